@@ -1,0 +1,1 @@
+"""Checks, benchmarks, accuracy evaluation and the training recipe."""

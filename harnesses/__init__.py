@@ -1,0 +1,1 @@
+"""Host plugins and the hook runtime."""

@@ -1,0 +1,52 @@
+"""One hook call: as it arrives, as a plugin reads it, and what is to be said back."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from sentinel_core.event import Context, Event
+
+
+class Request(Struct, frozen=True):
+    event_name: str
+    payload: dict[str, Any]
+    # Of the hook's process, which is not always the agent's.
+    cwd: str = ""
+    environment: Mapping[str, str] = {}
+
+
+class Call(Struct, frozen=True):
+    request: Request
+    # A subagent's event carries the session id of the conversation that started it.
+    event: Event
+    context: Context
+    # The host would put this very call to a person, and nothing answers for them.
+    can_ask: bool = False
+    # A "yes" is offered with "no" preselected, so the judge's BLOCK may be asked too.
+    can_ask_safely: bool = False
+    can_replace: bool = False
+    # What the user typed after `/sentinel`. Set only for the person's own words.
+    command: str | None = None
+
+
+class Reply(Struct, frozen=True):
+    """What to do, in no host's words. The default is no opinion.
+
+    `deny` stops a call or prompt, `ask` puts a call to the user, `withhold` replaces a result with
+    `to_agent`, and `answer` shows `to_user` in place of sending the prompt to the model.
+    """
+
+    action: Literal["none", "deny", "ask", "withhold", "answer"] = "none"
+    # Fixed text, safe in a field that the host treats as system text. With `none` it is an annotation.
+    to_agent: str = ""
+    # May quote the action, so it must never reach the model as system text. With `none` it is a notice.
+    to_user: str = ""
+    # With `ask`: the redacted action, head and tail, for dialogs that do not show it themselves.
+    shown_action: str = ""
+    # With `ask`: the judge took the action for harmful.
+    severe: bool = False
+    # The prompt without its pin symbol, for hosts that can rewrite one.
+    prompt: str | None = None
+    # The verdict's id; empty if nothing was judged.
+    id: str = ""

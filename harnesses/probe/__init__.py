@@ -1,0 +1,1 @@
+"""Runs a real host against a scripted model on loopback."""

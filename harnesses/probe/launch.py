@@ -1,0 +1,34 @@
+"""What a plugin is told about a trial run, and what it answers."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from harnesses.host import Site
+
+ToolCall = tuple[str, Any]
+
+
+class Trial(Struct, frozen=True):
+    site: Site
+    executable: Path
+    # As the host's `--version` printed it.
+    version: str
+    project: Path
+    # For the run's own settings and sessions: a trial changes none of the user's.
+    scratch: Path
+    # The scripted model's root, such as http://127.0.0.1:8123.
+    model_url: str
+    prompt: str
+
+
+class Launch(Struct, frozen=True):
+    argv: list[str]
+    # Added to a cleared environment that has only HOME, PATH and the like.
+    environment: Mapping[str, str]
+    # The name and arguments with which the model asks this host to run a shell command.
+    shell_call: Callable[[str], ToolCall]
+    api: Literal["anthropic", "openai-responses", "openai-chat", "gemini"]
+    timeout: float = 120

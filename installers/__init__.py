@@ -1,0 +1,1 @@
+"""Installs Sentinel into hosts and takes it out again; the command line."""

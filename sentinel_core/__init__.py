@@ -1,0 +1,1 @@
+"""Sentinel's evaluator and SDK. It knows no host."""

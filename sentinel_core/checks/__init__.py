@@ -1,0 +1,1 @@
+"""The checks that the evaluator runs. Each module has `check(case)`, which yields findings."""

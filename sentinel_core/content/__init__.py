@@ -1,0 +1,1 @@
+"""Screens text for injected instructions."""

@@ -1,0 +1,87 @@
+"""What the evaluator is asked about: the public event, and what travels beside it."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, get_args
+
+from msgspec import Struct
+
+from sentinel_core.errors import InvalidInput
+from sentinel_core.operations import Operation
+
+Stage = Literal["ingress", "tool_before", "tool_after", "context", "memory", "egress", "reply"]
+Source = Literal["user", "agent", "external", "unknown"]
+MAX_NAME_LENGTH = 512
+
+
+class Event(Struct, frozen=True):
+    stage: Stage
+    source: Source
+    harness: str = ""
+    profile: str = ""
+    session_id: str = ""
+    tool_name: str = ""
+    tool_input: dict[str, Any] = {}
+    content: str = ""
+
+    def __post_init__(self) -> None:
+        for field, allowed in (("stage", get_args(Stage)), ("source", get_args(Source))):
+            if getattr(self, field) not in allowed:
+                raise InvalidInput(f"`{field}` must be one of {', '.join(allowed)}")
+        for field in ("harness", "profile", "session_id", "tool_name"):
+            value = getattr(self, field)
+            if not isinstance(value, str) or len(value) > MAX_NAME_LENGTH:
+                raise InvalidInput(f"`{field}` must be a string of at most {MAX_NAME_LENGTH} characters")
+        if not isinstance(self.tool_input, dict):
+            raise InvalidInput("`tool_input` must be an object")
+        if not isinstance(self.content, str):
+            raise InvalidInput("`content` must be a string")
+        if self.stage == "tool_before" and not self.tool_name:
+            raise InvalidInput("a `tool_before` event needs a `tool_name`")
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> "Event":
+        """Build an event from its JSON form, which must have exactly the eight fields."""
+        if missing := [name for name in cls.__struct_fields__ if name not in fields]:
+            raise InvalidInput(f"the event lacks {', '.join(missing)}")
+        if len(fields) != len(cls.__struct_fields__):
+            raise InvalidInput(f"the event may hold only {', '.join(cls.__struct_fields__)}")
+        return cls(**fields)
+
+    @property
+    def session_ref(self) -> str:
+        if not self.session_id:
+            return ""
+        return hashlib.sha256(json.dumps([self.harness, self.profile, self.session_id]).encode()).hexdigest()
+
+
+class Turn(Struct, frozen=True):
+    """One message of a conversation, from a transcript or a shim.
+
+    `user` is only for words that the person typed. What the host, a subagent or an attachment put in
+    the user's place is `external`.
+    """
+
+    role: Literal["user", "agent", "tool_call", "tool_output", "user_shell", "summary", "external"]
+    text: str = ""
+    tool_name: str = ""  # Set, with `tool_input`, on an output too if its call is known.
+    tool_input: dict[str, Any] = {}
+    operation: Operation | None = None
+    time: float | None = None
+    cwd: str = ""
+    session_id: str = ""
+
+
+class Context(Struct, frozen=True):
+    cwd: str = ""
+    # The hook's variables. A repository can set them, so they may never loosen anything.
+    environment: Mapping[str, str] = {}
+    # Set by a plugin where the tool's name and arguments alone would be misread.
+    operation: Operation | None = None
+    # External text that arrived inside the user's prompt, such as an attached file.
+    attachments: tuple[str, ...] = ()
+    # Oldest first. A function, because only the judge pays for reading a transcript.
+    history: Callable[[], Sequence[Turn]] = tuple
+    # The `time.monotonic()` by which the verdict is due; None gives the usual allowance.
+    deadline: float | None = None

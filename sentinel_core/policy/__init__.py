@@ -1,0 +1,1 @@
+"""The policy: its schema, and reading and editing its file."""

@@ -1,0 +1,51 @@
+"""Every key of the policy file, with its default and limits."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from sentinel_core.policy.content import ContentSettings
+from sentinel_core.policy.judge import JudgeSettings, PinSettings
+from sentinel_core.policy.rules import RuleSettings
+from sentinel_core.policy.section import Section
+from sentinel_core.strict_json import MAX_BYTES
+
+Mode = Literal["shadow", "enforce"]
+
+
+class Retention(Section, frozen=True):
+    days: Annotated[int, Meta(ge=1, le=3650, description="Days to keep audit rows.")] = 7
+    rows: Annotated[int, Meta(ge=100, le=10_000_000, description="Most audit rows to keep.")] = 20_000
+    incident_days: Annotated[
+        int, Meta(ge=1, le=3650, description="Days to keep incidents that are still in the outbox.")
+    ] = 30
+    conversation_days: Annotated[
+        int, Meta(ge=1, le=3650, description="Idle days after which a conversation and its taint expire.")
+    ] = 7
+
+
+class Policy(Section, frozen=True):
+    schema_version: Annotated[Literal[1], Meta(description="The format of this file.")] = 1
+    mode: Annotated[Mode, Meta(description='"shadow" only records and notifies; "enforce" vetoes.')] = "shadow"
+    denied_tools: Annotated[
+        tuple[str, ...], Meta(description="Exact tool names that are always blocked, on every host.")
+    ] = ()
+    read_only_tools: Annotated[
+        dict[str, tuple[str, ...]],
+        Meta(description='More tools that go on in a tainted conversation: { claude = ["mcp__docs__search"] }'),
+    ] = {}
+    require_goal_for_sensitive_actions: Annotated[
+        bool, Meta(description="Hold actions that change anything until the user has sent a prompt.")
+    ] = False
+    max_content_bytes: Annotated[
+        int, Meta(ge=256, le=MAX_BYTES, description="Larger text is held for review instead of being checked.")
+    ] = MAX_BYTES
+    log_details: Annotated[
+        bool, Meta(description="Store the redacted action with each incident, for `sentinel log`.")
+    ] = False
+    log_states: Annotated[bool, Meta(description="Store exactly what is sent to the judge.")] = False
+    content: ContentSettings = ContentSettings()
+    judge: JudgeSettings = JudgeSettings()
+    pinning: PinSettings = PinSettings()
+    retention: Retention = Retention()
+    rules: RuleSettings = RuleSettings()

@@ -1,0 +1,34 @@
+"""What keeps Sentinel running, and so what an agent may not change. Host plugins supply most of it."""
+
+from msgspec import Struct
+
+
+class HostConfig(Struct, frozen=True):
+    """A host's settings file through which hooks can be switched off."""
+
+    # Absolute for a user's file. Relative, such as `.tool/settings.json`, for that file in any project.
+    path: str
+    # Regular expressions for text that switches hooks off when it is written there.
+    off_switches: tuple[str, ...] = ()
+    # Sentinel's own entries live here, so deleting or replacing the file switches it off too.
+    holds_hooks: bool = False
+
+
+class HostProgram(Struct, frozen=True):
+    """A host's executable, which an agent could start unguarded or use to speak as the user."""
+
+    name: str
+    # Regular expressions for the space-joined `NAME=value` assignments and arguments.
+    unguarded: tuple[str, ...] = ()
+
+
+class Protections(Struct, frozen=True):
+    # Absolute files and folders that are Sentinel's alone.
+    own_paths: tuple[str, ...] = ()
+    configs: tuple[HostConfig, ...] = ()
+    programs: tuple[HostProgram, ...] = ()
+
+    def __add__(self, other: "Protections") -> "Protections":
+        return Protections(
+            self.own_paths + other.own_paths, self.configs + other.configs, self.programs + other.programs
+        )

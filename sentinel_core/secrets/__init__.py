@@ -1,0 +1,1 @@
+"""Recognises secrets, and keeps them out of everything that is stored, shown or sent."""

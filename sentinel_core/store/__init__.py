@@ -1,0 +1,1 @@
+"""The SQLite store: audit rows, conversation state and approvals."""

@@ -1,0 +1,103 @@
+"""What Sentinel remembers about one conversation."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from sentinel_core.store.database import Store
+
+TEXT_SECONDS = 24 * 3600
+_GOAL_PROMPTS = 4
+_GOAL_BYTES = 4096
+_SQL_VARIABLES = 900
+
+
+class Conversation:
+    """Reads on demand and holds changes until `save`. With an empty reference nothing is kept."""
+
+    def __init__(self, store: Store, ref: str, harness: str = "") -> None:
+        self.store = store
+        self.ref = ref
+        self.harness = harness
+        self._new_notes: dict[str, Any] = {}
+        self._new_marks: dict[str, dict[bytes, str]] = {}
+
+    @cached_property
+    def taint(self) -> str:
+        """The reason code that tainted the conversation, or nothing."""
+        rows = self.store.query("SELECT taint FROM conversations WHERE ref = ?", (self.ref,))
+        return rows[0][0] if rows else ""
+
+    @property
+    def goal(self) -> list[str]:
+        """The user's last few prompts, redacted, oldest first. Empty while the goal is unknown."""
+        return [prompt for when, prompt in self._dated_prompts()]
+
+    def add_prompt(self, redacted: str) -> None:
+        """A prompt too long to keep makes the goal unknown, since a cut one could mislead."""
+        fits = len(redacted.encode(errors="replace")) <= _GOAL_BYTES
+        self.set_note("goal", [*self._dated_prompts(), (time.time(), redacted)][-_GOAL_PROMPTS:] if fits else None)
+
+    def note(self, name: str) -> Any:
+        """A JSON value from `set_note`; None once it is a day old."""
+        if name in self._new_notes:
+            return self._new_notes[name]
+        rows = self.store.query(
+            "SELECT value FROM notes WHERE ref = ? AND name = ? AND time > ?",
+            (self.ref, name, time.time() - TEXT_SECONDS),
+        )
+        return json.loads(rows[0][0]) if rows else None
+
+    def set_note(self, name: str, value: Any) -> None:
+        """Stored in clear, so redact any text first."""
+        self._new_notes[name] = value
+
+    def remember(self, kind: str, values: Iterable[str], label: str = "") -> None:
+        """Keep keyed hashes of the values for the life of the conversation. The label is stored in clear."""
+        self._new_marks.setdefault(kind, {}).update((self.store.digest(value), label) for value in values)
+
+    def recall(self, kind: str, values: Iterable[str]) -> dict[str, str]:
+        """Those of the values that were remembered, each with its label."""
+        wanted = {self.store.digest(value): value for value in values}
+        labels = dict(self._new_marks.get(kind, {}))
+        digests = list(wanted)
+        for start in range(0, len(digests), _SQL_VARIABLES):
+            batch = digests[start : start + _SQL_VARIABLES]
+            sql = f"SELECT digest, label FROM marks WHERE ref = ? AND kind = ? AND digest IN ({_slots(batch)})"
+            labels.update(self.store.query(sql, (self.ref, kind, *batch)))
+        return {value: labels[digest] for digest, value in wanted.items() if digest in labels}
+
+    def remembers_any(self, kind: str) -> bool:
+        sql = "SELECT 1 FROM marks WHERE ref = ? AND kind = ? LIMIT 1"
+        return bool(self._new_marks.get(kind) or self.store.query(sql, (self.ref, kind)))
+
+    def marks(self, kind: str) -> dict[bytes, str]:
+        """Every digest of one kind with its label, to compare with `store.digest`."""
+        rows = self.store.query("SELECT digest, label FROM marks WHERE ref = ? AND kind = ?", (self.ref, kind))
+        return dict(rows) | self._new_marks.get(kind, {})
+
+    def save(self, connection: sqlite3.Connection) -> None:
+        if not self.ref:
+            return
+        now = time.time()
+        connection.execute(
+            "INSERT INTO conversations (ref, harness, last_seen) VALUES (?, ?, ?)"
+            " ON CONFLICT DO UPDATE SET last_seen = excluded.last_seen",
+            (self.ref, self.harness, now),
+        )
+        for name, value in self._new_notes.items():
+            connection.execute("REPLACE INTO notes VALUES (?, ?, ?, ?)", (self.ref, name, json.dumps(value), now))
+        for kind, marks in self._new_marks.items():
+            rows = ((self.ref, kind, digest, label) for digest, label in marks.items())
+            connection.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", rows)
+
+    def _dated_prompts(self) -> list[tuple[float, str]]:
+        oldest = time.time() - TEXT_SECONDS
+        return [(when, prompt) for when, prompt in self.note("goal") or () if when > oldest]
+
+
+def _slots(values: list[bytes]) -> str:
+    return ",".join("?" * len(values))

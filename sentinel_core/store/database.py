@@ -1,0 +1,128 @@
+"""The connection to the database, safe to share between threads."""
+
+import hashlib
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from sentinel_core.errors import StoreError
+from sentinel_core.store import schema
+
+_BUSY_SECONDS = 2.0
+
+
+class Store:
+    """Opens on first use. With no path it lives in memory."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+        self._inode = 0
+        self._key = b""
+
+    def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self._connected() as connection:
+            return connection.execute(sql, parameters).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._connected() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+
+    def digest(self, value: str) -> bytes:
+        """A keyed hash, so that a row that leaves the machine cannot be checked against guesses."""
+        if not self._key:
+            self.query("SELECT 1")
+        return hashlib.blake2b(value.encode(errors="surrogatepass"), key=self._key, digest_size=32).digest()
+
+    def reopen_if_replaced(self) -> None:
+        """A long-lived process would otherwise go on writing to a file that was deleted."""
+        if self.path and self._connection and self._inode != _inode_of(self.path):
+            self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection, self._key = None, b""
+
+    @contextmanager
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            try:
+                if self._connection is None:
+                    self._connection = self._open()
+                yield self._connection
+            except (sqlite3.DatabaseError, OSError) as error:
+                code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+                if self.path and code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                    kept = self._set_aside(self.path)
+                    raise StoreError(f"{self.path} was corrupt and is kept as {kept.name}; try again") from error
+                raise StoreError(f"cannot use {self.path}: {error}") from error
+
+    def _open(self) -> sqlite3.Connection:
+        if self.path:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # SQLite gives its side files this mode too. Opening an existing file would drop its locks.
+            with suppress(FileExistsError):
+                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
+            self._inode = _inode_of(self.path)
+        connection = sqlite3.connect(
+            self.path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            connection.row_factory = sqlite3.Row
+            connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST")
+            version = _version(connection) or _create(connection)
+            if version > schema.VERSION:
+                raise StoreError(f"{self.path} was written by a newer Sentinel; upgrade Sentinel")
+            self._key = connection.execute("SELECT value FROM meta WHERE name = 'key'").fetchone()[0]
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _set_aside(self, path: Path) -> Path:
+        kept = path.with_name(f"{path.name}.corrupt-{time.time_ns()}")
+        if self._inode == _inode_of(path):  # Otherwise another process has done it.
+            for suffix in ("-wal", "-shm", ""):
+                with suppress(OSError):
+                    os.rename(f"{path}{suffix}", f"{kept}{suffix}")
+        self.close()
+        return kept
+
+
+def _inode_of(path: Path) -> int:
+    try:
+        return os.stat(path).st_ino
+    except OSError:
+        return 0
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _create(connection: sqlite3.Connection) -> int:
+    give_up = time.monotonic() + _BUSY_SECONDS
+    while not _version(connection):
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.executescript(
+                f"BEGIN IMMEDIATE; {schema.TABLES} INSERT INTO meta VALUES ('key', x'{os.urandom(32).hex()}');"
+                f" PRAGMA user_version = {schema.VERSION}; COMMIT"
+            )
+        except sqlite3.OperationalError:
+            # Another process is creating it too, and SQLite does not wait to change the journal mode.
+            connection.rollback()
+            if time.monotonic() > give_up:
+                raise
+            time.sleep(0.005)
+    return _version(connection)

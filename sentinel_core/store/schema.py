@@ -1,0 +1,63 @@
+"""The database's tables. `PRAGMA user_version` holds the format version."""
+
+VERSION = 1
+
+TABLES = """
+CREATE TABLE events (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL,
+    time REAL NOT NULL,
+    harness TEXT NOT NULL,
+    stage TEXT NOT NULL,
+    tool_name TEXT NOT NULL,
+    session_ref TEXT NOT NULL,
+    decision TEXT NOT NULL,
+    enforced INTEGER NOT NULL,
+    reason_codes TEXT NOT NULL,   -- JSON list; empty unless something was found
+    rules TEXT NOT NULL,          -- JSON list
+    backend TEXT NOT NULL,
+    probabilities TEXT NOT NULL,  -- JSON object
+    duration_ms REAL NOT NULL,
+    content_sha256 TEXT NOT NULL, -- keyed
+    action_sha256 TEXT NOT NULL,  -- keyed
+    taints INTEGER NOT NULL,
+    message TEXT NOT NULL,        -- fixed text
+    details TEXT NOT NULL,        -- only with log_details
+    pending INTEGER NOT NULL      -- 1 while in the outbox
+);
+CREATE INDEX events_pending ON events (seq) WHERE pending;
+CREATE TABLE hosts (harness TEXT PRIMARY KEY, last_call REAL NOT NULL) WITHOUT ROWID;
+CREATE TABLE conversations (
+    ref TEXT PRIMARY KEY,
+    harness TEXT NOT NULL,
+    last_seen REAL NOT NULL,
+    taint TEXT NOT NULL DEFAULT '',      -- the reason code, while tainted
+    tainted_by TEXT NOT NULL DEFAULT ''  -- the id of that event
+) WITHOUT ROWID;
+-- Redacted text, such as the goal, which expires within a day.
+CREATE TABLE notes (
+    ref TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, time REAL NOT NULL,
+    PRIMARY KEY (ref, name)
+) WITHOUT ROWID;
+-- Keyed hashes of what a conversation has met: secrets, suspect URLs, files that it made.
+CREATE TABLE marks (
+    ref TEXT NOT NULL, kind TEXT NOT NULL, digest BLOB NOT NULL, label TEXT NOT NULL,
+    PRIMARY KEY (ref, kind, digest)
+) WITHOUT ROWID;
+CREATE TABLE approvals (
+    id TEXT PRIMARY KEY,
+    ref TEXT NOT NULL,
+    harness TEXT NOT NULL,
+    stage TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    action TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    time REAL NOT NULL,
+    approved_at REAL,
+    UNIQUE (ref, fingerprint)
+);
+-- Only with log_states: what was sent to the judge.
+CREATE TABLE judge_states (event_id TEXT NOT NULL, time REAL NOT NULL, body TEXT NOT NULL);
+CREATE TABLE judge_budget (day TEXT PRIMARY KEY, requests INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE meta (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
+"""

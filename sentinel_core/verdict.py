@@ -1,0 +1,75 @@
+"""What the evaluator answers."""
+
+from enum import StrEnum
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Backend = Literal["local", "jev", "unavailable"]
+
+
+class Decision(StrEnum):
+    """From the most lenient to the strictest."""
+
+    DEFER = "DEFER"
+    REVIEW = "REVIEW"
+    QUARANTINE = "QUARANTINE"
+    BLOCK = "BLOCK"
+
+    @property
+    def strictness(self) -> int:
+        return self._member_names_.index(self.name)
+
+    @property
+    def route(self) -> str:
+        return {"DEFER": "normal", "REVIEW": "security_review"}.get(self, "administrator")
+
+
+class Finding(Struct, frozen=True):
+    """One check's objection. With `DEFER` it is a warning: recorded and shown, but no veto."""
+
+    decision: Decision
+    code: str
+    # Fixed sentences, read by the agent: never put input in them.
+    statement: str
+    advice: str = ""
+    rule: str = ""
+    # For the user: the operand and what is at stake. The evaluator scrubs and shortens it.
+    detail: str = ""
+    taints: bool = False
+    # The user may overrule this BLOCK, because a model and not a rule raised it.
+    overrulable: bool = False
+
+    @property
+    def final(self) -> bool:
+        return self.decision is Decision.BLOCK and not self.overrulable
+
+
+class Verdict(Struct, frozen=True, kw_only=True):
+    """`DEFER` adds no veto. It is not a statement of safety."""
+
+    id: str
+    decision: Decision
+    enforced: bool
+    reason_codes: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    backend: Backend = "local"
+    probabilities: dict[str, float] = {}
+    session_ref: str = ""
+    # For the agent: fixed text that never quotes the input.
+    message: str = ""
+    # For the user: may quote the input, scrubbed and free of control characters.
+    detail: str = ""
+    # `sentinel approve` can release what this verdict holds.
+    approvable: bool = False
+
+    @property
+    def route(self) -> str:
+        return self.decision.route
+
+    @property
+    def veto(self) -> bool:
+        return self.enforced and self.decision is not Decision.DEFER
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__struct_fields__} | {"route": self.route}

@@ -1,0 +1,1 @@
+"""Jinja templates for everything that Sentinel writes into a host."""
