@@ -6,11 +6,13 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from sentinel_core.event import Context, Event
+from sentinel_core.locations import Locations
 
 
 class Request(Struct, frozen=True):
     event_name: str
     payload: dict[str, Any]
+    locations: Locations
     # Of the hook's process, which is not always the agent's.
     cwd: str = ""
     environment: Mapping[str, str] = {}

@@ -91,6 +91,9 @@ class Host(Protocol):
     def files(self, site: Site) -> list[OwnFile | SharedFile]:
         """What to install. Templates also get the variables of `harnesses.runtime.launcher.variables`."""
 
+    def exports(self, site: Site) -> list[OwnFile]:
+        """This host's part of the folder, `site.root`, that `sentinel plugin export` renders."""
+
     def protections(self, root: Path) -> Protections: ...
 
     def decode(self, request: Request) -> Call | None:

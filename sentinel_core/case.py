@@ -1,9 +1,11 @@
 """One event under evaluation, with everything that the checks share."""
 
+import os
 import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from sentinel_core.display import printable
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.operations import Operation
@@ -32,6 +34,7 @@ class Case:
         locations: Locations,
         protections: Protections,
     ) -> None:
+        self.id = os.urandom(16).hex()
         self.event = event
         self.context = context
         self.policy = policy
@@ -39,7 +42,9 @@ class Case:
         self.locations = locations
         self.protections = protections
         self.deadline = context.deadline or time.monotonic() + ALLOWANCE_SECONDS
-        self.conversation = Conversation(store, event.session_ref, event.harness)
+        self.conversation = Conversation(store, event.session_ref, printable(event.harness))
+        # False if the event only stands for input that could not be read.
+        self.readable = True
         self.findings: list[Finding] = []
         self.backend: Backend = "local"
         self.probabilities: dict[str, float] = {}

@@ -85,3 +85,5 @@ class Context(Struct, frozen=True):
     history: Callable[[], Sequence[Turn]] = tuple
     # The `time.monotonic()` by which the verdict is due; None gives the usual allowance.
     deadline: float | None = None
+    # A host's hook sent this, which `check` and the SDK cannot claim.
+    hooked: bool = False

@@ -17,7 +17,9 @@ class Locations(Struct, frozen=True):
         import platformdirs
 
         config = platformdirs.user_config_path("sentinel", appauthor=False)
-        return cls(Path.home(), config / "policy.toml", platformdirs.user_state_path("sentinel", appauthor=False))
+        return cls(
+            Path.home(), config / "policy.toml", platformdirs.user_state_path("sentinel", appauthor=False)
+        )
 
     @property
     def database(self) -> Path:

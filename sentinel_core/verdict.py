@@ -18,7 +18,7 @@ class Decision(StrEnum):
 
     @property
     def strictness(self) -> int:
-        return self._member_names_.index(self.name)
+        return list(Decision).index(self)
 
     @property
     def route(self) -> str:

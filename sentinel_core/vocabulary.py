@@ -76,7 +76,11 @@ def _edit(arguments: Arguments) -> ops.Operation | None:
     if not (path := _text(arguments, *_PATH)):
         return None
     listed = arguments.get("edits")
-    edits = [arguments, *(edit for edit in listed if isinstance(edit, dict))] if isinstance(listed, list) else [arguments]
+    edits = (
+        [arguments, *(edit for edit in listed if isinstance(edit, dict))]
+        if isinstance(listed, list)
+        else [arguments]
+    )
     old, new = ("\n".join(text for edit in edits for text in _all(edit, *keys)) for keys in (_OLD, _NEW))
     return ops.EditFile(path, old, new)
 

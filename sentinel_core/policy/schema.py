@@ -26,19 +26,24 @@ class Retention(Section, frozen=True):
 
 class Policy(Section, frozen=True):
     schema_version: Annotated[Literal[1], Meta(description="The format of this file.")] = 1
-    mode: Annotated[Mode, Meta(description='"shadow" only records and notifies; "enforce" vetoes.')] = "shadow"
+    mode: Annotated[Mode, Meta(description='"shadow" only records and notifies; "enforce" vetoes.')] = (
+        "shadow"
+    )
     denied_tools: Annotated[
         tuple[str, ...], Meta(description="Exact tool names that are always blocked, on every host.")
     ] = ()
     read_only_tools: Annotated[
         dict[str, tuple[str, ...]],
-        Meta(description='More tools that go on in a tainted conversation: { claude = ["mcp__docs__search"] }'),
+        Meta(
+            description='More tools that go on in a tainted conversation: { claude = ["mcp__docs__search"] }'
+        ),
     ] = {}
     require_goal_for_sensitive_actions: Annotated[
         bool, Meta(description="Hold actions that change anything until the user has sent a prompt.")
     ] = False
     max_content_bytes: Annotated[
-        int, Meta(ge=256, le=MAX_BYTES, description="Larger text is held for review instead of being checked.")
+        int,
+        Meta(ge=256, le=MAX_BYTES, description="Larger text is held for review instead of being checked."),
     ] = MAX_BYTES
     log_details: Annotated[
         bool, Meta(description="Store the redacted action with each incident, for `sentinel log`.")

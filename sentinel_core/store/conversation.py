@@ -39,7 +39,9 @@ class Conversation:
     def add_prompt(self, redacted: str) -> None:
         """A prompt too long to keep makes the goal unknown, since a cut one could mislead."""
         fits = len(redacted.encode(errors="replace")) <= _GOAL_BYTES
-        self.set_note("goal", [*self._dated_prompts(), (time.time(), redacted)][-_GOAL_PROMPTS:] if fits else None)
+        self.set_note(
+            "goal", [*self._dated_prompts(), (time.time(), redacted)][-_GOAL_PROMPTS:] if fits else None
+        )
 
     def note(self, name: str) -> Any:
         """A JSON value from `set_note`; None once it is a day old."""
@@ -66,7 +68,9 @@ class Conversation:
         digests = list(wanted)
         for start in range(0, len(digests), _SQL_VARIABLES):
             batch = digests[start : start + _SQL_VARIABLES]
-            sql = f"SELECT digest, label FROM marks WHERE ref = ? AND kind = ? AND digest IN ({_slots(batch)})"
+            sql = (
+                f"SELECT digest, label FROM marks WHERE ref = ? AND kind = ? AND digest IN ({_slots(batch)})"
+            )
             labels.update(self.store.query(sql, (self.ref, kind, *batch)))
         return {value: labels[digest] for digest, value in wanted.items() if digest in labels}
 
@@ -76,7 +80,9 @@ class Conversation:
 
     def marks(self, kind: str) -> dict[bytes, str]:
         """Every digest of one kind with its label, to compare with `store.digest`."""
-        rows = self.store.query("SELECT digest, label FROM marks WHERE ref = ? AND kind = ?", (self.ref, kind))
+        rows = self.store.query(
+            "SELECT digest, label FROM marks WHERE ref = ? AND kind = ?", (self.ref, kind)
+        )
         return dict(rows) | self._new_marks.get(kind, {})
 
     def save(self, connection: sqlite3.Connection) -> None:
@@ -89,7 +95,9 @@ class Conversation:
             (self.ref, self.harness, now),
         )
         for name, value in self._new_notes.items():
-            connection.execute("REPLACE INTO notes VALUES (?, ?, ?, ?)", (self.ref, name, json.dumps(value), now))
+            connection.execute(
+                "REPLACE INTO notes VALUES (?, ?, ?, ?)", (self.ref, name, json.dumps(value), now)
+            )
         for kind, marks in self._new_marks.items():
             rows = ((self.ref, kind, digest, label) for digest, label in marks.items())
             connection.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", rows)

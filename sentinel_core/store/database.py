@@ -13,7 +13,7 @@ from typing import Any
 from sentinel_core.errors import StoreError
 from sentinel_core.store import schema
 
-_BUSY_SECONDS = 2.0
+_BUSY_SECONDS = 1.5
 
 
 class Store:
@@ -55,17 +55,21 @@ class Store:
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
-        with self._lock:
-            try:
-                if self._connection is None:
-                    self._connection = self._open()
-                yield self._connection
-            except (sqlite3.DatabaseError, OSError) as error:
-                code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-                if self.path and code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                    kept = self._set_aside(self.path)
-                    raise StoreError(f"{self.path} was corrupt and is kept as {kept.name}; try again") from error
-                raise StoreError(f"cannot use {self.path}: {error}") from error
+        # Without a limit, threads would wait out another process's lock one after the other.
+        if not self._lock.acquire(timeout=_BUSY_SECONDS):
+            raise StoreError(f"cannot use {self.path}: database is locked")
+        try:
+            if self._connection is None:
+                self._connection = self._open()
+            yield self._connection
+        except (sqlite3.DatabaseError, OSError) as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if self.path and code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                kept = self._set_aside(self.path)
+                raise StoreError(f"{self.path} was corrupt and is kept as {kept.name}; try again") from error
+            raise StoreError(f"cannot use {self.path}: {error}") from error
+        finally:
+            self._lock.release()
 
     def _open(self) -> sqlite3.Connection:
         if self.path:
@@ -116,7 +120,8 @@ def _create(connection: sqlite3.Connection) -> int:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
             connection.executescript(
-                f"BEGIN IMMEDIATE; {schema.TABLES} INSERT INTO meta VALUES ('key', x'{os.urandom(32).hex()}');"
+                f"BEGIN IMMEDIATE; {schema.TABLES}"
+                f" INSERT INTO meta VALUES ('key', x'{os.urandom(32).hex()}'), ('pruned', {time.time()});"
                 f" PRAGMA user_version = {schema.VERSION}; COMMIT"
             )
         except sqlite3.OperationalError:

@@ -52,10 +52,11 @@ CREATE TABLE approvals (
     fingerprint TEXT NOT NULL,
     action TEXT NOT NULL,
     reason TEXT NOT NULL,
+    rules TEXT NOT NULL,
     time REAL NOT NULL,
-    approved_at REAL,
-    UNIQUE (ref, fingerprint)
+    approved_at REAL
 );
+CREATE INDEX approvals_action ON approvals (ref, fingerprint);
 -- Only with log_states: what was sent to the judge.
 CREATE TABLE judge_states (event_id TEXT NOT NULL, time REAL NOT NULL, body TEXT NOT NULL);
 CREATE TABLE judge_budget (day TEXT PRIMARY KEY, requests INTEGER NOT NULL) WITHOUT ROWID;

@@ -1,0 +1,52 @@
+"""Tells the resident evaluator when it has to make way for a new one."""
+
+import os
+import sys
+import time
+
+from harnesses.installed import CODE_ROOT, PACKAGES
+from sentinel_core.locations import Locations
+
+_CODE_CHECK_SECONDS = 0.1
+
+
+class Freshness:
+    def __init__(self, locations: Locations) -> None:
+        # An upgrade rewrites the version file, if only with the same number.
+        watched = (
+            locations.socket,
+            locations.launcher,
+            locations.manifest,
+            CODE_ROOT / "sentinel_core/version.py",
+        )
+        self._installation = {str(path): _identity(str(path)) for path in watched}
+        self._files: list[str] = []
+        self._modules_seen = 0
+        self._code_checked = 0.0
+        self._started = time.time_ns()
+
+    def installation_changed(self) -> bool:
+        return any(_identity(path) != identity for path, identity in self._installation.items())
+
+    def code_changed(self) -> bool:
+        """Whether a loaded module has been edited, as happens in a checkout."""
+        if time.monotonic() - self._code_checked < _CODE_CHECK_SECONDS:
+            return False
+        self._code_checked = time.monotonic()
+        if self._modules_seen != len(sys.modules):
+            modules = sys.modules.copy()
+            self._modules_seen = len(modules)
+            own = (module for name, module in modules.items() if name.partition(".")[0] in PACKAGES)
+            self._files = [file for module in own if (file := getattr(module, "__file__", None))]
+        try:
+            return any(os.stat(file).st_ctime_ns > self._started for file in self._files)
+        except OSError:
+            return True
+
+
+def _identity(path: str) -> tuple[int, ...]:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ()
+    return status.st_ino, status.st_mtime_ns, status.st_size

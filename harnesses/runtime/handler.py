@@ -1,0 +1,101 @@
+"""Payload in, host's reply out: the one function behind the socket and the one-shot process."""
+
+import os
+import re
+from functools import lru_cache, partial
+from typing import IO
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from harnesses import installed, registry, session_commands
+from harnesses.call import Call, Reply, Request
+from harnesses.host import Host
+from harnesses.reply import reply_to
+from harnesses.runtime import probes
+from harnesses.runtime.client import READ_LIMIT
+from sentinel_core import failures, strict_json
+from sentinel_core.errors import InputTooLarge, InvalidInput
+from sentinel_core.evaluator import Evaluator
+from sentinel_core.event import Context, Event
+from sentinel_core.locations import Locations
+from sentinel_core.policy.load import load
+from sentinel_core.store.database import Store
+
+_SESSION_ID = rb'"(?:session_id|sessionId|sessionID|conversation_id)"\s*:\s*"([\w.:-]{1,512})"'
+_load_host = lru_cache(maxsize=32)(registry.load)
+
+
+class Message(Struct, frozen=True):
+    host: str
+    event_name: str
+    cwd: str
+    environment: dict[str, str]
+    payload: bytes
+
+
+def read_message(stream: IO[bytes]) -> Message:
+    """Raises `ValueError` for anything but one whole message of the client's protocol."""
+    header_size, payload_size = map(int, stream.readline(32).split())
+    if not (0 <= header_size <= READ_LIMIT and 0 <= payload_size <= READ_LIMIT):
+        raise ValueError("the message is too large")
+    host, event_name, cwd, *variables = os.fsdecode(stream.read(header_size)).split("\0")
+    payload = stream.read(payload_size)
+    if len(payload) != payload_size:
+        raise ValueError("the message was cut short")
+    return Message(host, event_name, cwd, dict(pair.partition("=")[::2] for pair in variables), payload)
+
+
+class Handler:
+    def __init__(self, locations: Locations) -> None:
+        self.locations = locations
+        self._protections = installed.protections(locations)
+        self._evaluator = Evaluator(
+            partial(load, locations.policy), Store(locations.database), locations, self._protections
+        )
+
+    def answer(self, message: Message, *, failed: bool = False) -> bytes:
+        """With `failed`, an earlier try at this message crashed or ran out of time."""
+        host = _load_host(message.host)
+        call = None
+        if failed:
+            reply = self._refuse(host, message, "worker_error_or_timeout")
+        else:
+            call, reply = self._judge(host, message)
+        return host.encode(message.event_name, reply, call).rstrip().encode(errors="replace") + b"\n"
+
+    def _judge(self, host: Host, message: Message) -> tuple[Call | None, Reply]:
+        code = "invalid_input"
+        try:
+            payload = strict_json.load_object(message.payload)
+            code = "invalid_native_envelope"
+            call = host.decode(
+                Request(message.event_name, payload, self.locations, message.cwd, message.environment)
+            )
+            code = "assessment_failed"
+            return call, self._reply(call) if call else Reply()
+        except InputTooLarge as error:
+            return None, self._refuse(host, message, "content_limit", str(error))
+        except Exception as error:
+            # Only Sentinel's own errors are known not to quote the input.
+            detail = str(error) if isinstance(error, InvalidInput) else f"unexpected {type(error).__name__}"
+            return None, self._refuse(host, message, code, detail)
+
+    def _reply(self, call: Call) -> Reply:
+        if call.command is not None:
+            return Reply("answer", to_user=session_commands.run(call.command, call.event, self._evaluator))
+        if probe := probes.active(self.locations, call.context.cwd):
+            assessment = probe.assess(call, self._evaluator, self._protections)
+        else:
+            assessment = self._evaluator.assess(call.event, replace(call.context, hooked=True))
+        return reply_to(assessment, call.event.stage, call)
+
+    def _refuse(self, host: Host, message: Message, code: str, detail: str = "") -> Reply:
+        stage = host.events.get(message.event_name, "tool_before")
+        # The payload cannot be parsed, yet a result that goes unscreened has to taint its conversation.
+        found = re.search(_SESSION_ID, message.payload)
+        event = Event(stage, "unknown", host.name, "", found[1].decode() if found else "", "(unread)")
+        assessment = self._evaluator.assess(
+            event, Context(cwd=message.cwd), failures.unchecked(code, stage, detail)
+        )
+        return reply_to(assessment, stage, None)

@@ -1,0 +1,73 @@
+"""`/sentinel ...` typed inside an agent. The model takes no part."""
+
+import re
+
+from sentinel_core.display import printable
+from sentinel_core.errors import PolicyError, SentinelError
+from sentinel_core.evaluator import Evaluator
+from sentinel_core.event import Event
+from sentinel_core.store import approvals, taint
+from sentinel_core.store.conversation import Conversation
+
+_PIN_COMMANDS = ("task", "clear-task", "pin-symbol")
+_USAGE = "Sentinel's commands: status, reset, approve [ID], task, clear-task, pin-symbol SYMBOL."
+# The phrase must name a command, so that a sentence that starts with "sentinel:" still reaches the model.
+_TYPED = (
+    r"/sentinel(?::sentinel)?(?:[ :]([^\n]*))?"
+    r"|sentinel: ?(status|reset|task|clear-task|approve(?: \w+)?|pin-symbol \S+)"
+)
+
+
+def typed(prompt: str) -> str | None:
+    """What follows `/sentinel` or `sentinel:`, if that is the whole prompt."""
+    match = re.fullmatch(_TYPED, prompt.strip(), re.IGNORECASE) if len(prompt) < 200 else None
+    return (match[1] or match[2] or "").strip() if match else None
+
+
+def run(command: str, event: Event, evaluator: Evaluator) -> str:
+    conversation = Conversation(evaluator.store, event.session_ref, event.harness)
+    name, *arguments = command.split() or ["status"]
+    try:
+        match name.lower(), arguments:
+            case "status", []:
+                return _status(conversation, evaluator)
+            case "reset", []:
+                taint.clear(evaluator.store, conversation.ref)
+                return "Sentinel: taint cleared." if conversation.ref else "Sentinel: no conversation yet."
+            case "approve", []:
+                return "\n".join(_waiting(conversation)) or "Sentinel: nothing waits for approval here."
+            case "approve", [id_prefix]:
+                held = approvals.approve(evaluator.store, id_prefix, conversation.ref)
+                return f"Sentinel: approved once: {held.action}\n{held.next_step}"
+            case word, _ if word in _PIN_COMMANDS:
+                return _pin([word, *arguments], conversation, evaluator)
+    except SentinelError as error:
+        return f"Sentinel: {printable(str(error))}"
+    return _USAGE
+
+
+def _status(conversation: Conversation, evaluator: Evaluator) -> str:
+    try:
+        mode = f"Sentinel is in {evaluator.policy().mode} mode."
+    except PolicyError as error:
+        mode = f"Sentinel is holding everything: {printable(str(error))}."
+    state = (
+        f"This conversation is tainted ({conversation.taint}); the `reset` command clears that."
+        if conversation.taint
+        else "This conversation is not tainted."
+    )
+    return "\n".join([f"{mode} {state}", *_waiting(conversation)])
+
+
+def _waiting(conversation: Conversation) -> list[str]:
+    held = approvals.pending(conversation.store, conversation.ref)
+    return [f"Waiting for `approve {item.id[:8]}`: {item.action}" for item in held[-5:]]
+
+
+def _pin(words: list[str], conversation: Conversation, evaluator: Evaluator) -> str:
+    from sentinel_core.judge import pins
+
+    answer = pins.command(conversation, evaluator.policy().pinning, words)
+    with evaluator.store.transaction() as connection:
+        conversation.save(connection)
+    return answer

@@ -1,0 +1,62 @@
+"""`sentinel status`."""
+
+import json
+
+import msgspec
+
+from harnesses import installed
+from harnesses.runtime.control import evaluator_pid
+from installers.cli.common import JsonOption, ago, current_policy, locations, open_store
+from sentinel_core.display import printable
+from sentinel_core.errors import PolicyError
+from sentinel_core.store import approvals, audit, taint
+
+
+def command(as_json: JsonOption = False) -> None:
+    """Show the mode, the guarded agents and when each last called, and tainted conversations."""
+    places = locations()
+    store = open_store(places)
+    try:
+        policy = current_policy(places)
+        mode, backend, policy_error = policy.mode, policy.judge.backend, None
+    except PolicyError as error:
+        mode, backend, policy_error = "enforce", "local", str(error)
+    last_calls = audit.last_calls(store)
+    sites, tainted = installed.sites(places), taint.tainted(store)
+    waiting, pid = len(approvals.pending(store)), evaluator_pid(places)
+    if as_json:
+        status = {
+            "mode": mode,
+            "backend": backend,
+            "policy": str(places.policy),
+            "policy_error": policy_error,
+            "hosts": [
+                {"host": host, "root": str(root), "last_call": last_calls.get(host)} for host, root in sites
+            ],
+            "tainted": msgspec.to_builtins(tainted),
+            "pending_approvals": waiting,
+            "evaluator_pid": pid,
+        }
+        print(json.dumps(status))
+        return
+    hosts = [
+        f"{host:9} {root}  ({f'last call {ago(last_calls[host])}' if host in last_calls else 'no call yet'})"
+        for host, root in sites
+    ]
+    conversations = [
+        f"{item.harness}, {ago(item.last_seen)}: {item.cause}."
+        f" To clear: sentinel clear-session {item.session_ref[:8]}"
+        for item in tainted
+    ]
+    rows = {
+        "Mode": [f"{mode}, holding everything: {policy_error}" if policy_error else mode],
+        "Policy": [str(places.policy)],
+        "Judge": ["Jev" if backend == "jev" else "off"],
+        "Agents": hosts or ["none; run `sentinel install`"],
+        "Tainted": conversations or ["no conversation"],
+        "Approvals": [f"{waiting} waiting; see `sentinel approve`" if waiting else "none waiting"],
+        "Evaluator": [f"running (evaluator_pid {pid})" if pid else "not running; the next hook starts it"],
+    }
+    for label, lines in rows.items():
+        for index, line in enumerate(lines):
+            print(f"{'' if index else label:11}{printable(line)}")

@@ -1,0 +1,171 @@
+"""Every test gets a throwaway HOME and a cleared environment, and leaves no evaluator running."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from harnesses.runtime.control import stop_evaluator
+from sentinel_core.evaluator import Evaluator
+from sentinel_core.event import Context, Event
+from sentinel_core.locations import Locations
+from sentinel_core.policy.edit import set_values
+from sentinel_core.policy.load import load
+from sentinel_core.protections import Protections
+from sentinel_core.store.database import Store
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=100,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("fuzz", settings.get_profile("quick"), derandomize=False, max_examples=20_000)
+settings.load_profile("quick")
+
+# Found before the environment is cleared. No coding agent is among them.
+TOOLS = {name: shutil.which(name) for name in ("git", "node", "sh", "bash", "cat", "grep", "env")}
+ORIGINAL_ENVIRONMENT = dict(os.environ)
+
+
+@pytest.fixture(scope="session")
+def tools_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tools")
+    for name, path in TOOLS.items():
+        if path:
+            (folder / name).symlink_to(path)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch, tools_folder):
+    folder = tmp_path / "home"
+    folder.mkdir(exist_ok=True)
+    for name in list(os.environ):
+        if not name.startswith("PYTEST_"):
+            monkeypatch.delenv(name)
+    for name, value in {"HOME": folder, "PATH": tools_folder, "LANG": "C.UTF-8"}.items():
+        monkeypatch.setenv(name, str(value))
+    places = Locations.for_user()
+    yield folder
+    stop_evaluator(places)
+
+
+@pytest.fixture
+def locations(home):
+    return Locations.for_user()
+
+
+@pytest.fixture
+def set_policy(locations):
+    """set_policy(mode="enforce") or set_policy({"judge.backend": "jev"})."""
+    return lambda values=None, **more: set_values(locations.policy, {**(values or {}), **more})
+
+
+@pytest.fixture
+def store(locations):
+    opened = Store(locations.database)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def evaluator(locations, store, set_policy):
+    """In enforce mode, on the throwaway policy file and database."""
+    if not locations.policy.exists():
+        set_policy(mode="enforce")
+    own = Protections((str(locations.state), str(locations.policy)))
+    return Evaluator(lambda: load(locations.policy), store, locations, own)
+
+
+@pytest.fixture
+def project(home):
+    """A git repository with an uncommitted edit, an untracked file, an ignored .env and build output."""
+    root = home / "project"
+    files = {
+        "src/app.py": "print('hi')\n",
+        "README.md": "# Project\n",
+        ".gitignore": ".env\nbuild/\nnode_modules/\n",
+    }
+    later = {
+        "src/app.py": "print('edited')\n",
+        "notes.txt": "mine\n",
+        ".env": "MODE=dev\n",
+        "build/out.o": "x\n",
+    }
+
+    def write(contents):
+        for name, text in contents.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(text)
+
+    write(files)
+    for arguments in (["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "Start"]):
+        subprocess.run(
+            ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", *arguments],
+            cwd=root,
+            check=True,
+        )
+    write(later)
+    return root
+
+
+@pytest.fixture
+def judge_event(evaluator, home):
+    """judge_event("tool_before", command="ls") -> Verdict, in one conversation."""
+
+    def run(
+        stage, content="", *, source=None, tool="Bash", session="s1", cwd=None, environment=None, **arguments
+    ):
+        source = source or {"ingress": "user", "tool_after": "external", "context": "external"}.get(
+            stage, "agent"
+        )
+        tool = tool if stage.startswith("tool_") else ""
+        event = Event(stage, source, "test", "", session, tool, arguments, content)
+        return evaluator.evaluate(event, Context(cwd=str(cwd or home), environment=environment or {}))
+
+    return run
+
+
+@pytest.fixture
+def cli(home):
+    """cli("mode", "enforce") -> CompletedProcess of a real `sentinel` process."""
+
+    def run(*arguments, stdin="", cwd=None, env=None):
+        return subprocess.run(
+            [Path(sys.executable).with_name("sentinel"), *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            text=True,
+            cwd=cwd or home,
+            env={**os.environ, **(env or {})},
+            timeout=120,
+        )
+
+    return run
+
+
+@pytest.fixture
+def hook(locations, home):
+    """hook("claude", "PreToolUse", payload) -> the installed launcher's parsed answer."""
+
+    def run(host, event_name, payload, *, cwd=None, env=None):
+        done = subprocess.run(
+            [locations.launcher, host, event_name],
+            input=payload if isinstance(payload, bytes) else json.dumps(payload).encode(),
+            capture_output=True,
+            cwd=cwd or home,
+            env={**os.environ, **(env or {})},
+            timeout=30,
+        )
+        assert (done.returncode, done.stderr) == (0, b"")
+        return json.loads(done.stdout.splitlines()[-1])
+
+    return run
