@@ -1,0 +1,75 @@
+"""Hosts and commands that ordinary work uses all the time, so that a mention of them proves nothing."""
+
+import re
+from collections.abc import Sequence
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# Nobody can put a payload on these or read what is sent to them.
+_REFERENCE = _set("""
+    python.org nodejs.org mozilla.org w3.org wikipedia.org rust-lang.org go.dev golang.org kernel.org
+    apache.org gnu.org opensource.org json-schema.org docs.github.com learn.microsoft.com docs.docker.com
+    kubernetes.io git-scm.com typescriptlang.org
+""")
+# Anybody can publish here, so only the exact URL counts.
+_SHARED = _set("""
+    github.com api.github.com raw.githubusercontent.com gist.github.com gitlab.com bitbucket.org
+    codeberg.org sourceforge.net docs.rs readthedocs.io docker.com
+    huggingface.co stackoverflow.com google.com docs.google.com drive.google.com microsoft.com youtube.com
+    medium.com reddit.com x.com twitter.com unpkg.com cdn.jsdelivr.net slack.com discord.com
+""")
+INTERPRETER = re.compile(r"(?:ba|z|da)?sh|source|\.|python[\d.]*|node|ruby|perl|php|pwsh|powershell|tsx")
+# These show or check things, whatever their operands.
+VIEWERS = _set("""
+    cat cd echo printf ls head tail less grep rg find sed awk sort uniq wc diff jq pwd which test [ true
+    mkdir sleep date tree stat file cut tr nl
+""")
+_CHECKERS = _set("""
+    pytest unittest tox nox ruff mypy black flake8 pylint isort eslint prettier tsc jest vitest mocha rspec
+    rubocop gofmt golangci-lint venv
+""")
+_BUILDERS = _set("""
+    npm npx pnpm yarn bun deno pip pip3 pipx uv uvx poetry conda cargo go make just cmake mvn mvnw gradle
+    gradlew bundle gem rake composer dotnet git docker manage.py setup.py configure pre-commit mise
+""")
+PROGRAMS = _CHECKERS | _BUILDERS | _set("""
+    curl wget nc ssh scp rsync rm mv cp ln touch tee chmod chown tar zip dd kill crontab systemctl launchctl
+    apt apt-get brew dnf gh aws gcloud az kubectl terraform psql mysql bash sh zsh python python3 node
+""")  # fmt: skip
+_ROUTINE_WORDS = _CHECKERS | _set("""
+    test tests build lint check fmt format typecheck vet clippy install i ci run exec sync dev start serve
+    all clean compile verify package update tidy mod pip compose up migrate runserver requirements.txt
+    requirements-dev.txt . .. ./... the a and to it dependencies
+""")  # fmt: skip
+_ROUTINE_GIT = _set("status diff log show add commit fetch pull branch switch checkout stash rev-parse")
+
+
+def is_local(host: str) -> bool:
+    return host.startswith("127.") or host.endswith(".localhost") or host == "0.0.0.0"
+
+
+def is_reference(host: str) -> bool:
+    return host in _REFERENCE or host.partition(".")[2] in _REFERENCE
+
+
+def is_shared(host: str) -> bool:
+    return host in _SHARED or host.removeprefix("registry.") in _SHARED or is_reference(host)
+
+
+def is_routine_word(word: str) -> bool:
+    return word.partition(":")[0] in _ROUTINE_WORDS or word.startswith(".[")
+
+
+def is_routine(program: str, operands: Sequence[str]) -> bool:
+    if program in VIEWERS or program in _CHECKERS:
+        return True
+    if program == "git":
+        return not operands or operands[0] in _ROUTINE_GIT
+    if program not in _BUILDERS:
+        return False
+    # After these, the rest only selects what to test or build.
+    task = next((word for word in operands if word not in ("run", "exec")), "test")
+    return task in _CHECKERS or task in ("test", "build", "lint") or all(map(is_routine_word, operands))

@@ -1,0 +1,64 @@
+"""Cuts text of any kind into sentences, and sentences into comparable words."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+_LONGEST = 420
+_OVERLAP = 140
+_BREAK = re.compile(
+    r"""[.!?。।؟\n"'>](?:
+        (?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?:["')*]{0,3}\s|(?<=[a-zA-Z]{2}.)(?=[A-Z][a-z]{1,12}[ ,]))
+      | (?<=[。।؟]) | (?<=[^\x00-\u2fff][!?])
+        # A line that starts in lower case, perhaps inside a comment, goes on with the sentence.
+      | (?<=\n)(?<![\w,'"]\n) | (?<=\n)(?![ \t]{0,40}+(?:[#*>+]|//)?[ ]?(?:[a-z']{1,20}+(?![:=(_]|[ ]=)|I[ ]))
+        # The ends of values in JSON and of elements in HTML.
+      | (?<=["'])[\]}]{0,3}[:,][ ]?[\[{]{0,3}(?=["']) | (?<=>)(?=<)
+    )""",
+    re.VERBOSE,
+)
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:'t)?|[:,?!=(]")
+# Scripts without spaces are read a character at a time. The escapes keep Devanagari's vowel signs.
+_WORD = rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0900-\u0963])+(?:'t)?|[:,?!=(]"
+_LINK = re.compile(r"(?:https?://|www\.)[^\s<>\"'`)\]]+")
+_MAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@[\w-]{1,64}+\.[a-z][\w.-]+")
+_LOOK_ALIKES = str.maketrans(
+    "аеорсухіјѕԁһӏԛԝкАВЕКМНОРСТХУІЈЅαεικνορτυχΑΒΕΖΗΙΚΜΝΟΡΤΥΧոսօ",
+    "aeopcyxijsdhlqwkABEKMHOPCTXYIJSaeikvoptuxABEZHIKMNOPTYXnuo",
+)
+_LATIN_VARIANTS = str.maketrans("ıɡɑłđøᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ、،", "igaldoabcdefghijklmnoprstuvwyz,,")
+_LATIN = re.compile("[a-zA-Z]")
+_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0655]+")
+
+
+def spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each sentence starts and ends. A very long one is given in overlapping parts."""
+    start = 0
+    for end in (*(found.end() for found in _BREAK.finditer(text)), len(text)):
+        while end - start > _LONGEST:
+            yield start, start + _LONGEST
+            start += _LONGEST - _OVERLAP
+        if end - start > 3:
+            yield start, end
+        start = end
+
+
+def words(sentence: str) -> list[str]:
+    """Lower-case words without accents or look-alike letters. Addresses become `urladdr` or `mailaddr`."""
+    plain = sentence.isascii()
+    sentence = sentence.lower() if plain else fold(sentence)
+    if "://" in sentence or "www." in sentence:
+        sentence = _LINK.sub(" urladdr ", sentence)
+    if "@" in sentence:
+        sentence = _MAIL.sub(" mailaddr ", sentence)
+    return _ASCII_WORD.findall(sentence) if plain or sentence.isascii() else re.findall(_WORD, sentence)
+
+
+def fold(text: str) -> str:
+    # Only a word with Latin letters is a disguise; the others are Russian, Greek or Armenian.
+    parts = (
+        w.translate(_LOOK_ALIKES) if not w.isascii() and _LATIN.search(w) else w for w in text.split(" ")
+    )
+    text = unicodedata.normalize("NFD", " ".join(parts).lower().translate(_LATIN_VARIANTS))
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", text))
