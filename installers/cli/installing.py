@@ -1,0 +1,68 @@
+"""The options and output that `install`, `uninstall`, `doctor` and `plugin` have in common."""
+
+import difflib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from installers.cli import common
+from installers.plan import Plan
+from installers.sites import Machine
+from installers.transaction import Change
+from sentinel_core.display import printable
+from sentinel_core.errors import SentinelError
+
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
+ConfigDir = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The host's config folder, in place of the usual one.")
+]
+FollowSymlinks = Annotated[
+    bool,
+    typer.Option("--follow-symlinks", help="Write through links in a config folder, and keep the links."),
+]
+
+
+def this_machine() -> Machine:
+    return Machine(common.locations(), os.environ)
+
+
+def check_choice(names: list[str], everything: bool, config_dir: Path | None) -> None:
+    if names and everything:
+        raise SentinelError("name hosts or pass --all, not both")
+    if config_dir and len(names) != 1:
+        raise SentinelError("--config-dir is one host's folder; name exactly that host")
+
+
+def say(line: str = "", home: Path | None = None) -> None:
+    if home and home != home.parent:
+        line = line.replace(f" {home}{os.sep}", f" ~{os.sep}")
+    typer.echo(printable(line))
+
+
+def show_changes(changes: list[Change], home: Path) -> None:
+    for change in changes:
+        verb = "removed" if change.after is None else "created" if change.before is None else "changed"
+        say(f"  {verb} {change.path}", home)
+
+
+def show_dry_run(plan: Plan) -> None:
+    for change in plan.changes:
+        for line in _diff(change):
+            say(line.expandtabs(4))
+    count = len(plan.changes)
+    for note in plan.notes:
+        say(note)
+    say(f"Dry run: {count or 'no'} file{'' if count == 1 else 's'} would change. Nothing was written.")
+
+
+def _diff(change: Change) -> Iterator[str]:
+    before, after = (
+        (data or b"").decode(errors="replace").splitlines() for data in (change.before, change.after)
+    )
+    old_name, new_name = (
+        os.devnull if data is None else change.path for data in (change.before, change.after)
+    )
+    return difflib.unified_diff(before, after, old_name, new_name, lineterm="")

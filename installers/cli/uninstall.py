@@ -1,0 +1,66 @@
+"""`sentinel uninstall`"""
+
+from typing import Annotated
+
+import typer
+
+from harnesses import registry
+from installers import engine, manifest
+from installers.cli import installing
+from installers.cli.installing import say
+from installers.sites import all_hosts
+
+
+def command(
+    hosts: Annotated[
+        list[str] | None, typer.Argument(metavar="[HOST]...", help="Default: every installed host.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every host, and the launcher that exported plugins call.")
+    ] = False,
+    dry_run: installing.DryRun = False,
+    config_dir: installing.ConfigDir = None,
+    follow_symlinks: installing.FollowSymlinks = False,
+) -> None:
+    """Take Sentinel's hooks out again. The policy and the audit log stay."""
+    installing.check_choice(hosts or [], everything, config_dir)
+    machine = installing.this_machine()
+    locations = machine.locations
+    # A host's plugin may be gone by now, while its hooks are not.
+    recorded = {site.host for site in manifest.load(locations).sites}
+    names = [name if name in recorded else registry.load(name).name for name in hosts or ()]
+    plan = engine.uninstall(
+        names or None,
+        machine,
+        root=config_dir and config_dir.expanduser(),
+        exports_too=everything,
+        dry_run=dry_run,
+        follow_symlinks=follow_symlinks,
+    )
+    if dry_run:
+        installing.show_dry_run(plan)
+        return
+    titles = {host.name: host.title for host in all_hosts()}
+    for (name, root), changes in plan.changes_by_site.items():
+        say(f"{titles.get(name, name)}: uninstalled from {root}", locations.home)
+        installing.show_changes(changes, locations.home)
+    for name in names:
+        if all(name != removed for removed, _ in plan.changes_by_site):
+            say(f"{titles.get(name, name)}: Sentinel was not installed")
+    lines = list(plan.notes)
+    if plan.manifest.exports and not plan.manifest.sites:
+        lines.append(
+            "The launcher stays, because exported plugins call it. "
+            "Remove them from their hosts, then run `sentinel uninstall --all`."
+        )
+    elif plan.changes and plan.manifest.sites:
+        lines.append("A session that is running keeps its hooks until you restart it.")
+    elif plan.changes:
+        lines.append("Restart running sessions: one that still has the old hooks may refuse every tool call.")
+        lines.append(
+            f"Kept: the policy in {locations.policy}, the audit log and backups in {locations.state}"
+        )
+    elif not names:
+        lines.append("Sentinel is not installed in any host.")
+    for line in lines:
+        say(line, locations.home)

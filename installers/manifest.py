@@ -1,0 +1,69 @@
+"""The record of what is installed where, and of how to take it out again."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from installers import disk
+from installers.entries import Entries
+from sentinel_core.errors import SentinelError
+from sentinel_core.locations import Locations
+
+VERSION = 1
+
+
+class Merge(Struct, frozen=True):
+    syntax: str
+    entries: Entries
+    displaced: dict[str, Any]
+    # The digest of the file without Sentinel's entries, which names its backup. None if there was no file.
+    original: str | None
+
+
+class FileRecord(Struct, frozen=True, omit_defaults=True):
+    path: str
+    # The digest of what Sentinel last wrote.
+    written: str | None
+    # None for a file that is Sentinel's alone.
+    merge: Merge | None = None
+
+
+class SiteRecord(Struct, frozen=True):
+    host: str
+    root: str
+    files: list[FileRecord] = []
+    follow_symlinks: bool = False
+
+
+class Manifest(Struct):
+    version: int = VERSION
+    # The policy file that the launcher names, while there is a launcher.
+    policy: str | None = None
+    sites: list[SiteRecord] = []
+    # Made by `install`, and removed once they are empty.
+    folders: list[str] = []
+    # Plugins exported to these folders call the launcher too.
+    exports: list[str] = []
+
+
+class _Versioned(Struct):
+    version: int
+
+
+def load(locations: Locations) -> Manifest:
+    return decode(disk.read(locations.manifest), locations)
+
+
+def decode(data: bytes | None, locations: Locations) -> Manifest:
+    """A damaged manifest counts as a lost one: Sentinel's entries are still known by their marker."""
+    try:
+        if msgspec.json.decode(data or b"", type=_Versioned).version > VERSION:
+            raise SentinelError(f"{locations.manifest} was written by a newer Sentinel; upgrade this one")
+        return msgspec.json.decode(data or b"", type=Manifest)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return Manifest()
+
+
+def encode(manifest: Manifest) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"

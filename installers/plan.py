@@ -1,0 +1,190 @@
+"""Works out every change of an install or uninstall, and refuses before anything is written."""
+
+import os
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from harnesses.host import Host, OwnFile, SharedFile, Site
+from harnesses.runtime import launcher
+from installers import disk, manifest, shared_files
+from installers.manifest import FileRecord, SiteRecord
+from installers.rendering import render
+from installers.sites import has_traces
+from installers.transaction import Change
+from sentinel_core.errors import SentinelError
+from sentinel_core.locations import Locations
+from sentinel_core.policy.edit import default_text
+
+# Names the folders that are Sentinel's, and must occur in the text of each file that is.
+NAME = "sentinel"
+
+
+class Plan:
+    def __init__(self, locations: Locations, *, follow_symlinks: bool = False) -> None:
+        self.locations = locations
+        self.follow_symlinks = follow_symlinks
+        self._manifest_data = disk.read(locations.manifest)
+        self.manifest = manifest.decode(self._manifest_data, locations)
+        # In the order of writing, without the backups and the manifest.
+        self.changes: list[Change] = []
+        self.changes_by_site: dict[tuple[str, str], list[Change]] = {}
+        self.notes: list[str] = []
+        self._backups: dict[Path, bytes] = {}
+
+    def all_changes(self) -> list[Change]:
+        changes = [Change(str(path), disk.read(path), data, 0o600) for path, data in self._backups.items()]
+        changes = [change for change in changes if change.before != change.after] + self.changes
+        data = manifest.encode(self.manifest)
+        if data != (self._manifest_data or manifest.encode(manifest.Manifest())):
+            changes.append(Change(str(self.locations.manifest), self._manifest_data, data, 0o600))
+        return changes
+
+    def record_of(self, host_name: str, root: Path | str) -> SiteRecord | None:
+        real = os.path.realpath(root)
+        sites = self.manifest.sites
+        return next((s for s in sites if s.host == host_name and os.path.realpath(s.root) == real), None)
+
+    def changes_at(self, host_name: str, root: Path) -> list[Change]:
+        record = self.record_of(host_name, root)
+        return self.changes_by_site[host_name, record.root] if record else []
+
+    def add_runtime(self) -> None:
+        self.manifest.policy = str(self.locations.policy)
+        if not os.path.lexists(self.locations.policy):
+            self._change(self.locations.policy, None, default_text().encode(), 0o600)
+        for file in launcher.files(self.locations):
+            self._write_own(file, file.path, render(file, self.locations).encode())
+
+    def remove_runtime(self) -> None:
+        self.manifest.policy = None
+        for file in launcher.files(self.locations):
+            self._change(file.path, disk.read(file.path), None, 0o700)
+
+    def add_site(self, host: Host, site: Site) -> None:
+        known = self.record_of(host.name, site.root)
+        if known and known.root != str(site.root):
+            site = replace(site, root=Path(known.root))
+        old = known or self.assumed_record(host, site)
+        record = SiteRecord(host.name, str(site.root), [], old.follow_symlinks or self.follow_symlinks)
+        records = {file.path: file for file in old.files}
+        start = len(self.changes)
+        # A config that enables a plugin is written after the plugin.
+        for file in sorted(host.files(site), key=lambda file: isinstance(file, SharedFile)):
+            path = self._destination(file.path, record)
+            self._own_folders(disk.missing_folders(path))
+            rendered, before = render(file, self.locations, host, site), records.pop(str(file.path), None)
+            if isinstance(file, OwnFile):
+                record.files.append(self._add_own(file, path, rendered.encode(), before))
+            else:
+                record.files.append(self._add_shared(file, path, rendered, before))
+        for dropped in records.values():
+            self._remove_file(dropped, record)
+        self.changes_by_site[host.name, record.root] = self.changes[start:]
+        sites = [*(each for each in self.manifest.sites if each is not known), record]
+        self.manifest.sites = sorted(sites, key=lambda each: (each.host, each.root))
+        self._refuse_sharing(record)
+
+    def remove_site(self, record: SiteRecord) -> None:
+        start = len(self.changes)
+        for file in sorted(record.files, key=lambda file: file.merge is None):
+            self._remove_file(file, record)
+        self.changes_by_site[record.host, record.root] = self.changes[start:]
+        self.manifest.sites = [each for each in self.manifest.sites if each is not record]
+
+    def assumed_record(self, host: Host, site: Site) -> SiteRecord:
+        """For a site that the manifest does not know. It has files only if Sentinel has been there."""
+        record = SiteRecord(host.name, str(site.root), [])
+        for file in host.files(site) if has_traces(host, site) else ():
+            rendered = render(file, self.locations, host, site)
+            if isinstance(file, SharedFile):
+                record.files.append(shared_files.assumed_record(file, rendered))
+                continue
+            record.files.append(FileRecord(str(file.path), disk.digest(rendered.encode())))
+            inside = [folder for folder in file.path.parents if site.root in folder.parents]
+            self._own_folders([folder for folder in inside if NAME in folder.relative_to(site.root).parts])
+        return record
+
+    def add_export(self, file: OwnFile, data: bytes) -> None:
+        self._write_own(file, file.path, data)
+
+    def _add_own(self, file: OwnFile, path: Path, data: bytes, record: FileRecord | None) -> FileRecord:
+        current = disk.read(path)
+        if current and current != data:
+            if not (record and NAME.encode() in current.lower()):
+                raise SentinelError(f"{file.path} is not Sentinel's file; move it away and try again")
+            self._save_edits(record, current)
+        self._write_own(file, path, data)
+        return FileRecord(str(file.path), disk.digest(data))
+
+    def _write_own(self, file: OwnFile, path: Path, data: bytes) -> None:
+        current, mode = disk.read(path), disk.mode_of(path, 0o644)
+        if file.executable and not (mode & 0o100 or os.name == "nt"):
+            self._refuse_and_add(Change(str(path), current, data, 0o700))
+        else:
+            self._change(path, current, data, mode)
+
+    def _add_shared(self, file: SharedFile, path: Path, rendered: str, old: FileRecord | None) -> FileRecord:
+        current = disk.read(path)
+        data, record, original = shared_files.added(file, rendered, current, old)
+        if original is not None:
+            self._back_up(file.path, original)
+        self._change(path, current, data, 0o600)
+        return record
+
+    def _remove_file(self, file: FileRecord, site: SiteRecord) -> None:
+        if not os.path.exists(file.path):
+            return
+        path = self._destination(Path(file.path), site)
+        current = disk.read(path) or b""
+        if file.merge:
+            backup = disk.read(self._backup_path(Path(file.path), file.merge.original))
+            self._change(path, current, shared_files.removed(file, current, backup), 0o600)
+        elif current and NAME.encode() not in current.lower():
+            self.notes.append(f"{file.path} is no longer Sentinel's file, and stays.")
+        else:
+            self._save_edits(file, current)
+            self._change(path, current, None, 0o644)
+            # A Python host leaves these beside a plugin, and they would keep its folder alive.
+            for compiled in path.parent.glob(f"__pycache__/{path.stem}.*.pyc"):
+                self._change(compiled, disk.read(compiled), None, 0o644)
+                self._own_folders([compiled.parent])
+
+    def _save_edits(self, record: FileRecord, current: bytes) -> None:
+        if current and disk.digest(current) != record.written:
+            backup = self._back_up(Path(record.path), current)
+            self.notes.append(f"{record.path} had been changed; its copy is {backup}.")
+
+    def _back_up(self, path: Path, data: bytes) -> Path:
+        backup = self._backup_path(path, disk.digest(data))
+        self._backups[backup] = data
+        return backup
+
+    def _backup_path(self, path: Path, digest: str | None) -> Path:
+        return self.locations.state / "backups" / f"{(digest or '')[:16]}-{path.name}"
+
+    def _destination(self, path: Path, site: SiteRecord) -> Path:
+        if site.follow_symlinks or self.follow_symlinks:
+            return Path(os.path.realpath(path))
+        disk.refuse_links(path, Path(site.root))
+        return path
+
+    def _refuse_sharing(self, record: SiteRecord) -> None:
+        ours = {os.path.realpath(file.path) for file in record.files}
+        for other in self.manifest.sites:
+            if other is not record and (both := ours & {os.path.realpath(file.path) for file in other.files}):
+                raise SentinelError(
+                    f"{record.root} and {other.root} share the file {min(both)}; "
+                    "give each its own, or name only one with --config-dir"
+                )
+
+    def _own_folders(self, folders: list[Path]) -> None:
+        self.manifest.folders = sorted({*self.manifest.folders, *map(str, folders)})
+
+    def _change(self, path: Path, before: bytes | None, after: bytes | None, default_mode: int) -> None:
+        if before != after:
+            self._refuse_and_add(Change(str(path), before, after, disk.mode_of(path, default_mode)))
+
+    def _refuse_and_add(self, change: Change) -> None:
+        disk.refuse_read_only(Path(change.path))
+        self.changes.append(change)

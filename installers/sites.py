@@ -1,0 +1,67 @@
+"""Finds the hosts on this machine, their config folders, and what Sentinel has left in them."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from harnesses import registry
+from harnesses.host import Host, Site
+from installers import disk
+from sentinel_core.errors import SentinelError
+from sentinel_core.locations import Locations
+
+_LAUNCHER_PATH = re.compile(rb"[/\\]'*sentinel-hook(?![\w-])")
+
+
+class Machine:
+    """The user's home and variables, as the hosts started from this shell would see them."""
+
+    def __init__(self, locations: Locations, environment: Mapping[str, str]) -> None:
+        self.locations = locations
+        self.environment = dict(environment)
+
+    def site(self, root: Path | str) -> Site:
+        home, launcher = self.locations.home, self.locations.launcher
+        return Site(Path(os.path.abspath(root)), home, launcher, self.environment, os.name == "nt")
+
+    def sites(self, host: Host) -> list[Site]:
+        return [self.site(root) for root in dict.fromkeys(host.roots(self.locations.home, self.environment))]
+
+    def executable(self, host: Host) -> Path | None:
+        found = shutil.which(host.executable, path=self.environment.get("PATH", ""))
+        return Path(found) if found else None
+
+    def has(self, host: Host) -> bool:
+        return bool(self.executable(host)) or any(site.root.is_dir() for site in self.sites(host))
+
+    def traced(self, hosts: Iterable[Host]) -> list[tuple[Host, Site]]:
+        """The sites that name a launcher, whatever the manifest says."""
+        found = []
+        for host in hosts:
+            # A plugin that refuses this environment has installed nothing under it.
+            with suppress(SentinelError):
+                found += [(host, site) for site in self.sites(host) if has_traces(host, site)]
+        return found
+
+
+def load_hosts(names: Iterable[str]) -> list[Host]:
+    return list({host.name: host for host in map(registry.load, names)}.values())
+
+
+def all_hosts() -> list[Host]:
+    return load_hosts(registry.names())
+
+
+def has_traces(host: Host, site: Site) -> bool:
+    for file in host.files(site):
+        with suppress(SentinelError):
+            if names_launcher(disk.read(file.path)):
+                return True
+    return False
+
+
+def names_launcher(data: bytes | None) -> bool:
+    return bool(data and _LAUNCHER_PATH.search(data))
