@@ -1,0 +1,80 @@
+"""Reads the events and messages of OpenCode 1."""
+
+from collections.abc import Iterator
+
+from harnesses.shims.members import objects, optional, required, text
+from harnesses.shims.plugin import Payload, Reading
+from harnesses.shims.texts import result_text, without_line_numbers
+from sentinel_core.event import Turn
+
+
+def read(event_name: str, payload: Payload) -> Reading | None:
+    match event_name:
+        case "command":
+            return Reading("user", required(payload, "input.arguments", str))
+        case "prompt":
+            typed, attached = _split_parts(required(payload, "output", dict))
+            return Reading("user", typed, attachments=attached)
+        case "reply":
+            return Reading("agent", required(payload, "output.text", str))
+        case "message":
+            part = required(payload, "output.part", dict)
+            arguments = optional(part, "state.input", dict) or {}
+            return Reading("external", _state_text(part), required(part, "tool", str), arguments)
+    name = required(payload, "input.tool", str)
+    if event_name == "before_tool":
+        return Reading("agent", "", name, required(payload, "output.args", dict))
+    output = required(payload, "output", dict)
+    if name == "read":
+        content = _file_text(required(output, "output", str), bool(optional(output, "metadata.loaded", list)))
+    else:  # An MCP result comes raw. `metadata` is for the screen, and repeats the agent's own edit.
+        content = result_text(output.get("output"), output.get("content"), output.get("structuredContent"))
+    return Reading("external", content, name, optional(payload, "input.args", dict) or {})
+
+
+def turns_of(message: Payload) -> Iterator[Turn]:
+    if text(message, "info.role") == "user":
+        typed, attached = _split_parts(message)
+        if typed:
+            yield Turn("user", typed)
+        yield from (Turn("external", attachment) for attachment in attached)
+        return
+    for part in objects(message, "parts"):
+        if part.get("type") == "text":
+            yield Turn("summary" if optional(message, "info.summary", bool) else "agent", text(part, "text"))
+        elif part.get("type") == "tool":
+            name, arguments = text(part, "tool"), optional(part, "state.input", dict) or {}
+            if name == "bash" and optional(part, "state.title", str) == "":  # The user's `!command`.
+                yield Turn("user_shell", _state_text(part), name, arguments)
+            elif text(part, "state.status") in ("completed", "error"):
+                yield Turn("tool_call", "", name, arguments)
+                yield Turn("tool_output", _state_text(part), name, arguments)
+
+
+def _split_parts(message: Payload) -> tuple[str, tuple[str, ...]]:
+    """The user's words, and the files that OpenCode has read for them."""
+    parts = [part for part in objects(message, "parts") if part.get("type") == "text"]
+    typed = "\n".join(text(part, "text") for part in parts if not part.get("synthetic"))
+    added = (text(part, "text") for part in parts if part.get("synthetic"))
+    # The first part for a file is OpenCode's own sentence about reading it.
+    return typed, tuple(_file_text(each) for each in added if not _announces_read(each))
+
+
+def _announces_read(words: str) -> bool:
+    return words.startswith("Called the Read tool with the following input: {") and "\n" not in words
+
+
+def _state_text(part: Payload) -> str:
+    # An interrupted command's output is passed on from `metadata`.
+    return result_text(*(text(part, f"state.{key}") for key in ("output", "error", "metadata.output")))
+
+
+def _file_text(output: str, with_instructions: bool = False) -> str:
+    """A folder's AGENTS.md is appended in tags that resemble an injection. Its text is still screened.
+
+    The file's own lines are numbered, so it cannot forge the tags.
+    """
+    if with_instructions:
+        output = output.replace("\n<system-reminder>\nInstructions from: ", "\n", 1)
+        output = output.removesuffix("</system-reminder>")
+    return without_line_numbers(output, ": ")

@@ -1,0 +1,1 @@
+"""What the hosts that load a shim have in common: Pi, OpenCode, OpenClaw and Hermes."""

@@ -1,0 +1,47 @@
+"""Finds and reads a host's settings."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from harnesses.host import Fault
+from sentinel_core.errors import SentinelError
+
+
+def configured_path(environment: Mapping[str, str], name: str, home: Path) -> Path | None:
+    """The path in a variable. These hosts expand a leading `~` themselves."""
+    value = environment.get(name, "").strip()
+    if value == "~" or value.startswith("~/"):
+        return home / value[2:]
+    return Path(value).absolute() if value else None
+
+
+def read_settings(path: Path) -> Any:
+    """A YAML or JSON5 file's value; None if the file is absent or empty."""
+    import pyjson5
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        if path.suffix == ".yaml":
+            return YAML(typ="safe").load(text)
+        return pyjson5.decode(text)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (OSError, ValueError, YAMLError, pyjson5.Json5Exception) as error:
+        if isinstance(error, pyjson5.Json5EOF) and error.result is None:
+            return None
+        raise SentinelError(f"{path} cannot be read or parsed") from None
+
+
+def faults_in(path: Path, off_switches: Callable[[Any], Iterable[str]]) -> list[Fault]:
+    """`off_switches` names each setting in the parsed file that keeps Sentinel from running."""
+    try:
+        settings = read_settings(path)
+    except SentinelError as error:
+        return [Fault("broken config", str(error), "mend that file")]
+    return [
+        Fault("switched off", f"{path} has {switch}", "remove that setting")
+        for switch in off_switches(settings)
+    ]
