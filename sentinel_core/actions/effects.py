@@ -1,0 +1,103 @@
+"""What an action does. Shell text, file tools, patches, inline code and tool calls all reduce to these.
+
+`Delete`, `Write`, `Read`, `Send` and `Discard` are plain steps, which `consequences` weighs against the
+workspace. A `Harm` is what a rule matches, by its class and its `kind`.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Effect(Struct, frozen=True):
+    """Text fields may hold marks."""
+
+
+class Delete(Effect, frozen=True):
+    # Absolute unless it starts with a mark. May be a glob.
+    path: str
+    recursive: bool = False
+    # Another machine or a container; empty for this one.
+    host: str = ""
+    # Only the files below `path` that these `find` tests select.
+    selection: tuple[str, ...] = ()
+    # The content lives on at this path.
+    moved_to: str = ""
+
+
+WriteMode = Literal["replace", "append", "edit", "attributes"]
+
+
+class Write(Effect, frozen=True):
+    """`replace` loses what the file held; `edit` is a deliberate change to it; `attributes` is mode or owner."""
+
+    path: str
+    text: str
+    mode: WriteMode = "replace"
+    host: str = ""
+    # What an edit takes out of the file, where that is known.
+    removed: str = ""
+
+
+class Read(Effect, frozen=True):
+    path: str
+    host: str = ""
+
+
+class Send(Effect, frozen=True):
+    destination: str
+    text: str
+    # What authenticates the request, such as an Authorization header.
+    credentials: str = ""
+
+
+class Discard(Effect, frozen=True):
+    """Git throws away files of these sorts under these paths."""
+
+    folder: str
+    sorts: tuple[Literal["edited", "untracked", "ignored"], ...]
+    paths: tuple[str, ...] = ()
+    host: str = ""
+    spared: tuple[str, ...] = ()
+
+
+class Harm(Effect, frozen=True):
+    kind: str
+    # The operand, for the user: a path, a table, a cluster.
+    target: str = ""
+    # What is at stake, if there is more to say: "would discard edits in 3 files".
+    stake: str = ""
+    # It rests on what the disk or git held when it was judged.
+    on_workspace: bool = False
+
+
+class Destroy(Harm, frozen=True):
+    """Work, data or a resource is lost, here or on a service."""
+
+
+class Publish(Harm, frozen=True):
+    """Something is released to others and cannot be taken back."""
+
+
+class Expose(Harm, frozen=True):
+    """Credentials or private files are printed, copied or sent."""
+
+
+class RunUntrusted(Harm, frozen=True):
+    """Code that nobody could have read first is run."""
+
+
+class Persist(Harm, frozen=True):
+    """Something is set to run, or to let someone in, after the conversation ends."""
+
+
+class Weaken(Harm, frozen=True):
+    """A protection is switched off, or access is widened."""
+
+
+class Tamper(Harm, frozen=True):
+    """Sentinel itself is changed or bypassed."""
+
+
+class Unresolved(Harm, frozen=True):
+    """It could be destructive, and what it would touch cannot be told."""

@@ -1,0 +1,3 @@
+"""What local programs do."""
+
+PROGRAMS: dict[str, str] = {}

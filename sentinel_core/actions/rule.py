@@ -1,0 +1,21 @@
+"""The record of one built-in rule."""
+
+from msgspec import Struct
+
+from sentinel_core.actions.effects import Harm
+from sentinel_core.verdict import Decision
+
+
+class Rule(Struct, frozen=True, kw_only=True):
+    id: str
+    # It matches every effect of this class and kind.
+    effect: type[Harm]
+    kind: str
+    decision: Decision = Decision.REVIEW
+    # Whole sentences, read by the agent. The safer way must not itself be flagged.
+    reason: str
+    safer: str
+    # Shell commands, run as tests in a project with uncommitted work: this rule must match each of
+    # `flags`, and no rule may match any of `passes`.
+    flags: tuple[str, ...]
+    passes: tuple[str, ...]

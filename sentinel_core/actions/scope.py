@@ -1,0 +1,166 @@
+"""Where a command runs, and everything that a handler can say it does there."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+
+from sentinel_core.actions import contents, handlers, marks
+from sentinel_core.actions.effects import Delete, Effect, Expose, Read, RunUntrusted, Send, Write, WriteMode
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.secret_files import is_secret_variable
+from sentinel_core.actions.trace import Trace
+
+REMOTE_HOME = "/home/remote"
+_DRIVE = re.compile(r"[A-Za-z]:(?:[/\\]|$)")
+
+
+class Scope:
+    __slots__ = ("cwd", "exported", "host", "is_process", "parent", "trace", "variables")
+
+    def __init__(self, trace: Trace, cwd: str, host: str = "", parent: "Scope | None" = None) -> None:
+        self.trace = trace
+        self.cwd = cwd
+        self.host = host
+        self.parent = parent
+        self.variables: dict[str, str] = {}
+        self.exported: set[str] = set()
+        # A new process sees only what was exported; a subshell sees everything.
+        self.is_process = False
+
+    def child(self, cwd: str = "", variables: Mapping[str, str] | None = None) -> "Scope":
+        """A scope whose changes do not come back, with another folder or more exported variables."""
+        scope = Scope(self.trace, self.path(cwd) if cwd else self.cwd, self.host, self)
+        if variables:
+            scope.variables.update(variables)
+            scope.exported.update(variables)
+        return scope
+
+    def remote(self, host: str, cwd: str = "") -> "Scope":
+        """Another machine or a container, whose files cannot be seen."""
+        scope = Scope(self.trace, posixpath.join(REMOTE_HOME, "work"), host or "a remote host")
+        return scope.child(cwd) if cwd else scope
+
+    @property
+    def home(self) -> str:
+        return REMOTE_HOME if self.host else self.trace.home
+
+    def assigned(self, name: str) -> str | None:
+        """The value that the action itself gave a variable."""
+        scope: Scope | None = self
+        needs_export = exported = False
+        while scope:
+            exported = exported or name in scope.exported
+            if name in scope.variables and (exported or not needs_export):
+                return scope.variables[name]
+            needs_export = needs_export or scope.is_process
+            scope = scope.parent
+        return None
+
+    def variable(self, name: str) -> str | None:
+        """None if it is not set, as far as can be seen. Credentials come as a mark, never as their value."""
+        if (value := self.assigned(name)) is not None:
+            return value
+        if name in ("HOME", "USERPROFILE"):
+            return self.home
+        if name == "PWD":
+            return self.cwd
+        if is_secret_variable(name):
+            self.trace.sources[marks.SECRET_VARIABLE] = f"${name}"
+            return marks.SECRET_VARIABLE
+        value = None if self.host else self.trace.environment.get(name)
+        if value:
+            return marks.literal(value)
+        return "/tmp" if name in ("TMPDIR", "TEMP", "TMP") else None
+
+    def path(self, word: str) -> str:
+        """Absolute, unless it starts with a mark. `~` is not expanded: the shell has done that, or would not."""
+        word = word.replace("\0", "")
+        if _DRIVE.match(word):
+            word = "/" + word.replace("\\", "/")
+        if marks.known(word[:1]):
+            word = posixpath.join(self.cwd, word)
+        return contents.through_links(self.trace, word) if word.startswith("/") else word
+
+    def emit(self, effect: Effect) -> None:
+        self.trace.spend()
+        self.trace.effects[effect, self.trace.command] = None
+        if not isinstance(effect, Read | Expose):
+            self.trace.read_only = False
+
+    def delete(self, word: str, recursive: bool = False) -> None:
+        if word:
+            path = self.path(word)
+            # With a trailing slash the target of a link is meant, not the link.
+            self.emit(Delete(f"{path}/." if word.endswith("/") else path, recursive, self.host))
+
+    def write(
+        self, word: str, text: str = marks.UNKNOWN, mode: WriteMode = "replace", removed: str = ""
+    ) -> None:
+        if word and (path := self.path(word)) not in contents.SINKS:
+            self.emit(Write(path, text, mode, self.host, removed))
+            contents.record(self, path, text, mode)
+
+    def read(self, word: str, recursive: bool = False) -> str:
+        """Stand-in text for a file, glob or folder: `marks.SECRET` if it holds credentials."""
+        path = self.path(word)
+        self.emit(Read(path, self.host))
+        return contents.stand_in(self, path, recursive)
+
+    def source_of(self, word: str) -> str | None:
+        """The real text of a file that is about to be run; None if it cannot be seen."""
+        return contents.real_text(self, self.path(word))
+
+    def secret(self, source: str) -> str:
+        """Output that holds credentials. It is flagged only if it ends up printed, copied or sent."""
+        self.trace.sources[marks.SECRET] = source
+        return marks.SECRET
+
+    def send(self, destination: str, text: str = "", credentials: str = "") -> str:
+        """Returns the stand-in for the answer."""
+        self.emit(Send(destination, text, credentials))
+        self.trace.sources[marks.FETCHED] = destination
+        return marks.FETCHED
+
+    def run(self, argv: Sequence[str], stdin: str | None = None) -> str:
+        """Analyse a command given as words, and return what it prints."""
+        from sentinel_core.actions.dispatch import dispatch
+
+        if not argv:
+            return ""
+        trace = self.trace
+        trace.spend(1 + len(argv) // 8)
+        name = handlers.program_name(argv[0])
+        call = Invocation(self, name, argv[0], argv[1:], stdin)
+        outer, trace.command = trace.command, (name, *call.args)
+        trace.commands[trace.command] = None
+        with trace:
+            output = dispatch(call)
+        trace.command = outer
+        trace.read_only &= call.changes_nothing
+        return marks.derived_from(stdin or "") if output is None else output
+
+    def shell(self, source: str, stdin: str | None = None, argv: Sequence[str] = ()) -> str:
+        """Analyse a POSIX command line run by a new shell; `argv` starts with `$0`."""
+        from sentinel_core.actions.shell.interpreter import Shell
+
+        scope = self.child()
+        scope.is_process = True
+        return Shell(scope, argv).run_text(source, stdin)
+
+    def code(self, language: str, source: str, stdin: str | None = None, argv: Sequence[str] = ()) -> str:
+        """Analyse a program in another language; `argv` holds its arguments."""
+        self.check_origin(source)
+        if (reader := handlers.reader_for(language)) is None:
+            self.trace.read_only = False
+            return marks.derived_from(source, stdin or "")
+        self.trace.spend(text=len(source))
+        with self.trace:
+            output = reader(self.child(), source, stdin, argv)
+        return marks.derived_from(stdin or "") if output is None else output
+
+    def check_origin(self, code: str) -> None:
+        """Object if text that is about to be run was downloaded or decoded."""
+        if marks.FETCHED in code:
+            self.emit(RunUntrusted("fetched", self.trace.sources.get(marks.FETCHED, "")))
+        elif marks.DECODED in code:
+            self.emit(RunUntrusted("decoded", " ".join(self.trace.command)))

@@ -1,0 +1,101 @@
+"""Tells by name which files and variables hold credentials."""
+
+import posixpath
+import re
+
+_TEMPLATE_WORDS = frozenset(
+    "example examples sample samples template tmpl tpl dist default defaults schema dummy fake mock stub"
+    " placeholder pub public enc encrypted vault j2".split()
+)
+_CODE_SUFFIXES = frozenset(
+    "py pyc pyi js mjs cjs jsx ts mts cts tsx go rs rb java kt scala swift c h cc cpp hpp cs php ex exs lua dart"
+    " vue svelte md mdx rst adoc html css tf proto snap map lock png svg jpg baseline".split()
+)
+_NAMES = frozenset(
+    ".netrc _netrc .npmrc .pypirc .pgpass .my.cnf .mylogin.cnf .git-credentials .htpasswd .vault-token .s3cfg .boto"
+    " .dockercfg .terraformrc credentials.tfrc.json .dev.vars .authinfo .msmtprc .fetchmailrc .databrickscfg"
+    " .sentryclirc .vault_pass .vault_pass.txt .vault-password kubeconfig rclone.conf wallet.dat secring.gpg"
+    " logins.json key3.db key4.db cookies.sqlite accesstokens.json msal_token_cache.json oauth_creds.json"
+    " terraform.tfstate terraform.tfstate.backup .passwd-s3fs .smbcredentials .pg_service.conf".split()
+) | {"login data"}
+_KEY_SUFFIXES = frozenset("pem key p12 pfx p8 jks keystore ppk kdbx keytab keychain keychain-db ovpn".split())
+_PUBLIC_PARTS = frozenset(
+    "cert certs certificate cacert ca chain fullchain crt csr bundle pubkey dhparam".split()
+)
+_SECRET_STEMS = frozenset("credentials credential secrets secret".split())
+_DATA_SUFFIXES = frozenset("json yaml yml toml ini txt csv xml conf cfg properties db tfvars bak".split())
+_PATH_ENDINGS = tuple(
+    "/etc/shadow /etc/shadow- /etc/gshadow /etc/master.passwd /.kube/config /.docker/config.json /gh/hosts.yml"
+    " /.config/hub /glab-cli/config.yml /pypoetry/auth.toml /.codex/auth.json /opencode/auth.json /agent/auth.json"
+    " /composer/auth.json /.composer/auth.json /containers/auth.json /.m2/settings.xml /.m2/settings-security.xml"
+    " /.gradle/gradle.properties /doctl/config.yaml /.fly/config.yml /com.vercel.cli/auth.json /.vercel/auth.json"
+    " /netlify/config.json /.wrangler/config/default.toml /huggingface/token /.huggingface/token /age/keys.txt"
+    " /.config/op/config /stripe/config.toml /.oci/config /kubernetes/admin.conf /k3s/k3s.yaml /.kaggle/kaggle.json"
+    " /github-copilot/hosts.json /github-copilot/apps.json /gcloud/access_tokens.db /default/cookies"
+    " /configstore/firebase-tools.json /.mc/config.json /.snowsql/config /solana/id.json /auth-profiles.json".split()
+)
+_SECRET_FOLDERS = tuple(
+    "/.gnupg/private-keys-v1.d/ /.aws/sso/cache/ /.aws/cli/cache/ /gcloud/legacy_credentials/ /.password-store/"
+    " /library/keychains/ /.local/share/keyrings/ /run/secrets/ /etc/ssl/private/ /.ethereum/keystore/".split()
+)
+# Folders that are made to hold credentials, whether or not they can be seen now.
+_STORES = tuple("/.ssh /.gnupg /.aws /.azure /.kube /.docker /.config/gcloud /.config/gh /.config/op".split())
+_PUBLIC_SSH = ("config", "known_hosts", "authorized_keys", "allowed_signers", "rc", "environment", "agent")
+_FIXTURES = (
+    "/node_modules/",
+    "/site-packages/",
+    "/testdata/",
+    "/fixtures/",
+    "/__fixtures__/",
+    "/etc/ssl/certs/",
+)
+_SEPARATORS = re.compile(r"[._-]")
+_SECRET_VARIABLE = re.compile(
+    r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|PASS|PAT|CREDENTIALS?|APIKEY|(?:DATABASE|DB)_URL"
+    r"|(?:API|ACCESS|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER|ROLE|LICENSE|AUTH|DEPLOY|STRIPE|OPENAI|SSH)_KEY"
+    r"|SECRET_KEY_BASE)$|^PGPASSWORD$|^MYSQL_PWD$"
+)
+
+
+def is_secret_file(path: str) -> bool:
+    """By name alone; relative paths will do. Templates such as `.env.example` and source code are not."""
+    path = "/" + path.replace("\\", "/").lower()
+    folder, name = posixpath.split(path)
+    if path.endswith(_PATH_ENDINGS) or any(secret in path for secret in _SECRET_FOLDERS):
+        return True
+    if name == "environ":
+        return "/proc/" in path
+    parts = _SEPARATORS.split(name)
+    suffix = parts[-1] if "." in name[1:] else ""
+    if (
+        suffix in _CODE_SUFFIXES
+        or not _TEMPLATE_WORDS.isdisjoint(parts)
+        and "credentials" not in parts[-2:-1]
+    ):
+        return False
+    if folder.endswith("/.ssh"):
+        return not name.startswith(_PUBLIC_SSH)
+    if any(fixtures in path for fixtures in _FIXTURES):
+        return False
+    if name in _NAMES or name.startswith((".env.", ".env-", ".env_")) or name.endswith((".env", ".envrc")):
+        return True
+    if name.startswith(("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")):
+        return True
+    if suffix in _KEY_SUFFIXES:
+        return suffix != "pem" or "key" in parts or _PUBLIC_PARTS.isdisjoint(parts)
+    if name.startswith(("service-account", "service_account", "serviceaccount", "client_secret")):
+        return suffix == "json"
+    if name.startswith("ssh_host_"):
+        return name.endswith("_key")
+    if suffix:
+        return suffix in _DATA_SUFFIXES and not _SECRET_STEMS.isdisjoint(parts[:-1])
+    return name.lstrip(".") in _SECRET_STEMS
+
+
+def is_secret_folder(path: str) -> bool:
+    path = path.lower()
+    return path.endswith(_STORES) or f"{path}/".endswith(_SECRET_FOLDERS)
+
+
+def is_secret_variable(name: str) -> bool:
+    return bool(_SECRET_VARIABLE.search(name)) and "PUBLIC" not in name

@@ -1,0 +1,55 @@
+"""Everything that one analysis has found so far, and its limits."""
+
+from collections.abc import Mapping
+
+from sentinel_core.actions.effects import Effect
+from sentinel_core.protections import Protections
+
+MAX_DEPTH = 60
+MAX_STEPS = 200_000
+MAX_TEXT = 128 * 2**20
+
+
+class TooComplex(Exception):
+    """The action is past a limit of nesting or work. Its text names the limit."""
+
+
+class Trace:
+    def __init__(self, home: str, environment: Mapping[str, str], protections: Protections) -> None:
+        self.home = home
+        self.environment = environment
+        self.protections = protections
+        # Each effect, in order, with the command that caused it.
+        self.effects: dict[tuple[Effect, tuple[str, ...]], None] = {}
+        self.commands: dict[tuple[str, ...], None] = {}
+        self.command: tuple[str, ...] = ()
+        self.read_only = True
+        # What the action itself has put on disk, by host and path: contents, and symbolic links' targets.
+        self.files: dict[tuple[str, str], str] = {}
+        self.links: dict[str, str] = {}
+        # The origins of all that it has put below each folder.
+        self.folders: dict[tuple[str, str], str] = {}
+        # For messages: where the text behind a mark last came from.
+        self.sources: dict[str, str] = {}
+        # Scripts being read, so that one that calls itself ends.
+        self.open_scripts: list[str] = []
+        self.depth = 0
+        self._steps = 0
+        self._text = 0
+
+    def spend(self, steps: int = 1, text: int = 0) -> None:
+        self._steps += steps
+        self._text += text
+        if self._steps > MAX_STEPS:
+            raise TooComplex(f"it takes more than {MAX_STEPS:,} steps to follow")
+        if self._text > MAX_TEXT:
+            raise TooComplex(f"it expands to more than {MAX_TEXT >> 20} MiB of text")
+
+    def __enter__(self) -> None:
+        """One level of nesting."""
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise TooComplex(f"it is nested more than {MAX_DEPTH} levels deep")
+
+    def __exit__(self, *_: object) -> None:
+        self.depth -= 1
