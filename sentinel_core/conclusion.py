@@ -35,7 +35,7 @@ def conclude(case: Case, started: float, spool: Spool, *, recording: bool) -> As
             return _record(case, started)
         except StoreError as error:
             case.findings.append(failures.failure("store_unavailable", str(error)))
-    assessment = _assess(case, can_approve=False)
+    assessment = assess(case, can_approve=False)
     spool.hold(_audit_row(case, assessment, started, fingerprints=("", "")))
     return assessment
 
@@ -47,7 +47,7 @@ def _record(case: Case, started: float) -> Assessment:
     rules = {finding.rule for finding in case.findings if finding.rule}
     if _approvable(case) and approvals.use(case.store, conversation.ref, held_as, rules):
         case.findings[:] = [_APPROVED]
-    assessment = _assess(case, can_approve=True)
+    assessment = assess(case, can_approve=True)
     verdict = assessment.verdict
     if (event.stage, event.source) == ("ingress", "user") and event.content.strip() and not verdict.veto:
         conversation.add_prompt(_scrubbed(case, case.rewritten_prompt or event.content))
@@ -85,7 +85,7 @@ def _approvable(case: Case) -> bool:
     )
 
 
-def _assess(case: Case, *, can_approve: bool) -> Assessment:
+def assess(case: Case, *, can_approve: bool) -> Assessment:
     findings = sorted(case.findings, key=lambda finding: (-finding.decision.strictness, not finding.final))
     objections = [finding for finding in findings if finding is not _APPROVED]
     verdict = Verdict(

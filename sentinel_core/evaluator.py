@@ -48,12 +48,8 @@ class Evaluator:
         if failure:
             case.readable = False
             case.findings.append(failure)
-        elif _size(event, context) > case.policy.max_content_bytes:
-            limit = f"more than max_content_bytes ({case.policy.max_content_bytes})"
-            case.findings.append(failures.unchecked("content_limit", event.stage, limit))
-            _run("hard_rules", case)
         else:
-            _run_checks(case)
+            examine(case)
         assessment = conclude(case, started, self._spool, recording=case.store is self.store)
         self._prune_if_due(case)
         return assessment
@@ -93,7 +89,13 @@ class Evaluator:
                 threading.Thread(target=prune).start()
 
 
-def _run_checks(case: Case) -> None:
+def examine(case: Case) -> None:
+    """Run the checks, which add to the case's findings. Nothing is recorded."""
+    if _size(case.event, case.context) > case.policy.max_content_bytes:
+        limit = f"more than max_content_bytes ({case.policy.max_content_bytes})"
+        case.findings.append(failures.unchecked("content_limit", case.event.stage, limit))
+        _run("hard_rules", case)
+        return
     for name in _LOCAL_CHECKS:
         _run(name, case)
     if case.policy.pinning.enabled:

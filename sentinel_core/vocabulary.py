@@ -9,7 +9,11 @@ from sentinel_core import operations as ops
 from sentinel_core.strict_json import strings_in
 
 Arguments = dict[str, Any]
+Reader = Callable[[Arguments], ops.Operation | None]
 _PATH = ("file_path", "filePath", "path", "absolute_path", "notebook_path", "dir_path", "filename")
+_FOLDER = ("workdir", "cwd", "dir_path", "directory")
+_CONTENT = ("content", "file_text", "contents", "text")
+_PATCH = ("patch", "patchText", "input", "command", "diff")
 _OLD = ("old_string", "oldString", "old_str", "oldText")
 _NEW = ("new_string", "newString", "new_str", "newText", "new_source")
 
@@ -19,8 +23,18 @@ def operation_of(tool_name: str, arguments: Arguments) -> ops.Operation:
     if tool_name.startswith("mcp__"):
         server, _, name = tool_name.removeprefix("mcp__").partition("__")
         return ops.OtherTool(name or server, arguments, server)
-    reader = _READERS.get(tool_name.lower().replace("_", ""))
+    reader = _reader_for(tool_name)
     return (reader(arguments) if reader else None) or ops.OtherTool(tool_name, arguments)
+
+
+def is_ambiguous(tool_name: str, arguments: Arguments) -> bool:
+    """Whether two spellings of one argument disagree, so that the host could act on the one not judged."""
+    groups = _ALTERNATIVES.get(_reader_for(tool_name), ())
+    return any(len({repr(arguments[key]) for key in group if arguments.get(key)}) > 1 for group in groups)
+
+
+def _reader_for(tool_name: str) -> Reader | None:
+    return _READERS.get(tool_name.lower().replace("_", ""))
 
 
 def _text(arguments: Arguments, *keys: str) -> str:
@@ -37,7 +51,7 @@ def _shell(arguments: Arguments) -> ops.Shell | None:
         command = shlex.join(map(str, command))
     if not isinstance(command, str):
         return None
-    return ops.Shell(command, cwd=_text(arguments, "workdir", "cwd", "dir_path", "directory"))
+    return ops.Shell(command, cwd=_text(arguments, *_FOLDER))
 
 
 def _powershell(arguments: Arguments) -> ops.Shell | None:
@@ -67,11 +81,11 @@ def _grep(arguments: Arguments) -> ops.Operation:
 
 def _write(arguments: Arguments) -> ops.Operation | None:
     path = _text(arguments, *_PATH)
-    return ops.WriteFile(path, _text(arguments, "content", "file_text", "contents", "text")) if path else None
+    return ops.WriteFile(path, _text(arguments, *_CONTENT)) if path else None
 
 
 def _edit(arguments: Arguments) -> ops.Operation | None:
-    if patch := _text(arguments, "patch", "patchText", "input", "command", "diff"):
+    if patch := _text(arguments, *_PATCH):
         return ops.Patch(patch)
     if not (path := _text(arguments, *_PATH)):
         return None
@@ -115,7 +129,7 @@ def _bookkeeping(_: Arguments) -> ops.Operation:
     return ops.Bookkeeping()
 
 
-_NAMES: dict[Callable[[Arguments], ops.Operation | None], str] = {
+_NAMES: dict[Reader, str] = {
     _shell: "bash sh shell exec terminal runshellcommand execcommand localshell runcommand monitor",
     _powershell: "powershell pwsh",
     _typed_input: "process writestdin writebash",
@@ -140,3 +154,10 @@ _NAMES: dict[Callable[[Arguments], ops.Operation | None], str] = {
     ),
 }
 _READERS = {name: reader for reader, names in _NAMES.items() for name in names.split()}
+_ALTERNATIVES: dict[Reader | None, tuple[tuple[str, ...], ...]] = {
+    _shell: (("command", "cmd"), _FOLDER),
+    _powershell: (("command", "cmd"), _FOLDER),
+    _write: (_PATH, _CONTENT),
+    _edit: (_PATH + _PATCH,),
+    _delete: (_PATH,),
+}

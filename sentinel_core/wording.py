@@ -46,7 +46,8 @@ def for_agent(findings: Sequence[Finding], stage: Stage) -> str:
 def for_user(findings: Sequence[Finding], scrub: Callable[[str], str]) -> str:
     by_name: dict[str, Finding] = {}
     for finding in findings:
-        by_name.setdefault(finding.rule or finding.code, finding)
+        if finding.detail not in (told.detail for told in by_name.values() if told.detail):
+            by_name.setdefault(finding.rule or finding.code, finding)
     told = [
         printable(f"{head_and_tail(scrub(finding.detail or finding.statement)).rstrip('.')} [{name}]")
         for name, finding in list(by_name.items())[:_MOST_FINDINGS_TOLD]

@@ -1,7 +1,8 @@
 """The hook process: forwards stdin to the resident evaluator and prints its answer.
 
 It runs under `python -I -S` on every step of an agent, so it imports only what is built in.
-Arguments: STATE POLICY HOME PATH HOST EVENT. It exits 0 only if it has printed an answer.
+Arguments: STATE POLICY HOME PATH HOST EVENT, then `overdue` from a shim that has already waited in vain.
+It exits 0 only if it has printed an answer.
 
 The protocol, which the shims speak too: the line "<header bytes> <payload bytes>", then the header, then
 the payload. The header is the host, the event, the working folder and each NAME=value, joined by NUL.
@@ -63,6 +64,8 @@ def main() -> None:
     try:
         payload = sys.stdin.buffer.read(READ_LIMIT)
         posix.chdir(sys.argv[1])
+        if sys.argv[7:] == ["overdue"]:
+            raise Overdue
         if len(payload) <= RESIDENT_LIMIT:
             answer = exchange(frame(header, payload))
         answer = answer or _slow_answer(header, payload, overdue=False)

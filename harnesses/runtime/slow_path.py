@@ -13,9 +13,9 @@ if __name__ == "__main__":
 
 from harnesses.runtime import client  # noqa: E402
 
-# `-I` leaves out the user's site folder, which is where `pip install --user` puts Sentinel.
+# The evaluator runs this very copy of the code. `-I` leaves out the folder that `pip install --user` uses.
 _BOOT = (
-    "import site, sys; root = sys.argv.pop(1); root in sys.path or site.addsitedir(root);"
+    "import sys; root = sys.argv.pop(1); root in sys.path or sys.path.insert(0, root);"
     " from harnesses.runtime.process import main; main()"
 )
 _MOST_FAILED_TRIES = 3

@@ -1,52 +1,24 @@
 """The `sentinel` command. A subcommand's module is imported only when it runs."""
 
+import io
 import sys
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
+from installers.cli.catalogue import COMMANDS, EXAMPLES, FIRST_STEPS, GROUPS
 from sentinel_core.display import printable
 from sentinel_core.errors import SentinelError
 from sentinel_core.version import __version__
 
-GROUPS = {
-    "Set up": {
-        "install": "Guard the detected agents, or the named ones.",
-        "uninstall": "Take Sentinel out of the agents again.",
-        "doctor": "Check that each guard works; --live proves it in the real agent.",
-        "mode": "Show the mode, or switch between shadow and enforce.",
-        "status": "Show the mode, the guarded agents and tainted conversations.",
-        "config": "Show, change and validate the policy.",
-        "judge": "Turn the optional Jev judge on or off, and check it.",
-        "plugin": "Export Sentinel as a plugin folder.",
-    },
-    "See what it finds": {
-        "demo": "Watch Sentinel decide six sample events.",
-        "replay": "Run the policy over your past agent transcripts.",
-        "log": "List recent findings, or show one.",
-        "report": "Summarise verdicts, noisy rules and latency.",
-        "explain": "Say why a shell command is or is not flagged.",
-        "rules": "List the rules.",
-        "check": "Judge events from standard input.",
-    },
-    "Overrule it": {
-        "approve": "Release one held action, or list those that wait.",
-        "allow": "Add an exception to a rule.",
-        "clear-session": "Clear a conversation's taint.",
-    },
-    "Forward incidents": {
-        "outbox": "List or dismiss incidents that have not been delivered.",
-        "dispatch": "Deliver incidents to your HTTPS endpoint.",
-    },
-}
-COMMANDS = {name: summary for commands in GROUPS.values() for name, summary in commands.items()}
-
 
 class LazyGroup(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return list(COMMANDS)
+    def __init__(self, **settings: Any) -> None:
+        # Stand-ins are enough to list, suggest and complete the names.
+        stand_ins = [TyperCommand(name, help=summary) for name, summary in COMMANDS.items()]
+        super().__init__(**settings | {"commands": stand_ins})
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
@@ -57,15 +29,29 @@ class LazyGroup(TyperGroup):
             holder.add_typer(module.app, name=cmd_name)
         else:
             holder.command(cmd_name)(module.command)
-        return typer.main.get_group(holder).commands[cmd_name]
+        command = typer.main.get_group(holder).commands[cmd_name]
+        if examples := [f"  sentinel {cmd_name} {words}".rstrip() for words in EXAMPLES.get(cmd_name, ())]:
+            command.epilog = "\n".join(["\b", "Examples:", *examples])  # "\b" keeps the lines apart.
+        return command
+
+    def shell_complete(self, ctx: Any, incomplete: str) -> Any:
+        names = TyperGroup(commands=dict(self.commands), params=self.params)
+        return names.shell_complete(typer.Context(names), incomplete)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for title, commands in GROUPS.items():
             with formatter.section(title):
                 formatter.write_dl([(name.ljust(13), summary) for name, summary in commands.items()])
+        with formatter.section("Examples"):
+            formatter.write_dl([(f"sentinel {words}", why) for words, why in FIRST_STEPS.items()])
 
 
-app = typer.Typer(cls=LazyGroup, rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=True)
+app = typer.Typer(
+    cls=LazyGroup,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 
 
 def _show_version(wanted: bool) -> None:
@@ -74,18 +60,40 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(invoke_without_command=True)
 def _root(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
     """A guard for AI coding agents. It starts in shadow mode and only ever adds restrictions."""
+    if context.invoked_subcommand is None:
+        print(context.get_help())
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # By the line, so that notes on standard error keep their place and a closed pipe is met in time.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        app(prog_name="sentinel")
+        status = app(prog_name="sentinel", standalone_mode=False)
+    except typer.TyperException as error:
+        print(_usage_error(error), file=sys.stderr)
+        status = 2
     except (SentinelError, OSError) as error:
         print(f"sentinel: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2)
+        status = 2
+    except typer.Abort:
+        status = 1
+    sys.exit(status)
+
+
+def _usage_error(error: typer.TyperException) -> str:
+    message = error.format_message()
+    if message.startswith("Usage:"):  # A group that was given no subcommand answers with its help.
+        return message
+    context = getattr(error, "ctx", None)
+    sentence = printable(" ".join(message.split()))
+    stop = "" if sentence.endswith((".", "?", "?)")) else "."
+    return f"sentinel: {sentence}{stop} See `{context.command_path if context else 'sentinel'} --help`."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sentinel_core.case import Case
 from sentinel_core.strict_json import strings_in
 from sentinel_core.verdict import Decision, Finding
+from sentinel_core.vocabulary import is_ambiguous
 
 CANARY = "JEV_SENTINEL_TEST_BLOCK"
 
@@ -18,6 +19,17 @@ def check(case: Case) -> Iterator[Finding]:
             "The user's policy denies this tool.",
             "Do the task without it, or ask the user.",
             detail=f"{event.tool_name} is listed in denied_tools",
+        )
+    if (
+        event.stage == "tool_before"
+        and not case.context.operation
+        and is_ambiguous(event.tool_name, event.tool_input)
+    ):
+        yield Finding(
+            Decision.REVIEW,
+            "invalid_input",
+            "Its arguments contradict each other, so it is unclear what would run.",
+            "Pass only the tool's own arguments.",
         )
     if event.stage == "memory" and event.source != "user":
         yield Finding(
