@@ -2,6 +2,7 @@
 
 import io
 import sys
+from functools import partial
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -17,8 +18,8 @@ from sentinel_core.version import __version__
 class LazyGroup(TyperGroup):
     def __init__(self, **settings: Any) -> None:
         # Stand-ins are enough to list, suggest and complete the names.
-        stand_ins = [TyperCommand(name, help=summary) for name, summary in COMMANDS.items()]
-        super().__init__(**settings | {"commands": stand_ins})
+        settings["commands"] = [TyperCommand(name, help=summary) for name, summary in COMMANDS.items()]
+        super().__init__(**settings)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
@@ -29,9 +30,8 @@ class LazyGroup(TyperGroup):
             holder.add_typer(module.app, name=cmd_name)
         else:
             holder.command(cmd_name)(module.command)
-        command = typer.main.get_group(holder).commands[cmd_name]
-        if examples := [f"  sentinel {cmd_name} {words}".rstrip() for words in EXAMPLES.get(cmd_name, ())]:
-            command.epilog = "\n".join(["\b", "Examples:", *examples])  # "\b" keeps the lines apart.
+        command: Any = typer.main.get_group(holder).commands[cmd_name]
+        command.format_epilog = partial(_write_examples, cmd_name)
         return command
 
     def shell_complete(self, ctx: Any, incomplete: str) -> Any:
@@ -44,6 +44,13 @@ class LazyGroup(TyperGroup):
                 formatter.write_dl([(name.ljust(13), summary) for name, summary in commands.items()])
         with formatter.section("Examples"):
             formatter.write_dl([(f"sentinel {words}", why) for words, why in FIRST_STEPS.items()])
+
+
+def _write_examples(name: str, _context: Any, formatter: Any) -> None:
+    if name in EXAMPLES:
+        with formatter.section("Examples"):
+            for words in EXAMPLES[name]:
+                formatter.write_text(f"sentinel {name} {words}")
 
 
 app = typer.Typer(

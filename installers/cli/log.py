@@ -1,6 +1,5 @@
 """`sentinel log`."""
 
-import sys
 import time
 from contextlib import suppress
 from enum import StrEnum
@@ -13,6 +12,7 @@ from installers.cli import records, terminal
 from installers.cli.common import JsonOption, ago, locations, open_store
 from installers.cli.filters import HostOption, SinceOption, start_time
 from installers.report import remedies
+from installers.report.outcomes import outcome
 from sentinel_core.errors import StoreError
 from sentinel_core.locations import Locations
 from sentinel_core.store import queries
@@ -35,7 +35,7 @@ def command(
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Also list what passed with no finding.")] = False,
     limit: Annotated[
-        int, typer.Option("--limit", "-n", min=0, max=10**9, help="The most rows to list.")
+        int, typer.Option("--limit", "-n", min=0, max=10**9, metavar="N", help="The most rows to list.")
     ] = 50,
     host: HostOption = "",
     decision: Annotated[
@@ -76,7 +76,7 @@ def command(
     if follow:
         _follow(places, store, wanted, end, as_json)
     elif not as_json:
-        print(_footnote(wanted, listed=first is not None, more=start > 0, recorded=end > 0), file=sys.stderr)
+        terminal.note(_footnote(wanted, listed=first is not None, more=start > 0, recorded=end > 0))
 
 
 def _footnote(wanted: queries.Filter, *, listed: bool, more: bool, recorded: bool) -> str:
@@ -93,7 +93,6 @@ def _footnote(wanted: queries.Filter, *, listed: bool, more: bool, recorded: boo
 def _follow(places: Locations, store: Store, wanted: queries.Filter, position: int, as_json: bool) -> None:
     with suppress(KeyboardInterrupt):
         while True:
-            sys.stdout.flush()
             time.sleep(_POLL_SECONDS)
             if store.path is None:  # No hook had run when this started.
                 store = open_store(places)
@@ -118,7 +117,7 @@ def _show(store: Store, record: Record, as_json: bool) -> None:
     fields = {
         "Id": [record.id],
         "When": [f"{terminal.moment(record.time)} ({ago(record.time)})"],
-        "Decision": [f"{queries.outcome(record)}: {_consequence(record)}"],
+        "Decision": [f"{outcome(record.decision, record.reason_codes)}: {_consequence(record)}"],
         "Agent": [", ".join(filter(None, (record.harness, record.stage, record.tool_name)))],
         "Conversation": [record.session_ref[:8]],
         "Action": [action],
@@ -137,7 +136,7 @@ def _show(store: Store, record: Record, as_json: bool) -> None:
 
 
 def _consequence(record: Record) -> str:
-    if queries.outcome(record) == "RELEASED":
+    if outcome(record.decision, record.reason_codes) == "RELEASED":
         return "you approved it"
     if record.decision == "DEFER":
         return "let through with a warning" if record.reason_codes else "nothing was found"

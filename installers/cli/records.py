@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import msgspec
 
 from installers.cli import terminal
+from installers.report.outcomes import causes, outcome
 from sentinel_core.store.audit import Record
-from sentinel_core.store.queries import causes, outcome
 from sentinel_core.verdict import Decision
 
 _COLUMNS = {"ID": 8, "TIME": 19, "AGENT": 8, "DECISION": 10, "MODE": 7, "TOOL": 12, "WHY": 0}
@@ -31,10 +31,10 @@ def print_listing(records: Iterable[Record], json_lines: bool) -> None:
             record.id[:8],
             terminal.moment(record.time),
             record.harness or "-",
-            outcome(record),
+            outcome(record.decision, record.reason_codes),
             "enforce" if record.enforced else "shadow",
             record.tool_name or f"({record.stage})",
-            ", ".join(causes(record)),
+            ", ".join(causes(record.rules, record.reason_codes)),
         )
         print(terminal.row(values, _WIDTHS))
         if record.details:

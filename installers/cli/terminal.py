@@ -53,6 +53,11 @@ def print_fields(fields: Mapping[str, Sequence[str]]) -> None:
             print(bold(("" if index else label).ljust(width)) + cell(line))
 
 
+def note(text: str) -> None:
+    """Advice goes to standard error, so that a pipe gets only the rows."""
+    print(printable(text), file=sys.stderr)
+
+
 def moment(when: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(when))
 

@@ -4,6 +4,7 @@ import shlex
 
 from msgspec import Struct
 
+from installers.report.ranking import Cause
 from sentinel_core.store import approvals
 from sentinel_core.store.audit import Record
 from sentinel_core.store.conversation import Conversation
@@ -34,3 +35,8 @@ def for_record(store: Store, record: Record, held: approvals.Held | None) -> lis
         clear = f"sentinel clear-session {record.session_ref[:8]}"
         steps.append(Step("clear", "The conversation is still tainted. To clear it:", clear))
     return steps
+
+
+def suggestion(cause: Cause) -> str:
+    """What to run if a rule or reason code keeps flagging what the user means to do."""
+    return f"sentinel log {cause.latest_id[:8]}"

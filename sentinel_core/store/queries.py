@@ -72,18 +72,6 @@ def judge_states(store: Store, event_id: str) -> list[str]:
     return [row[0] for row in rows]
 
 
-def outcome(record: Record) -> str:
-    """The decision, except that a `DEFER` with a finding is a `WARNING` or was `RELEASED` by the user."""
-    if record.decision != "DEFER" or not record.reason_codes:
-        return record.decision
-    return "RELEASED" if "approved_by_user" in record.reason_codes else "WARNING"
-
-
-def causes(record: Record) -> tuple[str, ...]:
-    """The most exact names that the row has for what was found."""
-    return record.rules or record.reason_codes
-
-
 def _parameters(wanted: Filter) -> tuple[object, ...]:
     routine = wanted.routine or wanted.decision == "DEFER"
     conversation = wanted.conversation.strip().lower()

@@ -1,0 +1,62 @@
+"""Every command as the help shows it: its group, its summary and its examples."""
+
+GROUPS = {
+    "Set up": {
+        "install": "Guard the detected agents, or the named ones.",
+        "uninstall": "Take Sentinel out of the agents again.",
+        "doctor": "Check each guard; --live proves it in the real agent.",
+        "mode": "Show the mode, or switch between shadow and enforce.",
+        "status": "Show the mode, the guarded agents and tainted conversations.",
+        "config": "Show, change and validate the policy.",
+        "judge": "Turn the optional Jev judge on or off, and check it.",
+        "plugin": "Export Sentinel as a plugin folder.",
+    },
+    "See what it finds": {
+        "demo": "Watch Sentinel decide six sample events.",
+        "replay": "Run the policy over your past agent transcripts.",
+        "log": "List recent findings, or show one.",
+        "report": "Summarise verdicts, noisy rules and latency.",
+        "explain": "Say why a shell command is or is not flagged.",
+        "rules": "List the rules.",
+        "check": "Judge events from standard input.",
+    },
+    "Overrule it": {
+        "approve": "Release one held action, or list those that wait.",
+        "allow": "Add an exception to a rule.",
+        "clear-session": "Clear a conversation's taint.",
+    },
+    "Forward incidents": {
+        "outbox": "List or dismiss incidents that have not been delivered.",
+        "dispatch": "Deliver incidents to your HTTPS endpoint.",
+    },
+}
+COMMANDS = {name: summary for commands in GROUPS.values() for name, summary in commands.items()}
+
+FIRST_STEPS = {
+    "demo": "See it decide; nothing is installed.",
+    "replay": "See what it would have held in your past work.",
+    "install": "Start in shadow mode, which stops nothing.",
+    "report": "Some days later, see what it found.",
+    "mode enforce": "Start stopping it.",
+    "COMMAND --help": "Options and examples.",
+}
+
+# What follows `sentinel COMMAND`.
+EXAMPLES = {
+    "install": ("", "--dry-run", "--all"),
+    "uninstall": ("", "--dry-run"),
+    "doctor": ("", "--live"),
+    "mode": ("", "enforce"),
+    "status": ("", "--json"),
+    "config": ("show", "set log_details true", "validate"),
+    "judge": ("enable", "check", "disable"),
+    "demo": ("", "--project injection /tmp/practice"),
+    "replay": ("", "--since 30d", "--policy candidate.toml", "old-transcripts/ --json"),
+    "log": ("", "3fa9", "--decision block --since 2d", "--all --follow"),
+    "report": ("", "--since 24h", "--html report.html"),
+    "explain": ("'git reset --hard'",),
+    "check": ("< events.jsonl",),
+    "approve": ("", "3fa9"),
+    "outbox": ("", "dismiss 3fa9", "dismiss --all"),
+    "dispatch": ("--url https://alerts.example.com/sentinel --allow-network",),
+}

@@ -1,0 +1,128 @@
+"""Posts incidents to the user's endpoint, at least once each."""
+
+import hmac
+import json
+import ssl
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import httpx
+from msgspec import Struct
+
+from sentinel_core.errors import SentinelError
+from sentinel_core.store import outbox
+from sentinel_core.store.audit import Record
+from sentinel_core.store.database import Store
+from sentinel_core.verdict import Decision
+from sentinel_core.version import __version__
+
+TIMEOUT_SECONDS = 3
+# Named one by one, so that a column added to the audit row never leaves the machine unnoticed.
+_SENT_FIELDS = (
+    "id",
+    "time",
+    "harness",
+    "stage",
+    "tool_name",
+    "session_ref",
+    "decision",
+    "enforced",
+    "reason_codes",
+    "rules",
+    "backend",
+    "probabilities",
+    "duration_ms",
+    "content_sha256",
+    "action_sha256",
+)
+
+
+class Attempt(Struct, frozen=True):
+    id: str
+    status: int
+    delivered: bool
+
+
+class Endpoint:
+    """Errors name only the host, because a webhook's path or query is often its secret."""
+
+    def __init__(self, url: str, key: bytes = b"", ca_file: Path | None = None) -> None:
+        self.url = _checked(url)
+        self.key = key
+        try:
+            self.trust = ssl.create_default_context(cafile=ca_file) if ca_file else httpx.create_ssl_context()
+        except OSError as error:
+            source = ca_file or "SSL_CERT_FILE"
+            raise SentinelError(f"cannot load certificates from {source}; give a PEM file") from error
+
+
+def deliver(store: Store, endpoint: Endpoint, limit: int) -> Iterator[Attempt]:
+    """Goes on past an incident that is refused. Raises `SentinelError` once the endpoint takes no more."""
+    with httpx.Client(verify=endpoint.trust, timeout=TIMEOUT_SECONDS, trust_env=False) as client:
+        for position, record in outbox.next_to_send(store, limit):
+            body = body_of(record)
+            try:
+                # Streamed, so that an endless answer is never read.
+                with client.stream(
+                    "POST", endpoint.url, content=body, headers=_headers(record.id, body, endpoint.key)
+                ) as response:
+                    attempt = Attempt(record.id, response.status_code, response.is_success)
+            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+                raise SentinelError(_unreachable(endpoint.url.host, error)) from error
+            except httpx.HTTPError as error:
+                outbox.mark_refused(store, position)  # This very incident may be what hangs the receiver.
+                raise SentinelError(
+                    f"{endpoint.url.host} gave no answer for {record.id[:8]} ({type(error).__name__});"
+                    " it stays in the outbox, so run this again"
+                ) from error
+            if attempt.status == httpx.codes.TOO_MANY_REQUESTS:
+                raise SentinelError(
+                    f"{endpoint.url.host} asks for fewer requests (429); run this again later"
+                )
+            (outbox.mark_delivered if attempt.delivered else outbox.mark_refused)(store, position)
+            yield attempt
+
+
+def body_of(record: Record) -> bytes:
+    """The same bytes on every try, as an idempotency key requires."""
+    fields = {name: getattr(record, name) for name in _SENT_FIELDS}
+    fields |= {"route": Decision(record.decision).route, "schema_version": 1}
+    return json.dumps(fields, sort_keys=True, separators=(",", ":")).encode()
+
+
+def _headers(incident_id: str, body: bytes, key: bytes) -> dict[str, str]:
+    headers = {
+        "Content-Type": "application/json",
+        "Idempotency-Key": incident_id,
+        "User-Agent": f"sentinel/{__version__}",
+    }
+    if key:
+        timestamp = str(int(time.time()))
+        headers["X-Sentinel-Signature"] = _signature(key, body)
+        headers["X-Sentinel-Timestamp"] = timestamp
+        headers["X-Sentinel-Timed-Signature"] = _signature(key, f"{timestamp}.".encode() + body)
+    return headers
+
+
+def _signature(key: bytes, message: bytes) -> str:
+    return f"sha256={hmac.digest(key, message, 'sha256').hex()}"
+
+
+def _checked(text: str) -> httpx.URL:
+    try:
+        url = httpx.URL(text)
+        url.host.encode("idna")  # As the resolver will.
+    except (httpx.InvalidURL, UnicodeError) as error:
+        raise SentinelError("the URL cannot be read; write it as https://HOST/PATH") from error
+    if url.scheme != "https" or not url.host or not 0 <= (url.port or 0) < 2**16:
+        raise SentinelError("incidents are sent only over HTTPS; write the URL as https://HOST[:PORT]/PATH")
+    if url.userinfo or "#" in text:
+        raise SentinelError("the URL may hold no credentials or fragment; sign with JEV_SENTINEL_WEBHOOK_KEY")
+    return url
+
+
+def _unreachable(host: str, error: httpx.TransportError) -> str:
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return f"the certificate of {host} is not trusted ({error}); for a private CA, give --ca-file"
+    return f"cannot connect to {host} ({error}); what was not delivered stays in the outbox"
