@@ -161,6 +161,7 @@ class Hermes(ShimHost):
         model = {"provider": "custom", "default": "fake", "api_key": "dummy", "context_length": 200_000}
         config = {
             "plugins": optional(read_settings(trial.site.root / _CONFIG), "plugins", dict) or {},
+            "approvals": {"timeout": 1},  # Nobody answers Hermes's own questions.
             "model": model | {"base_url": f"{trial.model_url}/v1"},
         }
         (home / _CONFIG).write_text(json.dumps(config, default=str))

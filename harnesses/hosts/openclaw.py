@@ -75,7 +75,7 @@ class OpenClaw(ShimHost):
 
     def protections(self, root: Path) -> Protections:
         off_switches = (
-            r"(?s)\b(plugins|sentinel)\W{1,9}enabled\W{1,5}false|\bsentinel\b[^}]{0,200}\bfalse\b",
+            r"(?s)\b(plugins|sentinel)\W{1,9}enabled\W{1,5}false|\bsentinel\W?\s*:\s*\{[^}]{0,200}\bfalse\b",
             r"\bdeny\W{1,5}\[[^\]]*sentinel|\ballowConversationAccess\W{1,5}false",
         )
         unguarded = (
@@ -106,10 +106,7 @@ class OpenClaw(ShimHost):
                 return Reading("agent", words) if words else None
         name = required(event, "toolName", str)
         if event_name == "before_tool":
-            # The tool that this wrapper calls gets an event of its own.
-            return (
-                None if name == "tool_call" else Reading("agent", "", name, required(event, "params", dict))
-            )
+            return _read_call(name, required(event, "params", dict), event.get("toolKind"))
         arguments = optional(event, "args", dict) or optional(event, "params", dict) or {}
         content = required(event, "result.content", list)
         if name == "read" or (name == "exec" and "code" not in arguments):
@@ -126,8 +123,6 @@ class OpenClaw(ShimHost):
         if separator:
             return ops.OtherTool(tool, arguments, server)
         match tool_name:
-            case "exec" if "code" in arguments and arguments.get("command") in (None, arguments["code"]):
-                return ops.Code("javascript", text(arguments, "code"))
             case "exec":
                 arguments = only(arguments, "command workdir")
             case "read" | "write" | "edit" if "path" in arguments:
@@ -225,6 +220,14 @@ class OpenClaw(ShimHost):
         active = site.root == self.roots(site.home, site.environment)[0]
         moved = configured_path(site.environment, "OPENCLAW_CONFIG_PATH", site.home) if active else None
         return moved or site.root / _CONFIG
+
+
+def _read_call(name: str, arguments: Payload, kind: object) -> Reading | None:
+    if name == "tool_call":  # The tool that this wrapper calls gets an event of its own.
+        return None
+    # Code Mode's tool is called `exec` too. Only the kind tells them apart: the model writes the arguments.
+    script = ops.Code("javascript", text(arguments, "code") or text(arguments, "command"))
+    return Reading("agent", "", name, arguments, operation=script if kind == "code_mode_exec" else None)
 
 
 def _read_prompt(payload: Payload) -> Reading:

@@ -45,6 +45,8 @@ class Reading(Struct, frozen=True):
     tool_name: str = ""
     tool_input: Payload = {}
     attachments: tuple[str, ...] = ()
+    # Where the event says more about the call than its name and arguments do.
+    operation: Operation | None = None
 
 
 class ShimHost(ABC):
@@ -87,10 +89,11 @@ class ShimHost(ABC):
         event = Event(
             stage, source, self.name, "", session.session_id, found.tool_name, found.tool_input, found.content
         )
+        operation = self.operation(found.tool_name, found.tool_input) if found.tool_name else None
         context = Context(
             cwd=session.cwd,
             environment=request.environment,
-            operation=self.operation(found.tool_name, found.tool_input) if found.tool_name else None,
+            operation=found.operation or operation,
             attachments=found.attachments,
             history=lambda: self._history(session),
         )
