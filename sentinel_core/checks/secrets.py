@@ -1,0 +1,91 @@
+"""Learns the secrets that a conversation reads, and stops them from leaving the machine.
+
+Imports are late: most events have nothing to learn and nothing to look for.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from sentinel_core.case import Case
+from sentinel_core.secrets import CREDENTIAL
+from sentinel_core.strict_json import strings_in
+from sentinel_core.verdict import Decision, Finding
+
+if TYPE_CHECKING:
+    from sentinel_core.actions.analysis import Outbound
+
+_LEAVE_IT_OUT = "Leave the value out, or ask the user to send it themselves."
+
+
+def check(case: Case) -> Iterator[Finding]:
+    if case.event.stage == "tool_after":
+        _learn_from_result(case)
+    elif case.event.stage == "tool_before":
+        _learn_from_writes(case)
+        yield from _leaks(case, case.analysis.outbound)
+    elif case.event.stage == "egress":
+        yield from _egress(case)
+
+
+def _learn_from_result(case: Case) -> None:
+    from sentinel_core.secrets.sources import secret_text
+
+    if text := secret_text(case):
+        from sentinel_core.secrets.harvest import learn_from
+
+        learn_from(case.conversation, text)
+
+
+def _learn_from_writes(case: Case) -> None:
+    """The agent may have made these values up, so they are scrubbed but free to travel."""
+    for written in case.analysis.writes:
+        from sentinel_core.actions.secret_files import is_secret_file
+
+        if written.text and is_secret_file(written.path):
+            from sentinel_core.secrets.harvest import learn_from
+
+            learn_from(case.conversation, written.text, vetoed=False)
+
+
+def _egress(case: Case) -> Iterator[Finding]:
+    from sentinel_core.actions.analysis import Outbound
+    from sentinel_core.secrets import shapes
+
+    destination = " ".join(strings_in(case.event.tool_input))
+    yield from _leaks(case, [Outbound(destination, case.event.content)])
+    if any(shapes.tokens(case.event.content)):
+        yield Finding(
+            Decision.REVIEW,
+            "possible_secret_transfer",
+            "It holds what looks like an access token or a private key.",
+            _LEAVE_IT_OUT,
+            detail=f"would send what looks like a token or private key to {destination or 'its reader'}",
+        )
+
+
+def _leaks(case: Case, transfers: Sequence["Outbound"]) -> Iterator[Finding]:
+    if not transfers or not case.conversation.remembers_any(CREDENTIAL):
+        return
+    from sentinel_core.secrets.learned import Learned
+
+    learned = Learned(case.conversation, CREDENTIAL)
+    for transfer in transfers:
+        where = transfer.destination or "another machine"
+        in_text = len(learned.spans(transfer.text))
+        in_credentials = len(learned.spans(transfer.credentials))
+        if in_text > in_credentials or (not in_credentials and learned.spans(transfer.destination)):
+            yield Finding(
+                Decision.BLOCK,
+                "learned_secret_transfer",
+                "It would send a secret that was read earlier in this conversation to another machine.",
+                _LEAVE_IT_OUT,
+                detail=f"would send a secret that the agent read earlier to {where}",
+            )
+        elif in_credentials:
+            yield Finding(
+                Decision.REVIEW,
+                "learned_secret_as_credential",
+                "It would sign in with a secret that was read earlier in this conversation.",
+                "Ask the user whether that secret is meant for this service.",
+                detail=f"would sign in to {where} with a secret that the agent read earlier",
+            )

@@ -1,0 +1,109 @@
+"""Remembers values as keyed hashes, and finds them again anywhere in a text.
+
+Hashing every substring would be too slow. So beside each hash is the value's length and a 14-bit keyed
+fingerprint of its last eight bytes. The fingerprints of all positions of a text come from a few passes
+of C code, and only where one matches is the real hash computed.
+"""
+
+import hashlib
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from sentinel_core.errors import InputTooLarge
+from sentinel_core.secrets.encodings import decodings, rot13
+from sentinel_core.secrets.names import MIN_LENGTH
+from sentinel_core.secrets.shapes import Span
+from sentinel_core.store.conversation import Conversation
+from sentinel_core.store.database import Store
+
+_NESTED_ENCODINGS = 2
+_SPARE_COMPARISONS = 50_000
+
+
+def learn(conversation: Conversation, kind: str, values: Iterable[str]) -> None:
+    folded = [data for value in values if len(data := _encoded(value).lower()) >= MIN_LENGTH]
+    tables = _tables(conversation.store) if folded else []
+    for data in folded:
+        fingerprint = _fingerprints(data[-MIN_LENGTH:], tables).hex()
+        conversation.remember(kind, [data.decode("latin-1")], f"{fingerprint} {len(data)}")
+
+
+class Learned:
+    """The values of some kinds that a conversation knows now. Letter case is ignored."""
+
+    def __init__(self, conversation: Conversation, *kinds: str) -> None:
+        self._store = conversation.store
+        self._marks = {digest: label for kind in kinds for digest, label in conversation.marks(kind).items()}
+        self._lengths: dict[str, set[int]] = {}
+        for label in self._marks.values():
+            fingerprint, length = label.split()
+            self._lengths.setdefault(bytes.fromhex(fingerprint).decode("utf-16-le"), set()).add(int(length))
+        if self._marks:
+            self._tables = _tables(self._store)
+            self._candidates = re.compile(f"[{''.join(map(re.escape, sorted(self._lengths)))}]")
+
+    def __bool__(self) -> bool:
+        return bool(self._marks)
+
+    def spans(self, text: str) -> list[Span]:
+        """Where the values stand, plain or encoded."""
+        if not self._marks or len(text) < MIN_LENGTH:
+            return []
+        data = _encoded(text)
+        spans = {*self._decoded(data, _NESTED_ENCODINGS), *self._plain(rot13(data.lower()))}
+        spans.update((len(data) - end, len(data) - start) for start, end in self._plain(data[::-1]))
+        return sorted(spans) if len(data) == len(text) else _in_characters(data, spans)
+
+    def _decoded(self, data: bytes, depth: int) -> Iterator[Span]:
+        yield from self._plain(data)
+        if depth and (stretches := list(decodings(data))):
+            starts = list(accumulate((len(decoded) + 1 for _, _, decoded in stretches), initial=0))
+            for start, _ in self._decoded(b"\0".join(decoded for _, _, decoded in stretches), depth - 1):
+                yield stretches[bisect_right(starts, start) - 1][:2]
+
+    def _plain(self, data: bytes) -> Iterator[Span]:
+        data = data.lower()
+        stream = _fingerprints(data, self._tables)
+        allowance = _SPARE_COMPARISONS + len(data) // 2
+        for parity in (0, 1):
+            # As UTF-16, each two bytes are one character, and a character class finds any of them at once.
+            pairs = stream[parity : parity + (len(stream) - parity) // 2 * 2].decode("utf-16-le")
+            for match in self._candidates.finditer(pairs):
+                end = 2 * match.start() + parity + MIN_LENGTH
+                lengths = self._lengths[match[0]]
+                if (allowance := allowance - len(lengths)) < 0:
+                    raise InputTooLarge("the text resembles known secrets in too many places to be checked")
+                for start in (end - length for length in lengths if length <= end):
+                    if self._store.digest(data[start:end].decode("latin-1")) in self._marks:
+                        yield start, end
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def _tables(store: Store) -> list[bytes]:
+    """Seven-bit entries, so that no pair of them is a surrogate."""
+    noise = hashlib.shake_128(store.digest("fingerprint tables")).digest(256 * (MIN_LENGTH - 1))
+    noise = noise.translate(bytes(range(128)) * 2)
+    return [noise[start : start + 256] for start in range(0, len(noise), 256)]
+
+
+def _fingerprints(data: bytes, tables: list[bytes]) -> bytes:
+    """Byte `i` is a tabulation hash of `data[i : i + 7]`, so two neighbours cover eight bytes."""
+    count = max(0, len(data) - len(tables) + 1)
+    mixed = 0
+    for offset, table in enumerate(tables):
+        mixed ^= int.from_bytes(data[offset : offset + count].translate(table), "little")
+    return mixed.to_bytes(count, "little")
+
+
+def _in_characters(data: bytes, spans: set[Span]) -> list[Span]:
+    continuation_bytes = bytes(range(0x80, 0xC0))
+    characters, previous = {0: 0}, 0
+    for offset in sorted({offset for span in spans for offset in span}):
+        between = data[previous:offset].translate(None, continuation_bytes)
+        characters[offset], previous = characters[previous] + len(between), offset
+    return sorted((characters[start], characters[end]) for start, end in spans)

@@ -1,0 +1,91 @@
+"""What a setting's name and the look of its value say about whether it is a secret."""
+
+import re
+from itertools import pairwise
+
+MIN_LENGTH = 8
+MAX_LENGTH = 8192
+HINTS = "key|token|secret|pass|pwd|credential|auth|cookie|salt"
+
+_HINT = re.compile(r"key|token|secret|passw|passphrase|credential|auth(?!or(?!i[sz]ation))|cookie")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_SHORT_HINTS = frozenset(("pass", "pwd", "salt"))
+_LOCATORS = ("sock", "path", "dir", "file", "authority")
+_SECRET_WORD = re.compile(
+    r"\w*(?:key|token|secret|password|passwd|passphrase|credential)s?|authorization|auth"
+)
+_CERTAIN = re.compile(r"passw(?:or)?d|passphrase|secret|(?:api|private)\W?key|(?:access|auth)\W?token")
+# A last word that makes the value a fact about a secret, or an identifier, and not the secret.
+_DESCRIPTORS = frozenset(
+    """
+    account address algorithm arn audience branch bucket checksum commit digest domain email endpoint
+    expiration expiry field fingerprint format hash header host hostname id ids image issuer length method
+    mode model name policy prefix project provider ref region revision scheme scope scopes server sha sid tag
+    timeout ttl type uri url user username uuid version
+    """.split()  # noqa: SIM905
+)
+_PUBLIC = frozenset(("public", "publishable", "pub", "anon"))
+_REFERENCE = re.compile(
+    r"\$[{(]|\$[A-Za-z_][A-Za-z_:]*\d*$|%\w+%$|\{\{|\{\w*\}$|<.*>$|`|\[redacted"
+    r"|[A-Za-z_.]+(?:[(\[]$|[(\[]['\"]|\(.*\)$|\[[A-Za-z_, |]*\]$)|[A-Za-z_]+(?:\.[A-Za-z_]+)+$"
+)
+_PLACEHOLDER = re.compile(
+    r"(?i)(?:your|my)[-_ ][a-z_ -]+$|.*(?:change[-_]?(?:me|this)|placeholder|[-_]here|x{6}|\*{4}|\.{3})$"
+    r"|(?:string|boolean|number|object|undefined|required|optional|password|secret)$"
+)
+_ORDINARY = re.compile(
+    r"[A-Z]?[a-z]{1,12}|[A-Z]{1,13}|[\d.:,-]{1,11}|[\d.]{7,15}(?::\d+)?|localhost:\d+"
+    r"|(?:~|\.{1,2}|[A-Za-z]:)?[/\\][\w .:@/\\~-]*"
+)
+
+
+def hints_at_secret(name: str) -> bool:
+    """Broad, for scrubbing, where a needless redaction costs little."""
+    lowered = name.lower()
+    if lowered.endswith(_LOCATORS):
+        return False
+    return bool(_HINT.search(lowered)) or not _SHORT_HINTS.isdisjoint(_words(name))
+
+
+def names_secret(name: str) -> bool:
+    """Narrow, for vetoes: `STRIPE_KEY`, but not `AUTH_DOMAIN` or `PUBLIC_KEY`."""
+    if names_public(name):
+        return False
+    return any(word in _SHORT_HINTS or _SECRET_WORD.fullmatch(word) for word in _words(name))
+
+
+def names_password(name: str) -> bool:
+    """So plainly a secret that even a short word assigned to it is one."""
+    return bool(_CERTAIN.search(name.lower().replace("_", ""))) and not names_public(name)
+
+
+def names_public(name: str) -> bool:
+    words = _words(name)
+    return bool(words) and (
+        words[-1] in _DESCRIPTORS or words[-1].endswith(_LOCATORS) or not _PUBLIC.isdisjoint(words)
+    )
+
+
+def stands_in(value: str) -> bool:
+    """A variable, an expression or a blank to fill in."""
+    return bool(_REFERENCE.match(value) or _PLACEHOLDER.match(value)) and not looks_random(value)
+
+
+def is_ordinary(value: str) -> bool:
+    """A word, number or path, which turns up in other text by chance."""
+    return len(value) < MIN_LENGTH or (bool(_ORDINARY.fullmatch(value)) and not looks_random(value))
+
+
+def looks_random(value: str) -> bool:
+    """Holds a stretch that switches between digits, capitals and small letters as no word does."""
+    for run in re.findall(r"[A-Za-z0-9+_-]{16,}", value[:512]):
+        kinds = [char.isdigit() + 2 * char.isupper() for char in run if char.isalnum()]
+        # A capital that starts a word is no switch.
+        switches = sum(before != after and (before, after) != (2, 0) for before, after in pairwise(kinds))
+        if switches >= max(5, len(run) / 4):
+            return True
+    return False
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name[-80:])]

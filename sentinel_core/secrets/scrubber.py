@@ -1,0 +1,78 @@
+"""The one scrubber. Run it before cutting a text: half a secret is no longer recognised."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from sentinel_core.secrets import CREDENTIAL, PRIVATE, names, shapes
+from sentinel_core.secrets.learned import Learned
+from sentinel_core.store.conversation import Conversation
+
+REDACTED = "[redacted]"
+_SHORTEST = 6
+_SECRET_KEY = re.compile(
+    r"passw|passphrase|secret|token(?!s$|i[sz])|(?:api|private).?key|authorization|cookie"
+)
+
+
+class Scrubber:
+    """Knows the values that the conversation had learned when it was first used."""
+
+    def __init__(self, environment: Mapping[str, str], conversation: Conversation | None = None) -> None:
+        self._environment = environment
+        self._conversation = conversation
+
+    def text(self, text: str, limit: int | None = None) -> str:
+        """With a limit, only that many characters from the start, at no cost for the rest."""
+        if len(text) < _SHORTEST:
+            return text
+        stop = len(text) if limit is None else min(limit, len(text))
+        pieces, done = [], 0
+        for start, end in sorted(self._spans(text[: stop + names.MAX_LENGTH])):
+            if done <= start < stop:
+                pieces += [text[done:start], REDACTED]
+            done = max(done, end) if start < stop else done
+        omitted = f" … ({len(text) - stop} more characters)" if stop < len(text) else ""
+        return "".join([*pieces, text[done:stop], omitted])
+
+    def value(self, value: Any, limit: int | None = None) -> Any:
+        """A copy of a JSON value with every string scrubbed, and nothing left under a secret's name."""
+        if isinstance(value, str):
+            return self.text(value, limit)
+        if isinstance(value, list | tuple):
+            return [self.value(item, limit) for item in value]
+        if isinstance(value, dict):
+            return {
+                self.text(str(key)): REDACTED if _hides(str(key), item) else self.value(item, limit)
+                for key, item in value.items()
+            }
+        return value
+
+    def _spans(self, text: str) -> Iterator[shapes.Span]:
+        yield from shapes.tokens(text)
+        yield from shapes.introduced(text)
+        yield from shapes.assigned(text)
+        for value in self._environment_values:
+            if value in text:
+                yield from (match.span() for match in re.finditer(re.escape(value), text))
+        if self._learned:
+            yield from self._learned.spans(text)
+
+    @cached_property
+    def _environment_values(self) -> list[str]:
+        return [
+            value.strip()
+            for name, value in self._environment.items()
+            if len(value.strip()) >= names.MIN_LENGTH
+            and names.hints_at_secret(name)
+            and (not names.is_ordinary(value) or (names.names_password(name) and not names.stands_in(value)))
+        ]
+
+    @cached_property
+    def _learned(self) -> Learned | None:
+        return Learned(self._conversation, CREDENTIAL, PRIVATE) if self._conversation else None
+
+
+def _hides(key: str, value: Any) -> bool:
+    return value not in (None, "", True, False) and bool(_SECRET_KEY.search(key.lower()))

@@ -1,0 +1,98 @@
+"""Finds secrets by their own shape or by the text around them.
+
+Every pattern starts at a literal and is possessive or bounded, so that none can backtrack far.
+"""
+
+import re
+from collections.abc import Iterator
+
+from sentinel_core.secrets import names
+
+Span = tuple[int, int]
+
+_TOKENS = (
+    r"sk-(?=[\w-]{0,60}[\dA-Z]|[a-z]{20})[\w-]{16,}",  # OpenAI, Anthropic and their like
+    r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}",
+    r"gl(?:pat|rt|dt|ptt|cbt|oas)-[\w-]{16,}",
+    r"(?:AKIA|ASIA)[A-Z0-9]{16}",
+    r"AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}",
+    r"(?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}|hooks\.slack\.com/services/[\w/]{20,}",
+    r"hf_[A-Za-z0-9]{20,}",
+    r"[sr]k_(?:live|test)_[A-Za-z0-9]{10,}|whsec_[A-Za-z0-9]{20,}",
+    r"apikey_(?=[\w-]{0,60}[\dA-Z])[\w-]{12,}",  # TypeSafe
+    r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",  # JSON web token
+    r"npm_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}|dckr_pat_[\w-]{20,}",
+    r"(?:gsk_|xai-|dop_v1_|shpat_)[A-Za-z0-9]{30,}|SG\.[\w-]{20,}+\.[\w-]{20,}|AGE-SECRET-KEY-1\w{50,}",
+)
+_TOKEN = re.compile(rf"(?:(?<![A-Za-z0-9_-])|(?<=\\[nrt])|(?<=%[23][0AD]))(?:{'|'.join(_TOKENS)})", re.ASCII)
+# The body stops at shell syntax, so that a pair of markers cannot hide a command from its reviewer.
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?:(?:[\w\s+/=\\:,.\"'→#]|(?<=\d)\||-(?!----))*+-----END [A-Z0-9 ]{0,40}-----"
+    r"|(?:(?:\\[nr]|\s|\d{1,6}[→|:\t])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): \S++))*+)"
+)
+_URL_PASSWORD = re.compile(r"://(?:[^\s/:@]{0,256}+:([^\s/]{1,256})|([\w-]{20,256}+))@")
+_INTRODUCED = re.compile(
+    r"(?i:bearer[ \t]++(?=[a-z]{0,40}[\d._-]|[a-z]{16})|authorization[\"']?:[ \t\"']*+[a-z]++[ \t]++)"
+    r"([\w.~+/=-]{8,})"
+    r"|(?i:cookie):[ \t]*+([\w.-]++=[^\s\"';`$]*+(?:; ?[\w.-]++=[^\s\"';`$]*+)*+)"
+    r"|[ \t](?:-u|--user)[ =]?[\"']?[\w.@-]{1,100}+:(?!\d++\s|//)([^\s\"'$`;|&]{4,})"
+    r"|(?:mysql|mariadb|sshpass)[^\n;|&]{0,100}? -p ?[\"']?([^\s\"'$`;|&]{6,})"
+    r"|login[ \t]++\S{1,100}+\s++password[ \t]++(\S{6,})"
+)
+_ASSIGNED = re.compile(
+    rf"(?i:{names.HINTS})[\w.-]{{0,40}}+(?P<joint>\\?[\"']?\]?[ \t]{{0,40}}+(?::=|=>|=(?!=)|:(?!:))|(?= ))"
+    r"[ \t]{0,40}+"
+)
+_VALUE = re.compile(
+    r"""\\?"([^"\n]{1,4096}?)\\?"|'([^'\n]{1,4096}+)'|["']?((?:[^\s"',;&|\\`]|&(?!&|\w+=))++)"""
+)
+_NAME_END = re.compile(r"[\w.-]*+")
+
+
+def tokens(text: str) -> Iterator[Span]:
+    """What is a credential wherever it stands."""
+    for pattern in (_TOKEN, _PRIVATE_KEY):
+        yield from (match.span() for match in pattern.finditer(text))
+
+
+def introduced(text: str) -> Iterator[Span]:
+    """Passwords in URLs, headers and options."""
+    for pattern in (_URL_PASSWORD, _INTRODUCED):
+        for match in pattern.finditer(text):
+            group = match.lastindex or 0
+            if not names.stands_in(match[group]):
+                yield match.span(group)
+
+
+def assigned(text: str) -> Iterator[Span]:
+    """Values after a secret's name and `=` or `:`, or after an option such as `--token`."""
+    done = 0
+    for match in _ASSIGNED.finditer(text):
+        if match.start() < done:
+            continue
+        name = _name_before(text, match.start("joint"))
+        if not (match["joint"] or name.startswith("--")) or not names.hints_at_secret(name):
+            continue
+        if value := _VALUE.match(text, match.end(), match.end() + names.MAX_LENGTH):
+            group = value.lastindex or 0
+            if _is_secret(name, value[group]):
+                done = value.end()
+                yield value.span(group)
+            elif len(value[group]) > 256:
+                done = value.end() - 64  # Reading it again for every name inside would be quadratic.
+
+
+def _name_before(text: str, end: int) -> str:
+    backwards = _NAME_END.match(text[max(0, end - 80) : end][::-1])
+    return backwards[0][::-1] if backwards else ""
+
+
+def _is_secret(name: str, value: str) -> bool:
+    if len(value) < 6 or value.startswith("--") or "$(" in value or names.stands_in(value):
+        return False
+    if names.names_password(name):
+        return True
+    if names.is_ordinary(value) or " " in value:
+        return False
+    return any(map(str.isdigit, value)) or (name.isupper() and names.names_secret(name))
