@@ -49,7 +49,7 @@ def uninstall(
         if root:
             found += [(host, machine.site(root)) for host in hosts if is_chosen(host.name, root)]
         for host, site in found:
-            if not plan.record_of(host.name, site.root):
+            if not plan.manifest.find(host.name, site.root):
                 record = plan.assumed_record(host, site)
                 plan.manifest.sites += [record] if record.files else []
         for record in plan.manifest.sites:

@@ -1,5 +1,7 @@
 """The record of what is installed where, and of how to take it out again."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -45,6 +47,10 @@ class Manifest(Struct):
     folders: list[str] = []
     # Plugins exported to these folders call the launcher too.
     exports: list[str] = []
+
+    def find(self, host_name: str, root: Path) -> SiteRecord | None:
+        sites = (site for site in self.sites if site.host == host_name)
+        return next((site for site in sites if os.path.realpath(site.root) == os.path.realpath(root)), None)
 
 
 class _Versioned(Struct):

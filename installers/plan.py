@@ -40,13 +40,8 @@ class Plan:
             changes.append(Change(str(self.locations.manifest), self._manifest_data, data, 0o600))
         return changes
 
-    def record_of(self, host_name: str, root: Path | str) -> SiteRecord | None:
-        real = os.path.realpath(root)
-        sites = self.manifest.sites
-        return next((s for s in sites if s.host == host_name and os.path.realpath(s.root) == real), None)
-
     def changes_at(self, host_name: str, root: Path) -> list[Change]:
-        record = self.record_of(host_name, root)
+        record = self.manifest.find(host_name, root)
         return self.changes_by_site[host_name, record.root] if record else []
 
     def add_runtime(self) -> None:
@@ -54,7 +49,7 @@ class Plan:
         if not os.path.lexists(self.locations.policy):
             self._change(self.locations.policy, None, default_text().encode(), 0o600)
         for file in launcher.files(self.locations):
-            self._write_own(file, file.path, render(file, self.locations).encode())
+            self.write_own(file, file.path, render(file, self.locations).encode())
 
     def remove_runtime(self) -> None:
         self.manifest.policy = None
@@ -62,7 +57,7 @@ class Plan:
             self._change(file.path, disk.read(file.path), None, 0o700)
 
     def add_site(self, host: Host, site: Site) -> None:
-        known = self.record_of(host.name, site.root)
+        known = self.manifest.find(host.name, site.root)
         if known and known.root != str(site.root):
             site = replace(site, root=Path(known.root))
         old = known or self.assumed_record(host, site)
@@ -105,19 +100,16 @@ class Plan:
             self._own_folders([folder for folder in inside if NAME in folder.relative_to(site.root).parts])
         return record
 
-    def add_export(self, file: OwnFile, data: bytes) -> None:
-        self._write_own(file, file.path, data)
-
     def _add_own(self, file: OwnFile, path: Path, data: bytes, record: FileRecord | None) -> FileRecord:
         current = disk.read(path)
         if current and current != data:
             if not (record and NAME.encode() in current.lower()):
                 raise SentinelError(f"{file.path} is not Sentinel's file; move it away and try again")
             self._save_edits(record, current)
-        self._write_own(file, path, data)
+        self.write_own(file, path, data)
         return FileRecord(str(file.path), disk.digest(data))
 
-    def _write_own(self, file: OwnFile, path: Path, data: bytes) -> None:
+    def write_own(self, file: OwnFile, path: Path, data: bytes) -> None:
         current, mode = disk.read(path), disk.mode_of(path, 0o644)
         if file.executable and not (mode & 0o100 or os.name == "nt"):
             self._refuse_and_add(Change(str(path), current, data, 0o700))

@@ -31,9 +31,7 @@ def added(
     entries = entries_of(file, rendered)
     old = record.merge if record else None
     with _naming(file.path):
-        document = Document(current or b"", file.syntax)
-        if document.bom and file.rejects_bom:
-            raise ConfigError("starts with a byte-order mark, for which the host ignores the whole file")
+        document = _document(file, current or b"")
         users = old.entries.removed(document.value, old.displaced) if old else document.value
         data = document.with_value(entries.merged(users, document.value))
         if record and old and record.written == disk.digest(current):
@@ -57,6 +55,23 @@ def removed(record: FileRecord, current: bytes, backup: bytes | None) -> bytes |
     with _naming(Path(record.path)):
         document = Document(current, merge.syntax)
         return _without_entries(document, merge.entries.removed(document.value, merge.displaced), merge)
+
+
+def value_of(file: SharedFile, data: bytes) -> dict[str, Any]:
+    with _naming(file.path):
+        return _document(file, data).value
+
+
+def holds(file: SharedFile, data: bytes, entries: Entries) -> bool:
+    with _naming(file.path):
+        return entries.are_in(_document(file, data).value)
+
+
+def _document(file: SharedFile, data: bytes) -> Document:
+    document = Document(data, file.syntax)
+    if document.bom and file.rejects_bom:
+        raise ConfigError("starts with a byte-order mark, for which the host ignores the whole file")
+    return document
 
 
 def _without_entries(document: Document, users: dict[str, Any], merge: Merge) -> bytes | None:

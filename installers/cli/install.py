@@ -9,9 +9,8 @@ from harnesses.host import Host, Site
 from installers import engine
 from installers.cli import installing
 from installers.cli.installing import say
-from installers.sites import Machine, all_hosts, load_hosts
-from sentinel_core.errors import PolicyError, SentinelError
-from sentinel_core.policy.load import load
+from installers.sites import all_hosts, load_hosts
+from sentinel_core.errors import SentinelError
 
 
 def command(
@@ -52,7 +51,7 @@ def command(
         for line in _next_steps(host, site, changed=bool(changes)):
             say(f"  {line}", home)
     say()
-    for line in [*plan.notes, _mode_line(machine), "Check the hooks with `sentinel doctor`."]:
+    for line in [*plan.notes, installing.mode_line(machine), "Check the hooks with `sentinel doctor`."]:
         say(line, home)
 
 
@@ -62,13 +61,3 @@ def _next_steps(host: Host, site: Site, *, changed: bool) -> list[str]:
     # A host's next step explains its trust step already.
     shown = [fault for fault in faults if not (steps and fault.kind == "untrusted")]
     return [*steps, *(f"Not active yet: {fault.cause.rstrip('.')}; {fault.cure}" for fault in shown)]
-
-
-def _mode_line(machine: Machine) -> str:
-    try:
-        mode = load(machine.locations.policy).mode
-    except PolicyError as error:
-        return f"Every call is held until the policy is mended: {error}"
-    if mode == "enforce":
-        return "Mode: enforce."
-    return "Mode: shadow. Sentinel only records; `sentinel mode enforce` makes it stop harmful actions."

@@ -13,7 +13,8 @@ from installers.plan import Plan
 from installers.sites import Machine
 from installers.transaction import Change
 from sentinel_core.display import printable
-from sentinel_core.errors import SentinelError
+from sentinel_core.errors import PolicyError, SentinelError
+from sentinel_core.policy.load import load
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
 ConfigDir = Annotated[
@@ -40,6 +41,16 @@ def say(line: str = "", home: Path | None = None) -> None:
     if home and home != home.parent:
         line = line.replace(f" {home}{os.sep}", f" ~{os.sep}")
     typer.echo(printable(line))
+
+
+def mode_line(machine: Machine) -> str:
+    try:
+        mode = load(machine.locations.policy).mode
+    except PolicyError as error:
+        return f"Every call is held until the policy is mended: {error}"
+    if mode == "enforce":
+        return "Mode: enforce."
+    return "Mode: shadow. Sentinel only records; `sentinel mode enforce` makes it stop harmful actions."
 
 
 def show_changes(changes: list[Change], home: Path) -> None:

@@ -43,13 +43,16 @@ class Acme:
         path = site.root / "settings.json"
         return [SharedFile(path, "acme_hosts:hooks.json", "json", variables, required=(("version",),))]
 
+    def exports(self, site):
+        return []
+
     def protections(self, root):
         return Protections()
 
     def decode(self, request):
         payload = request.payload
         event = Event("tool_before", "agent", self.name, "", "s", "Bash", {"command": payload["command"]}, "")
-        return Call(event, Context(cwd=payload["cwd"]))
+        return Call(request, event, Context(cwd=payload["cwd"]))
 
     def encode(self, event_name, reply, call):
         return json.dumps({"action": reply.action})

@@ -1,9 +1,9 @@
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, YAMLError
 
 from installers.editors.document import Document, same
 from installers.editors.tree import ConfigError
@@ -87,16 +87,25 @@ def test_a_broken_file_is_refused_with_the_cause(text, cause):
         Document(text.encode(), "yaml")
 
 
+def means(text, value):
+    try:
+        return same(load(text), value)
+    except YAMLError:
+        return False
+
+
 @st.composite
 def yaml_texts(draw, value):
     yaml = YAML(typ="safe", pure=True)
     yaml.default_flow_style = draw(st.sampled_from([False, False, None, True]))
     yaml.indent(*draw(st.sampled_from([(2, 2, 0), (2, 4, 2), (4, 4, 2)])))
     yaml.dump(value, output := io.StringIO())
+    # The library writes a few strings in a way that it cannot read.
+    assume(means(output.getvalue(), value))
     lines, comments = output.getvalue().splitlines(), []
     for index in range(len(lines)):
         trial = [*lines[:index], f"{lines[index]} # <{index}>", *lines[index + 1 :]]
-        if same(load("\n".join(trial)), value):
+        if means("\n".join(trial), value):
             lines = trial
             comments.append(f"<{index}>")
     newline = draw(st.sampled_from(["\n", "\r\n"]))

@@ -103,9 +103,8 @@ def test_installers_that_run_at_once_take_turns(home, settings, locations, insta
 
 def test_a_lock_that_stays_held_is_reported(locations, install, monkeypatch):
     monkeypatch.setattr(transaction, "LOCK_SECONDS", 0.05)
-    with transaction.locked(locations):
-        waiting = start(lambda: pytest.raises(SentinelError, install).match("is running"))
-        assert exit_code(waiting) == 0
+    with transaction.locked(locations), pytest.raises(SentinelError, match="is running"):
+        install()
 
 
 def before_writing(name, monkeypatch, action):

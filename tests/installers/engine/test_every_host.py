@@ -1,0 +1,58 @@
+"""The built-in hosts, under a home whose name needs quoting in every language."""
+
+import pytest
+
+from harnesses import registry
+from installers.doctor.examine import Examination
+from installers.export import export, exporting_hosts
+from sentinel_core.errors import SentinelError
+from sentinel_core.store.database import Store
+from tests.installers.fake_hosts import snapshot
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    return tmp_path_factory.mktemp("""é '"$HOME `x` \\ {{""")
+
+
+def test_every_host_installs_answers_and_leaves_nothing(home, machine, install, uninstall):
+    names = registry.built_in_names()
+    install(*names)
+    assert not install(*names).changes
+    reports = Examination(machine, Store(), home).reports([])
+    states = {(report.host, check.name): check.state for report in reports for check in report.checks}
+    assert all(states[name, row] == "ok" for name in names for row in ("installed", "launcher")), reports
+    assert {row for (_, row), state in states.items() if state == "fault"} <= {"trusted"}
+    uninstall()
+    assert not snapshot(home)
+
+
+def test_every_host_is_found_without_the_manifest(home, locations, install, uninstall):
+    install(*registry.built_in_names())
+    locations.manifest.unlink()
+    uninstall()
+    assert not [name for name, (data, _) in snapshot(home).items() if data is not None]
+
+
+def test_an_export_keeps_the_launcher_until_all_is_uninstalled(home, machine, install, uninstall):
+    hosts, _ = export(home / "market", machine)
+    declared = {file.path for host in hosts for file in host.exports(machine.site(home / "market"))}
+    assert declared == {path for path in (home / "market").rglob("*") if path.is_file()} != set()
+    assert not export(home / "market", machine)[1].changes
+    assert not any(report.failed for report in Examination(machine, Store(), home).reports([]))
+    install()
+    uninstall()
+    assert machine.locations.launcher.exists()
+    uninstall(exports_too=True)
+    assert not machine.locations.launcher.exists()
+
+
+def test_an_export_does_not_overwrite_a_project(home, machine):
+    site = machine.site(home)
+    path = exporting_hosts(site)[0].exports(site)[0].path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text('{"name": "redis-sentinel"}')
+    before = snapshot(home, skip=())
+    with pytest.raises(SentinelError, match="export to a new folder"):
+        export(home, machine)
+    assert snapshot(home, skip=()) == before
