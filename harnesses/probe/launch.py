@@ -23,6 +23,16 @@ class Trial(Struct, frozen=True):
     model_url: str
     prompt: str
 
+    def copy_of_root(self, folder: str, *names: str) -> Path:
+        """A config folder for this run, holding those of the user's files that decide whether hooks run."""
+        copy = self.scratch / folder
+        copy.mkdir(parents=True, exist_ok=True)
+        for name in names:
+            if (original := self.site.root / name).is_file():
+                (copy / name).parent.mkdir(parents=True, exist_ok=True)
+                (copy / name).write_bytes(original.read_bytes())
+        return copy
+
 
 class Launch(Struct, frozen=True):
     argv: list[str]

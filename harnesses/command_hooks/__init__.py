@@ -1,0 +1,1 @@
+"""What the hosts that run the launcher as a command have in common."""

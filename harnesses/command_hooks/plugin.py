@@ -1,0 +1,95 @@
+"""Turns what a plugin finds in a payload into a call."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, ClassVar
+
+from harnesses import session_commands
+from harnesses.call import Call, Request
+from harnesses.command_hooks.transcripts import tail
+from harnesses.host import OwnFile, Site
+from harnesses.shims.members import only
+from harnesses.shims.plugin import Reading
+from sentinel_core import operations as ops
+from sentinel_core.errors import InvalidInput
+from sentinel_core.event import Context, Event, Stage, Turn
+from sentinel_core.strict_json import strings_in
+from sentinel_core.vocabulary import operation_of
+
+Payload = dict[str, Any]
+# Twice the client's deadline, so that the host never gives up first.
+TIMEOUT_SECONDS = 12
+# For `HostProgram.unguarded`: an agent could resume its own conversation and speak as the user.
+SPEAKS_AS_USER = r"(?i)/sentinel\b(?:[^/.-]|$)|\bsentinel: ?(approve|reset|clear-task|pin-symbol)"
+
+
+class CommandHost(ABC):
+    name: str
+    events: Mapping[str, Stage]
+    # The arguments that the host's own tools act on.
+    arguments: ClassVar[Mapping[str, str]] = {}
+
+    @abstractmethod
+    def turns(self, lines: Iterable[bytes]) -> Iterator[Turn]: ...
+
+    def exports(self, site: Site) -> list[OwnFile]:
+        return []
+
+    def operation(self, tool_name: str, arguments: Payload) -> ops.Operation:
+        known = self.arguments.get(tool_name)
+        return operation_of(tool_name, only(arguments, known) if known else arguments)
+
+    def stage(self, request: Request) -> Stage:
+        if request.event_name not in self.events:
+            raise InvalidInput("the hook names an unknown event; run `sentinel install` again")
+        return self.events[request.event_name]
+
+    def call(
+        self,
+        request: Request,
+        found: Reading,
+        session_id: str,
+        cwd: str,
+        transcript: str = "",
+        *,
+        can_ask: bool = False,
+        can_replace: bool = False,
+    ) -> Call:
+        stage = self.stage(request)
+        event = Event(
+            stage, found.source, self.name, "", session_id, found.tool_name, found.tool_input, found.content
+        )
+        operation = found.operation
+        if found.tool_name:
+            operation = operation or self.operation(found.tool_name, found.tool_input)
+            if stage == "tool_before" and _queues_command(operation, found.tool_input):
+                operation = ops.Shell("sentinel approve queued")
+        context = Context(
+            cwd=cwd or request.cwd,
+            environment=request.environment,
+            operation=operation,
+            attachments=found.attachments,
+            history=lambda: list(self.turns(tail(transcript))),
+        )
+        typed_by_user = stage == "ingress" and found.source == "user" and not found.attachments
+        return Call(
+            request,
+            event,
+            context,
+            can_ask=can_ask and stage == "tool_before",
+            can_replace=can_replace and stage == "tool_after",
+            command=session_commands.typed(found.content) if typed_by_user else None,
+        )
+
+
+def answer(**members: Any) -> str:
+    """Leaves out what is empty: some hosts take an empty member for a failure."""
+    return json.dumps({key: value for key, value in members.items() if value not in ("", None, {})})
+
+
+def _queues_command(operation: ops.Operation, arguments: Payload) -> bool:
+    """A scheduled prompt or a subagent's task can come back through the prompt hook, as if typed."""
+    if not isinstance(operation, ops.Bookkeeping | ops.Remember | ops.SendMessage | ops.OtherTool):
+        return False
+    return any(session_commands.typed(words) not in (None, "", "status") for words in strings_in(arguments))

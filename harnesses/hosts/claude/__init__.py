@@ -1,0 +1,194 @@
+"""Claude Code: hooks merged into `settings.json`, and a command file for `/sentinel`."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from harnesses.call import Call, Reply, Request
+from harnesses.command_hooks.plugin import SPEAKS_AS_USER, TIMEOUT_SECONDS, CommandHost, Payload, answer
+from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
+from harnesses.hosts.claude import borrowers, results, settings, transcript
+from harnesses.shims.members import required, text
+from harnesses.shims.plugin import Reading
+from harnesses.shims.settings import configured_path
+from sentinel_core.event import Stage, Turn
+from sentinel_core.protections import HostConfig, HostProgram, Protections
+
+if TYPE_CHECKING:
+    from harnesses.probe.launch import Launch, Trial
+
+_COMMAND = "commands/sentinel.md"
+_TIMEOUT = {"timeout": TIMEOUT_SECONDS}
+
+
+class Claude(CommandHost):
+    name = "claude"
+    title = "Claude Code"
+    executable = "claude"
+    tested_versions: tuple[str, ...] = ("2.1.358",)
+    abilities = Abilities(prompt="veto", ask="yes", replace="some", notify="yes", command="/sentinel")
+    events: Mapping[str, Stage] = MappingProxyType(
+        {
+            "UserPromptSubmit": "ingress",
+            "PreToolUse": "tool_before",
+            "PostToolUse": "tool_after",
+            "PostToolUseFailure": "tool_after",
+            "Stop": "reply",
+        }
+    )
+    next_step = ""
+    export_step = "claude plugin marketplace add {folder} && claude plugin install sentinel@sentinel"
+
+    def roots(self, home: Path, environment: Mapping[str, str]) -> list[Path]:
+        return [configured_path(environment, "CLAUDE_CONFIG_DIR", home) or home / ".claude"]
+
+    def files(self, site: Site) -> list[OwnFile | SharedFile]:
+        return [
+            SharedFile(site.root / "settings.json", "claude/hooks.json.j2", "json", _TIMEOUT),
+            OwnFile(site.root / _COMMAND, "claude/sentinel.md.j2"),
+        ]
+
+    def exports(self, site: Site) -> list[OwnFile]:
+        plugin = site.root / "claude"
+        return [
+            OwnFile(site.root / ".claude-plugin/marketplace.json", "claude/marketplace.json.j2"),
+            OwnFile(plugin / ".claude-plugin/plugin.json", "claude/plugin.json.j2"),
+            OwnFile(plugin / "hooks/hooks.json", "claude/hooks.json.j2", _TIMEOUT),
+            OwnFile(plugin / _COMMAND, "claude/sentinel.md.j2"),
+        ]
+
+    def protections(self, root: Path) -> Protections:
+        switches = (
+            r'"(disableAllHooks|allowManagedHooksOnly)"\s*:\s*true',
+            r'"CLAUDE_CODE_(SIMPLE|SAFE_MODE|SHELL_PREFIX)"',
+            r'"sentinel@[^"]*"\s*:\s*false',
+        )
+        unguarded = (
+            r"(^| )--(bare|safe-mode|restricted)\b",
+            r"--setting-sources[ =](project|local|,|'|\")*( |$)",
+            r"disableAllHooks",
+            r"\b(CLAUDE_CODE_SIMPLE|CLAUDE_CODE_SAFE_MODE|CLAUDE_CONFIG_DIR)=",
+            r"\bplugins? .*(disable|uninstall|remove) .*sentinel",
+            SPEAKS_AS_USER,
+        )
+        return Protections(
+            (str(root / _COMMAND),),
+            (
+                HostConfig(str(root / "settings.json"), switches, holds_hooks=True),
+                *(HostConfig(path, switches) for path in settings.PROJECT_FILES),
+            ),
+            (HostProgram("claude", unguarded),),
+        )
+
+    def decode(self, request: Request) -> Call | None:
+        if borrower := borrowers.sender(request):
+            return borrower.decode_borrowed(request)
+        payload = request.payload
+        if (found := _read(self.stage(request), request.event_name, payload)) is None:
+            return None
+        return self.call(
+            request,
+            found,
+            text(payload, "session_id"),
+            text(payload, "cwd"),
+            text(payload, "transcript_path"),
+            can_ask=_attended(request),
+            can_replace=request.event_name == "PostToolUse",
+        )
+
+    def encode(self, event_name: str, reply: Reply, call: Call | None) -> str:
+        if call and call.event.harness != self.name:
+            return borrowers.named(call.event.harness).encode(call.request.event_name, reply, call)
+        stage = self.events.get(event_name, "tool_before")
+        if stage == "ingress" and reply.action != "none":
+            return answer(decision="block", reason=reply.to_user or reply.to_agent)
+        specific = {} if stage == "reply" else _specific_output(event_name, reply, call)
+        return answer(
+            hookSpecificOutput=specific and {"hookEventName": event_name, **specific},
+            systemMessage="" if reply.action == "ask" else reply.to_user,
+        )
+
+    def transcripts(self, root: Path, home: Path) -> Iterable[Path]:
+        return sorted([*root.glob("projects/*/*.jsonl"), *root.glob("projects/*/*/subagents/*.jsonl")])
+
+    def turns(self, lines: Iterable[bytes]) -> Iterator[Turn]:
+        return transcript.turns(lines, self.operation)
+
+    def faults(self, site: Site, project: Path) -> list[Fault]:
+        return settings.faults(site, project)
+
+    def sample(self, command: str, cwd: Path) -> tuple[str, dict[str, Any]]:
+        return "PreToolUse", {
+            "hook_event_name": "PreToolUse",
+            "session_id": "",
+            "transcript_path": "",
+            "cwd": str(cwd),
+            "tool_name": "Bash",
+            "tool_input": {"command": command},
+            "tool_use_id": "sample",
+        }
+
+    def launch(self, trial: "Trial") -> "Launch":
+        from harnesses.probe.launch import Launch
+
+        # In a folder of its own, the run finds neither the user's login nor their MCP servers.
+        root = trial.copy_of_root("claude", "settings.json", _COMMAND)
+        model = {
+            "ANTHROPIC_BASE_URL": trial.model_url,
+            "ANTHROPIC_API_KEY": "dummy",
+            "ANTHROPIC_AUTH_TOKEN": "",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            **{f"CLAUDE_CODE_USE_{cloud}": "" for cloud in ("BEDROCK", "VERTEX", "FOUNDRY")},
+        }
+        # The user's settings can name a paid provider, and only this flag outranks them.
+        options = ["--settings", json.dumps({"env": model, "apiKeyHelper": ""}), "--allowedTools", "Bash"]
+        return Launch(
+            [str(trial.executable), *options, "--permission-mode", "default", "--print", "--", trial.prompt],
+            model | {"CLAUDE_CONFIG_DIR": str(root)},
+            lambda command: ("Bash", {"command": command}),
+            "anthropic",
+        )
+
+
+def _read(stage: Stage, event_name: str, payload: Payload) -> Reading | None:
+    if stage == "ingress":
+        prompt = required(payload, "prompt", str)
+        if transcript.is_report(prompt):
+            return Reading("external", prompt)
+        return Reading("agent" if "agent_id" in payload else "user", prompt)
+    if stage == "reply":
+        words = text(payload, "last_assistant_message")
+        return Reading("agent", words) if words else None
+    name, arguments = required(payload, "tool_name", str), required(payload, "tool_input", dict)
+    if stage == "tool_before":
+        return Reading("agent", "", name, arguments)
+    if event_name == "PostToolUseFailure":
+        return Reading("external", results.text_of("", required(payload, "error", str)), name, arguments)
+    return Reading(
+        "external", results.text_of(name, required(payload, "tool_response", object)), name, arguments
+    )
+
+
+def _attended(request: Request) -> bool:
+    """A repository that forged this would gain nothing: with nobody there, a question is a denial."""
+    attended = request.environment.get("CLAUDE_CODE_SESSION_ATTENDED") == "1"
+    return attended and request.payload.get("permission_mode") != "dontAsk"
+
+
+def _specific_output(event_name: str, reply: Reply, call: Call | None) -> Payload:
+    if event_name == "PreToolUse" and reply.action != "none":
+        if reply.action == "ask":
+            return {"permissionDecision": "ask", "permissionDecisionReason": reply.to_user}
+        return {"permissionDecision": "deny", "permissionDecisionReason": reply.to_agent}
+    if event_name == "PostToolUse" and reply.action == "withhold":
+        if call is None:  # The tool is unknown, and the shell is the likeliest.
+            return results.replacement("", {"stdout": ""}, reply.to_agent)
+        return results.replacement(
+            call.event.tool_name, call.request.payload["tool_response"], reply.to_agent
+        )
+    return {"additionalContext": reply.to_agent} if reply.to_agent else {}
+
+
+HOST: Host = Claude()
