@@ -2,13 +2,13 @@
 
 import os
 import re
-import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from harnesses import registry
 from harnesses.host import Host, Site
+from harnesses.probe.process import find
 from installers import disk
 from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
@@ -30,12 +30,8 @@ class Machine:
     def sites(self, host: Host) -> list[Site]:
         return [self.site(root) for root in dict.fromkeys(host.roots(self.locations.home, self.environment))]
 
-    def executable(self, host: Host) -> Path | None:
-        found = shutil.which(host.executable, path=self.environment.get("PATH", ""))
-        return Path(found) if found else None
-
     def has(self, host: Host) -> bool:
-        return bool(self.executable(host)) or any(site.root.is_dir() for site in self.sites(host))
+        return any(site.root.is_dir() or find(host.executable, site) for site in self.sites(host))
 
     def traced(self, hosts: Iterable[Host]) -> list[tuple[Host, Site]]:
         """The sites that name a launcher, whatever the manifest says."""

@@ -51,22 +51,19 @@ class Examination:
             yield Report(host.name, host.title, str(site.root), checks, self.last_calls.get(host.name))
         for site in others:
             wanted = named and not sites
-            if site not in sites and (wanted or site.root.is_dir() or self.machine.executable(host)):
+            if site not in sites and (wanted or self.machine.has(host)):
                 check = Check("installed", "fault" if wanted else "note", "no", _install_command(host, None))
                 yield Report(host.name, host.title, str(site.root), [check])
 
     def _site(self, host: Host, site: Site, cure: str) -> Iterator[Check]:
         yield files.check(host, site, self.manifest.find(host.name, site.root), self.locations, cure)
-        executable = self.machine.executable(host)
-        yield real_host.version_check(host, executable, site)
         yield canary.check(host, site, self.locations)
         faults = host.faults(site, self.project)
         for fault in faults:
             yield Check(_FAULT_ROWS[fault.kind], "fault", fault.cause, fault.cure)
         if not faults:
             yield Check("host config", "ok", "nothing keeps the hooks from running here")
-        if self.live:
-            yield real_host.live_check(host, site, self.locations)
+        yield from real_host.checks(host, site, self.locations, live=self.live)
 
     def _shared(self, *, nothing_installed: bool) -> Iterator[Check]:
         if nothing_installed and not self.manifest.exports:

@@ -1,25 +1,34 @@
 """The checks that start the host itself."""
 
-import re
-import subprocess
-from pathlib import Path
+from collections.abc import Iterator
 
 from harnesses.host import Host, Site
+from harnesses.probe import process
+from harnesses.probe.proof import prove
 from installers.doctor.report import Check
+from sentinel_core.locations import Locations
 
 
-def version_check(host: Host, executable: Path | None, site: Site) -> Check:
-    if executable is None:
+def checks(host: Host, site: Site, locations: Locations, *, live: bool) -> Iterator[Check]:
+    executable = process.find(host.executable, site)
+    version = process.version_of(executable, site) if executable else None
+    yield _version(host, version)
+    if live:
+        yield _live(host, site, locations, version)
+
+
+def _version(host: Host, version: str | None) -> Check:
+    if version is None:
         return Check("version", "note", f"`{host.executable}` is not on PATH")
-    try:
-        printed = subprocess.run(
-            [executable, "--version"], capture_output=True, env=dict(site.environment), timeout=30, input=b""
-        ).stdout.decode(errors="replace")
-    except (OSError, subprocess.TimeoutExpired):
-        printed = ""
-    found = re.search(r"\d+(?:\.\d+)+", printed)
-    if found and found[0] in host.tested_versions:
-        return Check("version", "ok", f"{found[0]}, as tested")
-    tested = f"tested with {' and '.join(host.tested_versions)}" if host.tested_versions else "none tested"
-    cure = f"`sentinel doctor {host.name} --live` tries this one" if host.tested_versions else ""
-    return Check("version", "note", f"{found[0] if found else 'unknown'}; {tested}", cure)
+    if version in host.tested_versions:
+        return Check("version", "ok", f"{version}, as tested")
+    tested = " and ".join(host.tested_versions) or "none"
+    return Check("version", "note", f"{version or 'unknown'}; tested: {tested}")
+
+
+def _live(host: Host, site: Site, locations: Locations, version: str | None) -> Check:
+    proof = prove(host, site, locations, version)
+    if proof.status == "failed":
+        cure = f"mend any fault above, or else run `sentinel install {host.name}`. {host.next_step}"
+        return Check("live", "fault", f"failed: {proof.reason}", cure.strip())
+    return Check("live", "ok" if proof.status == "proven" else "note", f"{proof.status}: {proof.reason}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from installers.editors.tree import Member, Node, indent_at, line_end, line_start, newline_of, starts_line
+from installers.editors.tree import Member, Node, indent_at, line_end, newline_of, starts_line
 
 # Between two members there is only space, comments and the comma.
 _UP_TO_COMMA = re.compile(r"(?:[\s\ufeff]|(?://|#)[^\r\n]*|/\*.*?\*/)*+,", re.DOTALL)
@@ -57,7 +57,8 @@ def _cut(text: str, start: int, end: int) -> str:
     before, after = text[:start], text[end:]
     if starts_line(text, start):
         if not text[end : line_end(text, end)].strip():
-            return text[: line_start(text, start)] + text[line_end(text, end) :]
+            # With the line break before it, which is the one that `append` adds.
+            return before.rstrip(" \t").removesuffix("\n").removesuffix("\r") + after.lstrip(" \t")
     elif before.endswith(" "):
         return before[:-1] + after
     return before + after.removeprefix(" ")

@@ -36,6 +36,8 @@ class Document:
                 return (self.bom + text).encode()
         except (ConfigError, UnicodeEncodeError):
             pass
+        if "\r" in self._text.replace("\r\n", ""):
+            raise ConfigError("has lines that end in a bare carriage return, not in LF or CRLF")
         raise ConfigError("is laid out in a way that Sentinel cannot edit without changing other settings")
 
     def _parse(self, text: str) -> tuple[dict[str, Any], Node | None]:

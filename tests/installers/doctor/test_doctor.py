@@ -70,6 +70,11 @@ def test_a_real_call_is_shown(sentinel, hook, home):
     assert "last call    just now" in sentinel("doctor")
 
 
+def test_a_host_that_cannot_be_driven_is_not_proven(sentinel):
+    sentinel("install", "acme")
+    assert "note  live         not proven" in sentinel("doctor", "--live")
+
+
 def test_nothing_installed(faults, home):
     assert faults() == {"installed": "no agent is guarded; run `sentinel install`"}
     assert faults("acme") == {"installed": "no; run `sentinel install acme`"}

@@ -43,6 +43,11 @@ def test_json5_keeps_comments_and_spelling(before, after):
     assert pyjson5.decode(edit(after, {"a": 1}, "json5")) == {"a": 1}
 
 
+def test_mixed_line_ends_come_back_as_they_were():
+    text = '{\r\n "a": 1\n}\r\n'
+    assert edit(edit(text, {"a": 1, "b": 2}), {"a": 1}) == text
+
+
 def test_a_file_of_comments_alone_keeps_them():
     assert edit("// later", {"a": 1}, "jsonc") == '// later\n{\n  "a": 1\n}\n'
 

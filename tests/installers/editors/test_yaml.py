@@ -65,6 +65,11 @@ def test_an_anchored_list_is_refused_because_other_settings_would_change():
         enable("plugins:\n  enabled: &l [a]\nother: *l\n")
 
 
+def test_bare_carriage_returns_are_named_as_the_cause():
+    with pytest.raises(ConfigError, match="carriage return"):
+        enable("a: 1\rplugins:\r  enabled:\r  - a\rz: 1\r")
+
+
 BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(40))
 
 
