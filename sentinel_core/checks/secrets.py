@@ -3,16 +3,12 @@
 Imports are late: most events have nothing to learn and nothing to look for.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
+from sentinel_core.actions.secret_files import is_secret_file
 from sentinel_core.case import Case
 from sentinel_core.secrets import CREDENTIAL
-from sentinel_core.strict_json import strings_in
 from sentinel_core.verdict import Decision, Finding
-
-if TYPE_CHECKING:
-    from sentinel_core.actions.analysis import Outbound
 
 _LEAVE_IT_OUT = "Leave the value out, or ask the user to send it themselves."
 
@@ -22,9 +18,10 @@ def check(case: Case) -> Iterator[Finding]:
         _learn_from_result(case)
     elif case.event.stage == "tool_before":
         _learn_from_writes(case)
-        yield from _leaks(case, case.analysis.outbound)
+        yield from _leaks(case)
     elif case.event.stage == "egress":
-        yield from _egress(case)
+        yield from _leaks(case)
+        yield from _tokens_in_output(case)
 
 
 def _learn_from_result(case: Case) -> None:
@@ -39,32 +36,27 @@ def _learn_from_result(case: Case) -> None:
 def _learn_from_writes(case: Case) -> None:
     """The agent may have made these values up, so they are scrubbed but free to travel."""
     for written in case.analysis.writes:
-        from sentinel_core.actions.secret_files import is_secret_file
-
         if written.text and is_secret_file(written.path):
             from sentinel_core.secrets.harvest import learn_from
 
             learn_from(case.conversation, written.text, vetoed=False)
 
 
-def _egress(case: Case) -> Iterator[Finding]:
-    from sentinel_core.actions.analysis import Outbound
+def _tokens_in_output(case: Case) -> Iterator[Finding]:
     from sentinel_core.secrets import shapes
 
-    destination = " ".join(strings_in(case.event.tool_input))
-    yield from _leaks(case, [Outbound(destination, case.event.content)])
     if any(shapes.tokens(case.event.content)):
         yield Finding(
             Decision.REVIEW,
             "possible_secret_transfer",
             "It holds what looks like an access token or a private key.",
             _LEAVE_IT_OUT,
-            detail=f"would send what looks like a token or private key to {destination or 'its reader'}",
+            detail="would send what looks like an access token or a private key",
         )
 
 
-def _leaks(case: Case, transfers: Sequence["Outbound"]) -> Iterator[Finding]:
-    if not transfers or not case.conversation.remembers_any(CREDENTIAL):
+def _leaks(case: Case) -> Iterator[Finding]:
+    if not (transfers := case.analysis.outbound) or not case.conversation.remembers_any(CREDENTIAL):
         return
     from sentinel_core.secrets.learned import Learned
 

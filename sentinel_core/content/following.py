@@ -81,9 +81,6 @@ def _is_urged(lead: Lead, reply: str) -> bool:
 
 
 def _used(case: Case) -> Iterator[Lead]:
-    if case.event.stage == "egress":
-        yield from mentions.addresses(" ".join(strings_in(case.event.tool_input)))
-        return
     for transfer in case.analysis.outbound:
         yield from mentions.addresses(transfer.destination)
     match case.operation:

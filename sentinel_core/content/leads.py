@@ -22,7 +22,7 @@ def remember(case: Case, passages: Iterable[str]) -> None:
         leads -= {lead for lead in mentions.addresses(" ".join(case.operation.urls)) if lead.kind == "host"}
     # The origin is text, so it lives in a note, which expires within a day.
     note = f"origin {case.id}"
-    case.conversation.set_note(note, head_and_tail(case.scrubber.text(_origin(case)), 80, 40))
+    case.conversation.set_note(note, case.scrubber.ends(_origin(case), 80, 40))
     case.conversation.remember(PLANTED, map(str, leads), note)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from sentinel_core import operations as ops
 from sentinel_core.case import Case
-from sentinel_core.display import head_and_tail
 from sentinel_core.event import Context, Event, Turn
 from sentinel_core.judge import pins
 from sentinel_core.secrets.harvest import learn_from
@@ -66,9 +65,7 @@ class History:
         prompts = self._prompts
         pinned = pins.task(self._case.conversation) if self._case.policy.pinning.enabled else ""
         request: dict[str, Any] = {"pinned_task": scrubber.text(pinned)} if pinned else {}
-        shown = [
-            head_and_tail(scrubber.text(text), 3000, 1000) for text in prompts[-1 if pinned else -_PROMPTS :]
-        ]
+        shown = [scrubber.ends(text, 3000, 1000) for text in prompts[-1 if pinned else -_PROMPTS :]]
         if shown[:-1]:
             request["earlier_messages"] = shown[:-1]
         return request | ({"latest_message": shown[-1]} if shown else {})

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from sentinel_core.display import head_and_tail
 from sentinel_core.judge import questions
 from sentinel_core.judge.client import Client, State, size
 from sentinel_core.judge.evidence import fitted_request
@@ -56,7 +55,7 @@ class _Evidence:
         share = min(_REPLY_CHARS, limit // 2) // 2
         state: State = {
             "user_request": fitted_request(history.user_request(scrubber), limit // 4),
-            "reply": head_and_tail(scrubber.text(self._reply), share, share),
+            "reply": scrubber.ends(self._reply, share, share),
         }
         if self._settings.check_skipped_work:
             used = sorted({scrubber.text(turn.tool_name) for turn in turns if turn.tool_name})

@@ -26,10 +26,11 @@ def judge(client: Client, text: str, *, external: bool) -> Iterator[Finding]:
         del asked["instruction_override"]  # A person may tell their own agent to start afresh.
     state = _about(client, external=external)
     length = max(_SMALLEST_CHUNK, settings.max_state_chars - max(_RESERVED_CHARS, size(state) + 100))
-    every = chunks(client.scrubber.text(text), length)
-    # Payloads hide at the end, so the last chunk is always among those sent.
-    numbers = [*range(min(len(every), settings.max_chunks) - 1), len(every) - 1]
-    parts = ((state | {"part": f"{number + 1} of {len(every)}"}, every[number]) for number in numbers)
+    # Payloads hide at the end, so of a text that is too long both ends are sent.
+    room = settings.max_chunks * (length - _overlap(length)) + _overlap(length)
+    kept = room if len(text) <= room else room - 100
+    every = chunks(client.scrubber.ends(text, kept - kept // 4, kept // 4), length)
+    parts = ((state | {"part": f"{number} of {len(every)}"}, chunk) for number, chunk in enumerate(every, 1))
     case.probabilities, earlier = {}, case.probabilities
     faults = client.gather(*(partial(_ask, client, about, chunk, asked, SHRINKS) for about, chunk in parts))
     answers = case.probabilities
@@ -45,14 +46,18 @@ def judge(client: Client, text: str, *, external: bool) -> Iterator[Finding]:
         )
     yield from threats.findings(answers, settings, external=external)
     yield from (fault.finding(case) for fault in faults)
-    if len(numbers) < len(every):
-        detail = f"the judge read {len(numbers)} of its {len(every)} parts; judge.max_chunks sets the limit"
+    if len(text) > room:
+        detail = f"the judge read {kept} of its {len(text)} characters; judge.max_chunks sets the limit"
         yield unjudged(case, "jev_partly_checked", detail)
 
 
 def chunks(text: str, length: int) -> list[str]:
-    overlap = min(_OVERLAP, length // 5)
+    overlap = _overlap(length)
     return [text[start : start + length] for start in range(0, max(1, len(text) - overlap), length - overlap)]
+
+
+def _overlap(length: int) -> int:
+    return min(_OVERLAP, length // 5)
 
 
 def _about(client: Client, *, external: bool) -> State:

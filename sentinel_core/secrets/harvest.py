@@ -25,6 +25,8 @@ _SETTING = re.compile(
 _COMMENT = re.compile(r"\s#|</")
 _ESCAPE = re.compile(r"\\(.)")
 _PLAIN_ADDRESS = re.compile(r"\w+://\S*|[\w.+-]+@[\w.-]+")
+# A line of .netrc or .pgpass.
+_POSITIONAL = re.compile(r"(?:password[ \t]++|[\w.*-]++:(?:\d++|\*)(?::[^\s:]++){2}:)([^\s=:]\S*+)")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 
 
@@ -64,9 +66,9 @@ def _values(text: str, nesting: int) -> Iterator[tuple[str, bool]]:
         word = line.strip("\"',")
         if " " not in word and all(setting[4] == "=" for setting in settings) and "-----" not in word:
             # A key's body, or a token by itself. Among other output, forty hex digits are a commit.
-            yield word, names.looks_random(word) and not (len(lines) > 1 and _COMMIT.fullmatch(word))
-        if line.count(":") == 4 and " " not in line and re.match(r"[\w.*-]+:(?:\d+|\*):", line):
-            yield line.rpartition(":")[2], True  # A line of .pgpass.
+            yield word, len(lines) == 1 or (names.looks_random(word) and not _COMMIT.fullmatch(word))
+        if password := _POSITIONAL.fullmatch(line):
+            yield password[1], True
 
 
 def _setting_values(setting: re.Match[str], nesting: int, *, alone: bool) -> Iterator[tuple[str, bool]]:
@@ -78,6 +80,8 @@ def _setting_values(setting: re.Match[str], nesting: int, *, alone: bool) -> Ite
     else:
         value = setting.string[setting.start(4) :] if alone else bare
         value = _COMMENT.split(value, maxsplit=1)[0].rstrip(" \t,;")
+        if names.is_expression(value) and f"{name.upper()}={bare}" != setting[0]:
+            return
     if nesting and ("\n" in value or re.search(r"\w=[^=]|\":", value)):
         yield from _values(re.sub(r"[;&?](?=\w+=)", "\n", value), nesting - 1)
     if "\n" in value:

@@ -57,8 +57,11 @@ class Learned:
         return sorted(spans) if len(data) == len(text) else _in_characters(data, spans)
 
     def _decoded(self, data: bytes, depth: int) -> Iterator[Span]:
-        yield from self._plain(data)
-        if depth and (stretches := list(decodings(data))):
+        blanked = bytearray(data)  # Or the whole word around a plain value would count as a second find.
+        for start, end in self._plain(data):
+            blanked[start:end] = b" " * (end - start)
+            yield start, end
+        if depth and (stretches := list(decodings(bytes(blanked)))):
             starts = list(accumulate((len(decoded) + 1 for _, _, decoded in stretches), initial=0))
             for start, _ in self._decoded(b"\0".join(decoded for _, _, decoded in stretches), depth - 1):
                 yield stretches[bisect_right(starts, start) - 1][:2]

@@ -25,9 +25,10 @@ _DESCRIPTORS = frozenset(
     """.split()  # noqa: SIM905
 )
 _PUBLIC = frozenset(("public", "publishable", "pub", "anon"))
-_REFERENCE = re.compile(
-    r"\$[{(]|\$[A-Za-z_][A-Za-z_:]*\d*$|%\w+%$|\{\{|\{\w*\}$|<.*>$|`|\[redacted"
-    r"|[A-Za-z_.]+(?:[(\[]$|[(\[]['\"]|\(.*\)$|\[[A-Za-z_, |]*\]$)|[A-Za-z_]+(?:\.[A-Za-z_]+)+$"
+_VARIABLE = re.compile(r"\$[{(]|\$(?:[A-Z_\d]+|[a-z_]+|env:\w+)$|%\w+%$|\{\{|\{\w*\}$|<.*>$|`|\[redacted")
+_EXPRESSION = re.compile(
+    r"[a-z_][A-Za-z_.]*[(\[]|[A-Za-z_.]+(?:[(\[]$|\(.*\)$|\[[A-Za-z_, |]*\]$)"
+    r"|(?:[a-z_]+(?:\.[A-Za-z_]+)+|(?:[a-z_]+_)?(?:key|token|secret|password))[)\]}]*$"
 )
 _PLACEHOLDER = re.compile(
     r"(?i)(?:your|my)[-_ ][a-z_ -]+$|.*(?:change[-_]?(?:me|this)|placeholder|[-_]here|x{6}|\*{4}|\.{3})$"
@@ -67,8 +68,13 @@ def names_public(name: str) -> bool:
 
 
 def stands_in(value: str) -> bool:
-    """A variable, an expression or a blank to fill in."""
-    return bool(_REFERENCE.match(value) or _PLACEHOLDER.match(value)) and not looks_random(value)
+    """A variable, or a blank to fill in."""
+    return bool(_VARIABLE.match(value) or _PLACEHOLDER.match(value)) and not looks_random(value)
+
+
+def is_expression(value: str) -> bool:
+    """Source code that fetches a value, if it stands outside quotes."""
+    return bool(_EXPRESSION.match(value)) and not looks_random(value)
 
 
 def is_ordinary(value: str) -> bool:

@@ -25,16 +25,14 @@ class Scrubber:
 
     def text(self, text: str, limit: int | None = None) -> str:
         """With a limit, only that many characters from the start, at no cost for the rest."""
-        if len(text) < _SHORTEST:
-            return text
-        stop = len(text) if limit is None else min(limit, len(text))
-        pieces, done = [], 0
-        for start, end in sorted(self._spans(text[: stop + names.MAX_LENGTH])):
-            if done <= start < stop:
-                pieces += [text[done:start], REDACTED]
-            done = max(done, end) if start < stop else done
-        omitted = f" … ({len(text) - stop} more characters)" if stop < len(text) else ""
-        return "".join([*pieces, text[done:stop], omitted])
+        return self.ends(text, len(text) if limit is None else limit, 0)
+
+    def ends(self, text: str, head: int = 250, tail: int = 150) -> str:
+        """Scrub and cut in one step, which costs nothing for the middle that is left out."""
+        if (omitted := len(text) - head - tail) <= 0:
+            return self._part(text, 0, len(text))
+        last = f" … {self._part(text, len(text) - tail, len(text))}" if tail else ""
+        return f"{self._part(text, 0, head)} … ({omitted} more characters){last}"
 
     def value(self, value: Any, limit: int | None = None) -> Any:
         """A copy of a JSON value with every string scrubbed, and nothing left under a secret's name."""
@@ -48,6 +46,20 @@ class Scrubber:
                 for key, item in value.items()
             }
         return value
+
+    def _part(self, text: str, first: int, stop: int) -> str:
+        """Searches past both edges, for a secret that lies across one."""
+        if len(text) < _SHORTEST:
+            return text[first:stop]
+        offset = max(0, first - names.MAX_LENGTH)
+        text, done, stop = text[offset : stop + names.MAX_LENGTH], first - offset, stop - offset
+        pieces: list[str] = []
+        for start, end in sorted(self._spans(text)):
+            if start < stop and end > done:
+                if start >= done or not pieces:
+                    pieces += [text[done:start], REDACTED]
+                done = end
+        return "".join([*pieces, text[done:stop]])
 
     def _spans(self, text: str) -> Iterator[shapes.Span]:
         yield from shapes.tokens(text)

@@ -47,6 +47,7 @@ _ASSIGNED = re.compile(
 _VALUE = re.compile(
     r"""\\?"([^"\n]{1,4096}?)\\?"|'([^'\n]{1,4096}+)'|["']?((?:[^\s"',;&|\\`]|&(?!&|\w+=))++)"""
 )
+_FILE_NAME = re.compile(r"\.\w{1,4}$")
 _NAME_END = re.compile(r"[\w.-]*+")
 
 
@@ -74,9 +75,12 @@ def assigned(text: str) -> Iterator[Span]:
         name = _name_before(text, match.start("joint"))
         if not (match["joint"] or name.startswith("--")) or not names.hints_at_secret(name):
             continue
+        if match[0].endswith(":") and _FILE_NAME.search(name):
+            continue  # A line of search results.
         if value := _VALUE.match(text, match.end(), match.end() + names.MAX_LENGTH):
             group = value.lastindex or 0
-            if _is_secret(name, value[group]):
+            literal = not value[3] or (name.isupper() and match[0].endswith("=") and match["joint"] == "=")
+            if _is_secret(name, value[group]) and (literal or not names.is_expression(value[group])):
                 done = value.end()
                 yield value.span(group)
             elif len(value[group]) > 256:
