@@ -97,6 +97,16 @@ def hooks_in(value: Any) -> Iterator[dict[str, Any]]:
             yield from [item] if _is_hook(item) else hooks_in(item)
 
 
+def hooks_precede_others(value: Any) -> bool:
+    """Whether taking Sentinel's hooks out would move an item of someone else's."""
+    if isinstance(value, dict):
+        return any(map(hooks_precede_others, value.values()))
+    if not isinstance(value, list):
+        return False
+    goes = [not _without_hooks([item]) for item in value]
+    return goes != sorted(goes) or any(map(hooks_precede_others, value))
+
+
 def _is_hook(item: Any) -> bool:
     if not isinstance(item, dict):
         return False

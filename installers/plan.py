@@ -132,6 +132,11 @@ class Plan:
         if file.merge:
             backup = disk.read(self._backup_path(Path(file.path), file.merge.original))
             self._change(path, current, shared_files.removed(file, current, backup), 0o600)
+            if shared_files.moves_other_hooks(file, current):
+                self.notes.append(
+                    f"Your later hooks in {file.path} have moved up. "
+                    "A host that trusts hooks by their position needs you to trust them again."
+                )
         elif current and NAME.encode() not in current.lower():
             self.notes.append(f"{file.path} is no longer Sentinel's file, and stays.")
         else:

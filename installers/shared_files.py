@@ -10,7 +10,7 @@ from harnesses.host import SharedFile
 from installers import disk
 from installers.editors.document import Document
 from installers.editors.tree import ConfigError
-from installers.entries import Entries
+from installers.entries import Entries, hooks_precede_others
 from installers.manifest import FileRecord, Merge
 from sentinel_core.errors import SentinelError
 
@@ -55,6 +55,12 @@ def removed(record: FileRecord, current: bytes, backup: bytes | None) -> bytes |
     with _naming(Path(record.path)):
         document = Document(current, merge.syntax)
         return _without_entries(document, merge.entries.removed(document.value, merge.displaced), merge)
+
+
+def moves_other_hooks(record: FileRecord, current: bytes) -> bool:
+    assert record.merge
+    with _naming(Path(record.path)):
+        return hooks_precede_others(Document(current, record.merge.syntax).value)
 
 
 def value_of(file: SharedFile, data: bytes) -> dict[str, Any]:

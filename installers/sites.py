@@ -7,9 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from harnesses import registry
-from harnesses.host import Host, Site
+from harnesses.host import Host, OwnFile, SharedFile, Site
 from harnesses.probe.process import find
-from installers import disk
+from installers import disk, shared_files
+from installers.entries import hooks_in
 from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
 
@@ -52,11 +53,17 @@ def all_hosts() -> list[Host]:
 
 
 def has_traces(host: Host, site: Site) -> bool:
-    for file in host.files(site):
-        with suppress(SentinelError):
-            if names_launcher(disk.read(file.path)):
-                return True
-    return False
+    return any(map(_calls_launcher, host.files(site)))
+
+
+def _calls_launcher(file: OwnFile | SharedFile) -> bool:
+    data = None
+    with suppress(SentinelError):
+        data = disk.read(file.path)
+        if data and names_launcher(data) and isinstance(file, SharedFile):
+            # The launcher may also be named in a permission rule or a comment.
+            return any(hooks_in(shared_files.value_of(file, data)))
+    return names_launcher(data)
 
 
 def names_launcher(data: bytes | None) -> bool:

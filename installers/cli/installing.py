@@ -15,6 +15,7 @@ from installers.transaction import Change
 from sentinel_core.display import printable
 from sentinel_core.errors import PolicyError, SentinelError
 from sentinel_core.policy.load import load
+from sentinel_core.secrets.scrubber import Scrubber
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
 ConfigDir = Annotated[
@@ -60,9 +61,11 @@ def show_changes(changes: list[Change], home: Path) -> None:
 
 
 def show_dry_run(plan: Plan) -> None:
+    scrubber = Scrubber(os.environ)
     for change in plan.changes:
         for line in _diff(change):
-            say(line.expandtabs(4))
+            # The lines around an edit are the user's, and settings files hold keys.
+            say((line if change.before is None else scrubber.text(line)).expandtabs(4))
     count = len(plan.changes)
     for note in plan.notes:
         say(note)

@@ -64,6 +64,15 @@ def test_from_detection_to_uninstall(sentinel, home, locations, tmp_path, monkey
     assert not snapshot(home)
 
 
+def test_a_dry_run_hides_keys_and_control_characters(sentinel, home):
+    (home / ".acme").mkdir()
+    key = "ghp_" + "aB3dE6gH9" * 4
+    (home / ".acme/settings.json").write_text(f'{{"token": "{key}", "name": "a\u202eb"}}')
+    shown = sentinel("install", "--dry-run")
+    assert '"name": "a\\u202eb"' in shown
+    assert key not in shown
+
+
 def test_a_real_call_is_shown(sentinel, hook, home):
     sentinel("install", "acme")
     hook("acme", "before", {"command": "ls", "cwd": str(home)})

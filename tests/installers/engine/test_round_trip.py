@@ -46,8 +46,9 @@ def test_uninstall_gives_back_bytes_and_mode(form, settings, home, install, unin
     once = snapshot(home, skip=())
     assert not install().changes
     assert snapshot(home, skip=()) == once
-    uninstall()
+    assert not uninstall().notes
     assert snapshot(home) == before
+    assert not uninstall().changes_by_site
 
 
 def test_the_runtime_is_written_first_and_a_plugin_before_its_switch(install, locations):
@@ -111,7 +112,7 @@ def test_edits_made_after_install_survive(between, settings, install, uninstall,
     assert (ours["hooks"][0]["timeout"], "after" in hooks) == (
         (30, False) if between == "upgrade" else (12, True)
     )
-    uninstall()
+    assert "have moved up" in uninstall().notes[0]
     assert read(settings) == USERS | {
         "name": "new",
         "version": 1,
