@@ -1,9 +1,11 @@
 """The `sentinel` command. A subcommand's module is imported only when it runs."""
 
 import io
+import os
 import sys
 from functools import partial
 from importlib import import_module
+from types import ModuleType
 from typing import Annotated, Any
 
 import typer
@@ -24,7 +26,7 @@ class LazyGroup(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"installers.cli.{cmd_name.replace('-', '_')}")
+        module = _module(cmd_name)
         holder = typer.Typer(rich_markup_mode=None)
         if hasattr(module, "app"):
             holder.add_typer(module.app, name=cmd_name)
@@ -84,16 +86,33 @@ def main() -> None:
         # By the line, so that notes on standard error keep their place and a closed pipe is met in time.
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        status = app(prog_name="sentinel", standalone_mode=False)
+        status = _run(sys.argv[1:])
     except typer.TyperException as error:
         print(_usage_error(error), file=sys.stderr)
         status = 2
+    except BrokenPipeError:  # The reader has seen enough. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
     except (SentinelError, OSError) as error:
         print(f"sentinel: {printable(str(error))}", file=sys.stderr)
         status = 2
     except typer.Abort:
         status = 1
     sys.exit(status)
+
+
+def _run(words: list[str]) -> Any:
+    """The exit status. Shell prompts run `status` and `mode`, and Typer's parsing would double their time."""
+    match words:
+        case ["status"] | ["status", "--json"]:
+            return _module("status").command(as_json="--json" in words)
+        case ["mode"] | ["mode", "shadow" | "enforce"]:
+            return _module("mode").command(*words[1:])
+    return app(prog_name="sentinel", standalone_mode=False)
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(f"installers.cli.{name.replace('-', '_')}")
 
 
 def _usage_error(error: typer.TyperException) -> str:

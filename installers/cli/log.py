@@ -31,7 +31,7 @@ class DecisionName(StrEnum):
 
 def command(
     id_prefix: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="Show this record in full. Its start is enough.")
+        str | None, typer.Argument(metavar="ID", help="Show this record in full. Its start is enough.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Also list what passed with no finding.")] = False,
     limit: Annotated[

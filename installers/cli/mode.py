@@ -1,7 +1,6 @@
 """`sentinel mode`."""
 
 import time
-from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -11,6 +10,7 @@ from installers.cli.common import current_policy, locations, open_store
 from installers.report import ranking
 from installers.report.outcomes import interrupts
 from sentinel_core.errors import StoreError
+from sentinel_core.policy.schema import Mode
 from sentinel_core.store import taint, tallies
 from sentinel_core.store.database import Store
 
@@ -18,14 +18,9 @@ _WEEK_SECONDS = 7 * 86400
 _MOST_RULES = 5
 
 
-class Mode(StrEnum):
-    shadow = "shadow"
-    enforce = "enforce"
-
-
 def command(
     mode: Annotated[
-        Mode | None, typer.Argument(case_sensitive=False, metavar="[MODE]", help="The mode to switch to.")
+        Mode | None, typer.Argument(case_sensitive=False, metavar="MODE", help="The mode to switch to.")
     ] = None,
 ) -> None:
     """Show the mode, or switch it. Running agents follow at once."""
@@ -35,8 +30,8 @@ def command(
         return
     from sentinel_core.policy.edit import set_values
 
-    set_values(places.policy, {"mode": mode.value})
-    if mode is Mode.shadow:
+    set_values(places.policy, {"mode": mode})
+    if mode == "shadow":
         print("Shadow mode: Sentinel records and notifies, and stops nothing.")
         return
     print("Enforce mode: Sentinel now stops what it flags.")

@@ -23,7 +23,7 @@ def command(
     page: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[FILE]", dir_okay=False, help=f"Where --html writes: else a pipe, or {_USUAL_PAGE}."
+            metavar="FILE", dir_okay=False, help=f"Where --html writes: else a pipe, or {_USUAL_PAGE}."
         ),
     ] = None,
     html: Annotated[bool, typer.Option("--html", help="Make one self-contained page with charts.")] = False,

@@ -1,7 +1,9 @@
 """Lays out text for people. Every value passes through `printable`, so none can drive the terminal."""
 
 import os
+import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Mapping, Sequence
 
@@ -51,6 +53,13 @@ def print_fields(fields: Mapping[str, Sequence[str]]) -> None:
     for label, lines in fields.items():
         for index, line in enumerate(filter(None, lines)):
             print(bold(("" if index else label).ljust(width)) + cell(line))
+
+
+def print_wrapped(label: str, text: str, indent: int) -> None:
+    margin = indent + len(label) + 2
+    width = max(30, min(shutil.get_terminal_size((100, 24)).columns, 110) - margin)
+    lines = textwrap.wrap(printable(text), width, break_long_words=False, break_on_hyphens=False)
+    print(f"{' ' * indent}{cell(label)}  " + f"\n{' ' * margin}".join(lines))
 
 
 def note(text: str) -> None:

@@ -1,0 +1,1 @@
+"""The sample events of `sentinel demo`, and the practice projects."""

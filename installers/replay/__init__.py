@@ -1,0 +1,1 @@
+"""Runs the local checks over past transcripts, recording nothing."""

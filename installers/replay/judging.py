@@ -1,0 +1,142 @@
+"""Puts one transcript's turns through the checks that the hook runs."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from harnesses import installed, registry
+from installers.replay.results import Batch, Hit, Ruling
+from installers.replay.sources import Transcript, lines_of
+from sentinel_core import conclusion, failures
+from sentinel_core.case import Case
+from sentinel_core.errors import PolicyError
+from sentinel_core.evaluator import examine
+from sentinel_core.event import MAX_NAME_LENGTH, Context, Event, Source, Stage, Turn
+from sentinel_core.locations import Locations
+from sentinel_core.policy import project
+from sentinel_core.policy.schema import Policy
+from sentinel_core.store.conversation import Conversation
+from sentinel_core.store.database import Store
+from sentinel_core.verdict import Finding
+
+_BATCH_TURNS = 500
+# No hook sees the other roles.
+_EVENTS: dict[str, tuple[Stage, Source]] = {
+    "user": ("ingress", "user"),
+    "external": ("ingress", "external"),
+    "tool_call": ("tool_before", "agent"),
+    "tool_output": ("tool_after", "external"),
+    "agent": ("reply", "agent"),
+}
+_PASSED = Ruling()
+
+
+class Setting(Struct, frozen=True):
+    policies: tuple[Policy, ...]
+    locations: Locations
+    environment: dict[str, str]
+    since: float = 0.0
+
+
+class Replayer:
+    """Conversation state lives in memory, for the length of one transcript."""
+
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._protections = installed.protections(setting.locations, setting.environment)
+        self._store = Store()
+        self._policies_in = lru_cache(maxsize=256)(self._tightened)
+
+    def batches(self, transcript: Transcript) -> Iterator[Batch]:
+        batch, reported = Batch(transcript.host), 0
+        conversations = lru_cache(maxsize=16)(self._new_conversations)
+        try:
+            with transcript.path.open("rb") as file:
+                for index, turn in enumerate(registry.load(transcript.host).turns(lines_of(file)), 1):
+                    if turn.role in _EVENTS:
+                        event = _event_of(turn, transcript.host)
+                        self._judge(turn, event, conversations(event.session_id), transcript, batch)
+                    if index % _BATCH_TURNS == 0:
+                        batch.bytes_read, reported = file.tell() - reported, file.tell()
+                        yield batch
+                        batch = Batch(transcript.host)
+        except OSError as error:
+            batch.problem = f"cannot read {transcript.path}: {error.strerror}"
+        batch.bytes_read = transcript.size - reported
+        yield batch
+
+    def _judge(
+        self,
+        turn: Turn,
+        event: Event,
+        conversations: list[Conversation],
+        transcript: Transcript,
+        batch: Batch,
+    ) -> None:
+        context = Context(turn.cwd, self._setting.environment, turn.operation)
+        rulings, action = [], ""
+        for (policy, faults), conversation in zip(self._policies_in(turn.cwd), conversations, strict=True):
+            case = Case(event, context, policy, self._store, self._setting.locations, self._protections)
+            case.conversation = conversation
+            case.findings += faults
+            ruling, shown = _rule_on(case)
+            rulings.append(ruling)
+            action = action or shown
+        if (turn.time or transcript.modified) < self._setting.since:
+            return  # Judged all the same, because later verdicts depend on it.
+        batch.actions += event.stage == "tool_before"
+        if any(ruling is not _PASSED for ruling in rulings):
+            hit = Hit(
+                time=turn.time,
+                host=transcript.host,
+                transcript=str(transcript.path),
+                cwd=turn.cwd,
+                stage=event.stage,
+                tool_name=event.tool_name,
+                action=action,
+                rulings=tuple(rulings),
+            )
+            batch.hits.append(hit)
+
+    def _new_conversations(self, session_id: str) -> list[Conversation]:
+        return [Conversation(self._store, session_id) for _ in self._setting.policies]
+
+    def _tightened(self, cwd: str) -> list[tuple[Policy, list[Finding]]]:
+        """Each policy as a hook in that folder would apply it."""
+        policies = [_enforced_locally(policy) for policy in self._setting.policies]
+        try:
+            return [(project.tightened(policy, cwd), []) for policy in policies]
+        except PolicyError as error:
+            return [(policy, [failures.failure("policy_invalid", str(error))]) for policy in policies]
+
+
+def _enforced_locally(policy: Policy) -> Policy:
+    """With `log_details`, a warning shows its action too."""
+    judge, pinning = replace(policy.judge, backend="local"), replace(policy.pinning, enabled=False)
+    return replace(policy, mode="enforce", judge=judge, pinning=pinning, log_details=True)
+
+
+def _event_of(turn: Turn, host: str) -> Event:
+    stage, source = _EVENTS[turn.role]
+    tool_name = turn.tool_name[:MAX_NAME_LENGTH] or ("(unnamed)" if stage == "tool_before" else "")
+    session_id = turn.session_id[:MAX_NAME_LENGTH] or "(unnamed)"
+    content = "" if stage == "tool_before" else turn.text
+    return Event(stage, source, host, "", session_id, tool_name, turn.tool_input, content)
+
+
+def _rule_on(case: Case) -> tuple[Ruling, str]:
+    """The ruling and the redacted action. The conversation goes on as it would after the hook."""
+    examine(case)
+    event, conversation = case.event, case.conversation
+    if (event.stage, event.source) == ("ingress", "user") and event.content.strip():
+        conversation.add_prompt(event.content)
+    if not case.findings:
+        return _PASSED, ""
+    assessment = conclusion.assess(case, can_approve=False)
+    verdict = assessment.verdict
+    if case.policy.content.taint and any(finding.taints for finding in case.findings):
+        conversation.taint = conversation.taint or ", ".join(verdict.reason_codes)
+    ruling = Ruling(verdict.decision.value, verdict.rules, verdict.reason_codes, verdict.detail)
+    return ruling, assessment.shown_action

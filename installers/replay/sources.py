@@ -1,0 +1,80 @@
+"""Finds transcripts, and the host that wrote each."""
+
+import codecs
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+from msgspec import Struct
+
+from harnesses import installed, registry
+from harnesses.host import Host
+from sentinel_core.errors import SentinelError
+from sentinel_core.locations import Locations
+from sentinel_core.strict_json import MAX_BYTES
+
+_SAMPLE_LINES = 200
+# A line may hold a result of the largest size twice over, and escaped.
+_LONGEST_LINE = 4 * MAX_BYTES
+
+
+class Transcript(Struct, frozen=True):
+    path: Path
+    # Empty if no plugin can read it.
+    host: str
+    size: int
+    modified: float
+
+
+def of_hosts(names: Sequence[str], locations: Locations, environment: Mapping[str, str]) -> list[Transcript]:
+    """From each host's usual folders, and from any other folder that Sentinel was installed in."""
+    found: dict[Path, Transcript] = {}
+    for host in map(registry.load, names):
+        roots = host.roots(locations.home, environment)
+        roots += [root for name, root in installed.sites(locations) if name == host.name]
+        for root in dict.fromkeys(roots):
+            for path in filter(Path.is_file, host.transcripts(root, locations.home)):
+                found.setdefault(path.resolve(), _transcript(path, host.name))
+    return list(found.values())
+
+
+def at_paths(paths: Sequence[Path], names: Sequence[str]) -> list[Transcript]:
+    """Files, and the JSON Lines files below folders."""
+    hosts = [registry.load(name) for name in names]
+    found: dict[Path, Transcript] = {}
+    for given in paths:
+        for path in filter(Path.is_file, sorted(given.rglob("*.jsonl"))) if given.is_dir() else [given]:
+            if not path.is_file():
+                raise SentinelError(f"{path} is not a regular file; save the transcript first")
+            transcript = _transcript(path, _author(path, hosts))
+            if path == given and not transcript.host:
+                raise SentinelError(
+                    f"{path} holds no conversation that Sentinel can read; give an agent's own transcript"
+                    " (JSON Lines, UTF-8)"
+                )
+            found.setdefault(path.resolve(), transcript)
+    return list(found.values())
+
+
+def lines_of(file: BinaryIO) -> Iterator[bytes]:
+    """An endless line comes in pieces, which the plugins skip as torn."""
+    while line := file.readline(_LONGEST_LINE):
+        yield line.removeprefix(codecs.BOM_UTF8)
+
+
+def _transcript(path: Path, host: str) -> Transcript:
+    status = path.stat()
+    return Transcript(path, host, status.st_size, status.st_mtime)
+
+
+def _author(path: Path, hosts: Sequence[Host]) -> str:
+    """The host whose plugin makes most of the file's start."""
+
+    def turns_read(host: Host) -> int:
+        with path.open("rb") as file:
+            return sum(1 for _ in host.turns(islice(lines_of(file), _SAMPLE_LINES)))
+
+    counts = {host.name: turns_read(host) for host in hosts}
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] else ""
