@@ -52,8 +52,12 @@ class Examination:
         for site in others:
             wanted = named and not sites
             if site not in sites and (wanted or self.machine.has(host)):
-                check = Check("installed", "fault" if wanted else "note", "no", _install_command(host, None))
-                yield Report(host.name, host.title, str(site.root), [check])
+                yield Report(host.name, host.title, str(site.root), [self._not_installed(host, site, wanted)])
+
+    def _not_installed(self, host: Host, site: Site, wanted: bool) -> Check:
+        if self.manifest.exports and host.exports(site):
+            return Check("installed", "note", f"only if {host.title} lists the exported plugin as active")
+        return Check("installed", "fault" if wanted else "note", "no", _install_command(host, None))
 
     def _site(self, host: Host, site: Site, cure: str) -> Iterator[Check]:
         yield files.check(host, site, self.manifest.find(host.name, site.root), self.locations, cure)
