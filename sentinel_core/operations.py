@@ -11,6 +11,8 @@ class Shell(Struct, frozen=True):
     command: str
     dialect: Literal["posix", "powershell", "cmd"] = "posix"
     cwd: str = ""
+    # The host raises no event for what is later typed into the running command.
+    unwatched_input: bool = False
 
 
 class Code(Struct, frozen=True):

@@ -9,8 +9,8 @@ from harnesses import session_commands
 from harnesses.call import Call, Request
 from harnesses.command_hooks.transcripts import tail
 from harnesses.host import OwnFile, Site
-from harnesses.shims.members import only
-from harnesses.shims.plugin import Reading
+from harnesses.reading import Reading
+from harnesses.reading.members import only
 from sentinel_core import operations as ops
 from sentinel_core.errors import InvalidInput
 from sentinel_core.event import Context, Event, Stage, Turn

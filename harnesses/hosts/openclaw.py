@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from harnesses.call import Reply
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
+from harnesses.reading import Payload, Reading
+from harnesses.reading.members import objects, only, optional, required, text
+from harnesses.reading.settings import configured_path, faults_in, read_settings
+from harnesses.reading.texts import block_text, parsed, result_text, split_pasted
 from harnesses.shims import pi_messages
-from harnesses.shims.members import objects, only, optional, required, text
-from harnesses.shims.plugin import Payload, Reading, ShimHost
-from harnesses.shims.settings import configured_path, faults_in, read_settings
-from harnesses.shims.texts import block_text, parsed, result_text, split_pasted
+from harnesses.shims.plugin import ShimHost
 from sentinel_core import operations as ops
 from sentinel_core.display import head_and_tail
 from sentinel_core.event import Source, Turn

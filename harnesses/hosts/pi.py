@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
+from harnesses.reading import Payload, Reading
+from harnesses.reading.members import only, optional, required, text
+from harnesses.reading.settings import configured_path, faults_in
+from harnesses.reading.texts import block_text, local_path, parsed, result_text, split_pasted
 from harnesses.shims import pi_messages
-from harnesses.shims.members import only, optional, required, text
-from harnesses.shims.plugin import Payload, Reading, ShimHost
-from harnesses.shims.settings import configured_path, faults_in
-from harnesses.shims.texts import block_text, local_path, parsed, result_text, split_pasted
+from harnesses.shims.plugin import ShimHost
 from sentinel_core.event import Turn
 from sentinel_core.operations import Operation
 from sentinel_core.protections import HostConfig, HostProgram, Protections

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from harnesses.shims.members import objects, optional, text
-from harnesses.shims.texts import block_text, split_pasted
+from harnesses.reading.members import objects, optional, text
+from harnesses.reading.texts import block_text, split_pasted
 from sentinel_core.event import Turn
 
 

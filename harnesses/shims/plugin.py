@@ -16,11 +16,10 @@ from msgspec.structs import replace
 
 from harnesses.call import Call, Reply, Request
 from harnesses.host import OwnFile, Site
+from harnesses.reading import Payload, Reading
 from sentinel_core.errors import InvalidInput
 from sentinel_core.event import Context, Event, Source, Stage, Turn
 from sentinel_core.operations import Operation
-
-Payload = dict[str, Any]
 
 
 class Session(Struct, frozen=True):
@@ -35,18 +34,6 @@ class Session(Struct, frozen=True):
     # Recent messages in the host's own format, sent only while the judge is on.
     history: list[Payload] = []
     subagent_history: list[Payload] = []
-
-
-class Reading(Struct, frozen=True):
-    """What a plugin finds in the host's event."""
-
-    source: Source
-    content: str = ""
-    tool_name: str = ""
-    tool_input: Payload = {}
-    attachments: tuple[str, ...] = ()
-    # Where the event says more about the call than its name and arguments do.
-    operation: Operation | None = None
 
 
 class ShimHost(ABC):

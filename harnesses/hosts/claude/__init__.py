@@ -10,9 +10,9 @@ from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.plugin import SPEAKS_AS_USER, TIMEOUT_SECONDS, CommandHost, Payload, answer
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.claude import borrowers, results, settings, transcript
-from harnesses.shims.members import required, text
-from harnesses.shims.plugin import Reading
-from harnesses.shims.settings import configured_path
+from harnesses.reading import Reading
+from harnesses.reading.members import required, text
+from harnesses.reading.settings import configured_path
 from sentinel_core.event import Stage, Turn
 from sentinel_core.protections import HostConfig, HostProgram, Protections
 

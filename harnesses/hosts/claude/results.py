@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from harnesses.shims.members import text
-from harnesses.shims.texts import result_text
+from harnesses.reading.members import text
+from harnesses.reading.texts import result_text
 from sentinel_core.strict_json import strings_in
 
 _ECHOES = ("Write", "Edit", "MultiEdit", "NotebookEdit", "TodoWrite", "ExitPlanMode", "AskUserQuestion")

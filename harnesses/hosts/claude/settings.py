@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from harnesses.host import Fault, Site
-from harnesses.shims.members import optional
-from harnesses.shims.settings import faults_in
+from harnesses.reading.members import optional
+from harnesses.reading.settings import faults_in
 
 PROJECT_FILES = (".claude/settings.json", ".claude/settings.local.json")
 _MANAGED_FOLDERS = (

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from harnesses.command_hooks.transcripts import Classifier, OpenCalls, Row, rows, stamped
 from harnesses.hosts.claude import results
-from harnesses.shims.members import objects, optional, text
-from harnesses.shims.texts import block_text
+from harnesses.reading.members import objects, optional, text
+from harnesses.reading.texts import block_text
 from sentinel_core.event import Turn
 
 # No field marks what the host relays in the user's place: a subagent's report, a teammate, a channel.

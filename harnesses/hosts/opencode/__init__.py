@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 from harnesses.call import Call
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.opencode import v1, v2
-from harnesses.shims.members import only, optional
-from harnesses.shims.plugin import Payload, Reading, ShimHost
-from harnesses.shims.settings import faults_in
+from harnesses.reading import Payload, Reading
+from harnesses.reading.members import only, optional
+from harnesses.reading.settings import faults_in
+from harnesses.shims.plugin import ShimHost
 from sentinel_core.errors import InvalidInput
 from sentinel_core.event import Turn
 from sentinel_core.operations import Operation, OtherTool

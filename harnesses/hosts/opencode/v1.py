@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from harnesses.shims.members import objects, optional, required, text
-from harnesses.shims.plugin import Payload, Reading
-from harnesses.shims.texts import result_text, without_line_numbers
+from harnesses.reading import Payload, Reading
+from harnesses.reading.members import objects, optional, required, text
+from harnesses.reading.texts import result_text, without_line_numbers
 from sentinel_core.event import Turn
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from harnesses.shims.members import objects, optional, required, text
-from harnesses.shims.plugin import Payload, Reading
-from harnesses.shims.texts import block_text, local_path, result_text, split_pasted, without_line_numbers
+from harnesses.reading import Payload, Reading
+from harnesses.reading.members import objects, optional, required, text
+from harnesses.reading.texts import block_text, local_path, result_text, split_pasted, without_line_numbers
 from sentinel_core.event import Turn
 
 # Where these tools keep the copy of their output that a script reads. The rest is bookkeeping or an echo.

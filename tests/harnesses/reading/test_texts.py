@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harnesses.shims.texts import parsed, result_text, split_pasted
+from harnesses.reading.texts import parsed, result_text, split_pasted
 
 
 def test_a_string_that_several_fields_repeat_is_read_once():

@@ -1,5 +1,6 @@
 """Finds and reads a host's settings."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,10 @@ def configured_path(environment: Mapping[str, str], name: str, home: Path) -> Pa
     return Path(value).absolute() if value else None
 
 
-def read_settings(path: Path) -> Any:
-    """A YAML or JSON5 file's value; None if the file is absent or empty."""
+def read_settings(path: Path, *, strict: bool = False) -> Any:
+    """A YAML, TOML or JSON5 (if `strict`, JSON) file's value; None if the file is absent or empty."""
+    import tomllib
+
     import pyjson5
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
@@ -26,7 +29,9 @@ def read_settings(path: Path) -> Any:
         text = path.read_text(encoding="utf-8-sig")
         if path.suffix == ".yaml":
             return YAML(typ="safe").load(text)
-        return pyjson5.decode(text)
+        if path.suffix == ".toml":
+            return tomllib.loads(text)
+        return json.loads(text) if strict and text.strip() else pyjson5.decode(text)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError, YAMLError, pyjson5.Json5Exception) as error:
@@ -35,13 +40,21 @@ def read_settings(path: Path) -> Any:
         raise SentinelError(f"{path} cannot be read or parsed") from None
 
 
-def faults_in(path: Path, off_switches: Callable[[Any], Iterable[str]]) -> list[Fault]:
+def faults_in(
+    path: Path, off_switches: Callable[[Any], Iterable[str]], *, strict: bool = False
+) -> list[Fault]:
     """`off_switches` names each setting in the parsed file that keeps Sentinel from running."""
     try:
-        settings = read_settings(path)
+        settings = read_settings(path, strict=strict)
     except SentinelError as error:
         return [Fault("broken config", str(error), "mend that file")]
     return [
         Fault("switched off", f"{path} has {switch}", "remove that setting")
         for switch in off_switches(settings)
     ]
+
+
+def switches_in(paths: Iterable[Path], off_switches: Callable[[Any], Iterable[str]]) -> list[Fault]:
+    """For files that the host can do without if they are broken."""
+    found = (fault for path in dict.fromkeys(paths) for fault in faults_in(path, off_switches))
+    return [fault for fault in found if fault.kind == "switched off"]
