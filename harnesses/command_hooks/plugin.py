@@ -1,15 +1,17 @@
 """Turns what a plugin finds in a payload into a call."""
 
 import json
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import Any, ClassVar, Literal
 
 from harnesses import session_commands
 from harnesses.call import Call, Request
 from harnesses.command_hooks.transcripts import tail
 from harnesses.host import OwnFile, Site
-from harnesses.reading import Reading
+from harnesses.reading import Payload, Reading
 from harnesses.reading.members import only
 from sentinel_core import operations as ops
 from sentinel_core.errors import InvalidInput
@@ -17,9 +19,7 @@ from sentinel_core.event import Context, Event, Stage, Turn
 from sentinel_core.strict_json import strings_in
 from sentinel_core.vocabulary import operation_of
 
-Payload = dict[str, Any]
-# Twice the client's deadline, so that the host never gives up first.
-TIMEOUT_SECONDS = 12
+NATIVE_DIALECT: Literal["posix", "powershell"] = "powershell" if os.name == "nt" else "posix"
 # For `HostProgram.unguarded`: an agent could resume its own conversation and speak as the user.
 SPEAKS_AS_USER = r"(?i)/sentinel\b(?:[^/.-]|$)|\bsentinel: ?(approve|reset|clear-task|pin-symbol)"
 
@@ -27,8 +27,12 @@ SPEAKS_AS_USER = r"(?i)/sentinel\b(?:[^/.-]|$)|\bsentinel: ?(approve|reset|clear
 class CommandHost(ABC):
     name: str
     events: Mapping[str, Stage]
+    # Twice the client's deadline, so that the host never gives up first.
+    timeout_seconds = 12
     # The arguments that the host's own tools act on.
     arguments: ClassVar[Mapping[str, str]] = {}
+    # Tools of this host alone that touch nothing by themselves.
+    bookkeeping: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def turns(self, lines: Iterable[bytes]) -> Iterator[Turn]: ...
@@ -37,6 +41,8 @@ class CommandHost(ABC):
         return []
 
     def operation(self, tool_name: str, arguments: Payload) -> ops.Operation:
+        if tool_name in self.bookkeeping:
+            return ops.Bookkeeping()
         known = self.arguments.get(tool_name)
         return operation_of(tool_name, only(arguments, known) if known else arguments)
 
@@ -83,9 +89,19 @@ class CommandHost(ABC):
         )
 
 
+def holds_hook(config: Path) -> bool:
+    """Whether the very file that a running host reads names the launcher."""
+    return any(b"sentinel-hook" in line for line in tail(str(config)))
+
+
 def answer(**members: Any) -> str:
     """Leaves out what is empty: some hosts take an empty member for a failure."""
     return json.dumps({key: value for key, value in members.items() if value not in ("", None, {})})
+
+
+def claude_style_sample(tool_name: str, event_name: str, command: str, cwd: Path) -> tuple[str, Payload]:
+    common = {"hook_event_name": event_name, "session_id": "", "transcript_path": "", "cwd": str(cwd)}
+    return event_name, common | {"tool_name": tool_name, "tool_input": {"command": command}}
 
 
 def _queues_command(operation: ops.Operation, arguments: Payload) -> bool:

@@ -1,16 +1,18 @@
 """Claude Code: hooks merged into `settings.json`, and a command file for `/sentinel`."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from harnesses.call import Call, Reply, Request
-from harnesses.command_hooks.plugin import SPEAKS_AS_USER, TIMEOUT_SECONDS, CommandHost, Payload, answer
+from harnesses.command_hooks.attachments import attached_texts
+from harnesses.command_hooks.plugin import SPEAKS_AS_USER, CommandHost, answer, claude_style_sample
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.claude import borrowers, results, settings, transcript
-from harnesses.reading import Reading
+from harnesses.reading import Payload, Reading
 from harnesses.reading.members import required, text
 from harnesses.reading.settings import configured_path
 from sentinel_core.event import Stage, Turn
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
     from harnesses.probe.launch import Launch, Trial
 
 _COMMAND = "commands/sentinel.md"
-_TIMEOUT = {"timeout": TIMEOUT_SECONDS}
 
 
 class Claude(CommandHost):
@@ -38,6 +39,7 @@ class Claude(CommandHost):
             "Stop": "reply",
         }
     )
+    bookkeeping = ("ListAgents", "ReportFindings", "SendMessage", "TaskStop", "CronList", "Workflow")
     next_step = ""
     export_step = "claude plugin marketplace add {folder} && claude plugin install sentinel@sentinel"
 
@@ -46,7 +48,7 @@ class Claude(CommandHost):
 
     def files(self, site: Site) -> list[OwnFile | SharedFile]:
         return [
-            SharedFile(site.root / "settings.json", "claude/hooks.json.j2", "json", _TIMEOUT),
+            SharedFile(site.root / "settings.json", "claude/hooks.json.j2", "json"),
             OwnFile(site.root / _COMMAND, "claude/sentinel.md.j2"),
         ]
 
@@ -55,7 +57,7 @@ class Claude(CommandHost):
         return [
             OwnFile(site.root / ".claude-plugin/marketplace.json", "claude/marketplace.json.j2"),
             OwnFile(plugin / ".claude-plugin/plugin.json", "claude/plugin.json.j2"),
-            OwnFile(plugin / "hooks/hooks.json", "claude/hooks.json.j2", _TIMEOUT),
+            OwnFile(plugin / "hooks/hooks.json", "claude/hooks.json.j2"),
             OwnFile(plugin / _COMMAND, "claude/sentinel.md.j2"),
         ]
 
@@ -86,7 +88,7 @@ class Claude(CommandHost):
         if borrower := borrowers.sender(request):
             return borrower.decode_borrowed(request)
         payload = request.payload
-        if (found := _read(self.stage(request), request.event_name, payload)) is None:
+        if (found := _read(self.stage(request), request)) is None:
             return None
         return self.call(
             request,
@@ -120,15 +122,7 @@ class Claude(CommandHost):
         return settings.faults(site, project)
 
     def sample(self, command: str, cwd: Path) -> tuple[str, dict[str, Any]]:
-        return "PreToolUse", {
-            "hook_event_name": "PreToolUse",
-            "session_id": "",
-            "transcript_path": "",
-            "cwd": str(cwd),
-            "tool_name": "Bash",
-            "tool_input": {"command": command},
-            "tool_use_id": "sample",
-        }
+        return claude_style_sample("Bash", "PreToolUse", command, cwd)
 
     def launch(self, trial: "Trial") -> "Launch":
         from harnesses.probe.launch import Launch
@@ -152,23 +146,32 @@ class Claude(CommandHost):
         )
 
 
-def _read(stage: Stage, event_name: str, payload: Payload) -> Reading | None:
+def _read(stage: Stage, request: Request) -> Reading | None:
+    payload = request.payload
     if stage == "ingress":
         prompt = required(payload, "prompt", str)
         if transcript.is_report(prompt):
             return Reading("external", prompt)
-        return Reading("agent" if "agent_id" in payload else "user", prompt)
+        files = attached_texts(_mentions(prompt, request.locations.home), text(payload, "cwd") or request.cwd)
+        return Reading("agent" if "agent_id" in payload else "user", prompt, attachments=files)
     if stage == "reply":
         words = text(payload, "last_assistant_message")
         return Reading("agent", words) if words else None
     name, arguments = required(payload, "tool_name", str), required(payload, "tool_input", dict)
     if stage == "tool_before":
         return Reading("agent", "", name, arguments)
-    if event_name == "PostToolUseFailure":
+    if request.event_name == "PostToolUseFailure":
         return Reading("external", results.text_of("", required(payload, "error", str)), name, arguments)
     return Reading(
         "external", results.text_of(name, required(payload, "tool_response", object)), name, arguments
     )
+
+
+def _mentions(prompt: str, home: Path) -> Iterator[str]:
+    """The paths in `@file`, `@"a file"` and `@file#L10-20`."""
+    for quoted, bare in re.findall(r'(?<!\S)@(?:"([^"\n]{1,4096})"|([^\s#]{1,4096}))', prompt):
+        path = quoted or bare.rstrip(".,;:!?)'\"")
+        yield str(home / path[2:]) if path.startswith("~/") else path
 
 
 def _attended(request: Request) -> bool:

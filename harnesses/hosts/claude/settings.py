@@ -6,7 +6,7 @@ from typing import Any
 
 from harnesses.host import Fault, Site
 from harnesses.reading.members import optional
-from harnesses.reading.settings import faults_in
+from harnesses.reading.settings import faults_in, switches_in
 
 PROJECT_FILES = (".claude/settings.json", ".claude/settings.local.json")
 _MANAGED_FOLDERS = (
@@ -18,12 +18,13 @@ _OFF_VARIABLES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
 
 
 def faults(site: Site, project: Path) -> list[Fault]:
-    paths = [site.root / "settings.json", *(project / name for name in PROJECT_FILES)]
+    own = site.root / "settings.json"
+    others = [project / name for name in PROJECT_FILES]
     for folder in filter(Path.is_absolute, map(Path, _MANAGED_FOLDERS)):
-        paths += [folder / "managed-settings.json", *sorted(folder.glob("managed-settings.d/*.json"))]
-    found = [fault for path in dict.fromkeys(paths) for fault in faults_in(path, _off_switches)]
-    # The host drops a broken file alone, and only the user's holds the hooks.
-    found = [f for f in found if f.kind != "broken config" or f.cause.startswith(str(paths[0]))]
+        others += [folder / "managed-settings.json", *sorted(folder.glob("managed-settings.d/*.json"))]
+    # One comment or trailing comma, and the host drops the whole file.
+    found = faults_in(own, _off_switches, strict=True)
+    found += switches_in((path for path in others if path != own), _off_switches)
     return found + [
         Fault("switched off", f"{name} is set in the environment", "unset it")
         for name in _set_variables(dict(site.environment))

@@ -1,0 +1,21 @@
+"""Reads the files that a host attaches to a prompt without showing them to any hook."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+
+_MOST_FILES = 32
+# Claude Code attaches no more of a file than this.
+_MOST_BYTES = 256 * 1024
+
+
+def attached_texts(paths: Iterable[str], cwd: str) -> tuple[str, ...]:
+    files = filter(os.path.isfile, dict.fromkeys(os.path.join(cwd, path) for path in paths))
+    texts = []
+    for path in islice(files, _MOST_FILES):
+        with suppress(OSError), open(path, "rb") as file:
+            data = file.read(_MOST_BYTES)
+            if not data.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"%PDF")):
+                texts.append(data.decode(errors="replace"))
+    return tuple(texts)

@@ -1,0 +1,213 @@
+"""Cursor: hooks merged into `hooks.json`. Written from its documentation, and never run inside it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path, PurePath
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from harnesses.call import Call, Reply, Request
+from harnesses.command_hooks.attachments import attached_texts
+from harnesses.command_hooks.plugin import NATIVE_DIALECT, SPEAKS_AS_USER, CommandHost, answer, holds_hook
+from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
+from harnesses.reading import Payload, Reading
+from harnesses.reading.members import objects, optional, required, text
+from harnesses.reading.settings import read_settings
+from harnesses.reading.texts import parsed, result_text
+from sentinel_core import operations as ops
+from sentinel_core.display import printable
+from sentinel_core.errors import SentinelError
+from sentinel_core.event import Stage, Turn
+from sentinel_core.protections import HostConfig, HostProgram, Protections
+
+if TYPE_CHECKING:
+    from harnesses.probe.launch import Launch, Trial
+
+_MCP = "MCP:"
+_CLAUDE_EVENTS = {
+    "UserPromptSubmit": "beforeSubmitPrompt",
+    "PreToolUse": "preToolUse",
+    "PostToolUse": "postToolUse",
+    "PostToolUseFailure": "postToolUseFailure",
+}
+_OTHER_EVENTS = (
+    "sessionStart sessionEnd beforeMCPExecution afterShellExecution afterMCPExecution afterFileEdit"
+    " stop subagentStart subagentStop preCompact afterAgentThought beforeTabFileRead afterTabFileEdit"
+    " workspaceOpen"
+)
+
+
+class Cursor(CommandHost):
+    name = "cursor"
+    title = "Cursor"
+    executable = "cursor-agent"
+    tested_versions: tuple[str, ...] = ()
+    abilities = Abilities(prompt="veto", ask="some", replace="some", notify="no", command="sentinel:")
+    events: Mapping[str, Stage] = MappingProxyType(
+        {
+            "beforeSubmitPrompt": "ingress",
+            "preToolUse": "tool_before",
+            "beforeShellExecution": "tool_before",
+            # It has the file's content, and a deny keeps that from the model.
+            "beforeReadFile": "tool_after",
+            "postToolUse": "tool_after",
+            "postToolUseFailure": "tool_after",
+            "afterAgentResponse": "reply",
+        }
+    )
+    next_step = "Restart Cursor."
+
+    def roots(self, home: Path, environment: Mapping[str, str]) -> list[Path]:
+        return [home / ".cursor"]
+
+    def files(self, site: Site) -> list[OwnFile | SharedFile]:
+        return [
+            SharedFile(site.root / "hooks.json", "cursor/hooks.json.j2", "jsonc", required=(("version",),))
+        ]
+
+    def protections(self, root: Path) -> Protections:
+        config = HostConfig(str(root / "hooks.json"), holds_hooks=True)
+        return Protections((), (config,), (HostProgram("cursor-agent", (SPEAKS_AS_USER,)),))
+
+    def operation(self, tool_name: str, arguments: Payload) -> ops.Operation:
+        if tool_name.startswith(_MCP):
+            return ops.OtherTool(tool_name.removeprefix(_MCP), arguments)
+        if tool_name == "Shell" and (command := text(arguments, "command")):
+            return ops.Shell(command, NATIVE_DIALECT, text(arguments, "cwd"), unwatched_input=True)
+        return super().operation(tool_name, arguments)
+
+    def decode(self, request: Request) -> Call | None:
+        # A shell call comes again as `beforeShellExecution`, the one event that can ask.
+        if request.event_name == "preToolUse" and request.payload.get("tool_name") == "Shell":
+            return None
+        return self._decode(request)
+
+    def decode_borrowed(self, request: Request) -> Call | None:
+        """For Claude Code's hooks, which get Cursor's own payloads."""
+        event_name = _CLAUDE_EVENTS.get(request.event_name)
+        if not event_name or holds_hook(request.locations.home / ".cursor/hooks.json"):
+            return None
+        return self._decode(replace(request, event_name=event_name))
+
+    def encode(self, event_name: str, reply: Reply, call: Call | None) -> str:
+        if event_name == "beforeSubmitPrompt" and reply.action != "none":
+            return answer(**{"continue": False}, user_message=reply.to_user or reply.to_agent)
+        if event_name in ("postToolUse", "postToolUseFailure"):
+            if reply.action == "withhold" and event_name == "postToolUse":
+                warning = "" if call else reply.to_agent  # Without a call, it may not be an MCP tool's.
+                return answer(updated_mcp_tool_output=reply.to_agent, additional_context=warning)
+            return answer(additional_context=reply.to_agent)
+        if reply.action == "none" or event_name == "afterAgentResponse":
+            return answer()
+        if reply.action == "ask":
+            return answer(permission="ask", user_message=reply.to_user, agent_message=reply.to_agent)
+        # It is `user_message` that the model reads.
+        return answer(permission="deny", user_message=reply.to_agent, agent_message=reply.to_agent)
+
+    def transcripts(self, root: Path, home: Path) -> Iterable[Path]:
+        """Their format is not documented."""
+        return ()
+
+    def turns(self, lines: Iterable[bytes]) -> Iterator[Turn]:
+        return iter(())
+
+    def faults(self, site: Site, project: Path) -> list[Fault]:
+        path = site.root / "hooks.json"
+        try:
+            flaws = list(self._flaws(path))
+        except SentinelError as error:
+            return [Fault("broken config", str(error), "mend that file")]
+        return [
+            Fault("broken config", f"Cursor drops {path}, because it has {flaw}", "mend that")
+            for flaw in flaws
+        ]
+
+    def sample(self, command: str, cwd: Path) -> tuple[str, Payload]:
+        common = {"conversation_id": "", "cursor_version": "", "workspace_roots": [str(cwd)]}
+        return "beforeShellExecution", common | {"command": command, "cwd": ""}
+
+    def launch(self, trial: "Trial") -> "Launch | None":
+        """Its agent needs a login, and takes no other model."""
+        return None
+
+    def _decode(self, request: Request) -> Call | None:
+        payload, event_name = request.payload, request.event_name
+        self.stage(request)
+        workspace = _workspace(payload)
+        if (found := _read(event_name, payload, workspace)) is None:
+            return None
+        return self.call(
+            request,
+            found,
+            text(payload, "conversation_id") or text(payload, "session_id"),
+            workspace,
+            can_ask=event_name == "beforeShellExecution",
+            can_replace=event_name == "beforeReadFile"
+            or (event_name == "postToolUse" and found.tool_name.startswith(_MCP)),
+        )
+
+    def _flaws(self, path: Path) -> Iterator[str]:
+        settings = read_settings(path)
+        if settings and optional(settings, "version", int) is None:
+            yield "no `version`"
+        for event, entries in (optional(settings, "hooks", dict) or {}).items():
+            if event not in self.events and event not in _OTHER_EVENTS.split():
+                yield f"the unknown event `{printable(event)}`"
+            elif not isinstance(entries, list) or not all(
+                text(e, "command") or text(e, "prompt") for e in entries
+            ):
+                yield f"an entry without a command under `{event}`"
+            elif any("//" in text(entry, "command") for entry in entries):
+                yield f"`//`, which it takes for a comment, in a command under `{event}`"
+
+
+def _workspace(payload: Payload) -> str:
+    """The hook runs in ~/.cursor, and `cwd` is often empty."""
+    listed = optional(payload, "workspace_roots", list) or ()
+    roots = [re.sub(r"^/(?=[A-Za-z]:)", "", root) for root in listed if isinstance(root, str)]
+    cwd = text(payload, "cwd")
+    return next((root for root in roots if PurePath(cwd).is_relative_to(root)), roots[0] if roots else cwd)
+
+
+def _read(event_name: str, payload: Payload, workspace: str) -> Reading | None:
+    match event_name:
+        case "beforeSubmitPrompt":
+            # Rules are the user's own instructions.
+            paths = (
+                text(each, "file_path")
+                for each in objects(payload, "attachments")
+                if each.get("type") != "rule"
+            )
+            return Reading(
+                "user", required(payload, "prompt", str), attachments=attached_texts(paths, workspace)
+            )
+        case "afterAgentResponse":
+            return Reading("agent", text(payload, "text"))
+        case "beforeShellExecution":
+            return Reading(
+                "agent",
+                "",
+                "Shell",
+                {"command": required(payload, "command", str), "cwd": text(payload, "cwd")},
+            )
+        case "beforeReadFile":
+            file = {"file_path": required(payload, "file_path", str)}
+            return Reading("external", result_text(required(payload, "content", str)), "Read", file)
+    name, arguments = required(payload, "tool_name", str), required(payload, "tool_input", dict)
+    if event_name == "preToolUse":
+        return Reading("agent", "", name, arguments)
+    if event_name == "postToolUseFailure":
+        if payload.get("failure_type") == "permission_denied":  # The error is a hook's own refusal.
+            return None
+        return Reading("external", result_text(required(payload, "error_message", str)), name, arguments)
+    if name == "Read":  # Only a length: the content came before.
+        return None
+    output = required(payload, "tool_output", object)
+    return Reading(
+        "external", result_text(parsed(output) if isinstance(output, str) else output), name, arguments
+    )
+
+
+HOST: Host = Cursor()
