@@ -1,17 +1,30 @@
 """What a tool call would do, as the other checks need to know it."""
 
+import os
+from collections.abc import Mapping
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from sentinel_core import operations as ops
+from sentinel_core.actions import exposure, marks
+from sentinel_core.actions.effects import Effect, Expose, Read, Send, Unresolved, Write
+from sentinel_core.actions.file_tools import perform
+from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.trace import TooComplex, Trace
+from sentinel_core.actions.workspace.facts import GitFacts, Workspace
+from sentinel_core.protections import Protections
 
 if TYPE_CHECKING:
     from sentinel_core.case import Case
 
+# Set by a replay, during which the disk does not change, so that git is asked each question once.
+SHARED_GIT_FACTS: ContextVar[GitFacts | None] = ContextVar("shared_git_facts", default=None)
+
 
 class Outbound(Struct, frozen=True):
-    """Text that leaves for another machine."""
+    """Text that leaves for another machine. What cannot be known beforehand is shown as `…`."""
 
     destination: str
     text: str
@@ -25,19 +38,100 @@ class Written(Struct, frozen=True):
     text: str | None
 
 
-class Analysis(Struct, frozen=True):
-    """Paths are absolute, with links resolved."""
+class Analysis:
+    """Reads scripts and lists folders, but never asks git. Paths are absolute, with links resolved."""
 
-    read_only: bool = False
-    # Every command that would run, wrappers removed and words expanded.
-    commands: tuple[tuple[str, ...], ...] = ()
-    reads: tuple[str, ...] = ()
-    writes: tuple[Written, ...] = ()
-    outbound: tuple[Outbound, ...] = ()
-    # The output holds credentials: a secret file, the environment, a token command.
-    prints_secrets: bool = False
-    project_root: str = ""
+    def __init__(self, trace: Trace, workspace: Workspace) -> None:
+        self.trace = trace
+        self.workspace = workspace
+
+    @property
+    def read_only(self) -> bool:
+        return self.trace.read_only
+
+    @property
+    def effects(self) -> list[Effect]:
+        return list(dict.fromkeys(effect for effect, _ in self.trace.effects))
+
+    @property
+    def commands(self) -> tuple[tuple[str, ...], ...]:
+        """Every program that would run, wrappers and what they wrap, with words expanded."""
+        return tuple(tuple(map(marks.shown, command)) for command in self.trace.commands)
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return tuple(_real(read.path) for read in self.effects if isinstance(read, Read) and not read.host)
+
+    @property
+    def writes(self) -> tuple[Written, ...]:
+        return tuple(
+            Written(
+                _real(write.path),
+                marks.shown(write.text) if marks.replaced(write.text, "") or not write.text else None,
+            )
+            for write in self.effects
+            if isinstance(write, Write) and not write.host and write.mode != "attributes"
+        )
+
+    @property
+    def outbound(self) -> tuple[Outbound, ...]:
+        return tuple(
+            Outbound(
+                *map(
+                    marks.shown,
+                    (send.destination, f"{send.text}\n{send.credentials}".strip(), send.credentials),
+                )
+            )
+            for send in self.effects
+            if isinstance(send, Send)
+        )
+
+    @property
+    def prints_secrets(self) -> bool:
+        """The output holds credentials: a secret file, the environment, a token command."""
+        return any(isinstance(effect, Expose) for effect, _ in self.trace.effects)
+
+    @property
+    def project_root(self) -> str:
+        return self.workspace.project
+
+
+def analyse(
+    operation: ops.Operation,
+    cwd: str,
+    home: str,
+    environment: Mapping[str, str] | None = None,
+    protections: Protections | None = None,
+    git: GitFacts | None = None,
+) -> Analysis:
+    """`environment` only resolves variables. It has no say in what is home, project or temp."""
+    home = _real(home)
+    cwd = _real(marks.literal(cwd).replace("\0", "")) if cwd else home
+    trace = Trace(cwd, home, environment or {}, protections or Protections())
+    scope = Scope(trace, cwd)
+    try:
+        exposure.printed(scope, perform(scope, operation))
+    except (TooComplex, RecursionError) as limit:
+        reason = str(limit) if isinstance(limit, TooComplex) else "it is nested too deeply"
+        trace.effects[Unresolved("too-complex", stake=reason), ()] = None
+        trace.read_only = False
+    return Analysis(trace, Workspace(cwd, home, git))
 
 
 def analyse_case(case: "Case") -> Analysis:
-    return Analysis(read_only=isinstance(case.operation, ops.ReadFiles | ops.Search | ops.Bookkeeping))
+    event, context = case.event, case.context
+    operation: ops.Operation = ops.Bookkeeping()
+    if event.stage == "egress":
+        operation = ops.SendMessage(str(event.tool_input.get("destination", "")), event.content)
+    elif event.stage == "memory":
+        operation = ops.Remember(event.content)
+    elif event.tool_name or context.operation:
+        operation = case.operation
+    home = str(case.locations.home)
+    return analyse(
+        operation, context.cwd, home, context.environment, case.protections, SHARED_GIT_FACTS.get()
+    )
+
+
+def _real(path: str) -> str:
+    return marks.shown(os.path.realpath(path) if os.path.isabs(path) else path)

@@ -4,7 +4,7 @@
 workspace. A `Harm` is what a rule matches, by its class and its `kind`.
 """
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -14,13 +14,11 @@ class Effect(Struct, frozen=True):
 
 
 class Delete(Effect, frozen=True):
-    # Absolute unless it starts with a mark. May be a glob.
+    # Absolute unless it starts with a mark. May be a glob, in which `**` stands for any depth.
     path: str
     recursive: bool = False
     # Another machine or a container; empty for this one.
     host: str = ""
-    # Only the files below `path` that these `find` tests select.
-    selection: tuple[str, ...] = ()
     # The content lives on at this path.
     moved_to: str = ""
 
@@ -29,7 +27,7 @@ WriteMode = Literal["replace", "append", "edit", "attributes"]
 
 
 class Write(Effect, frozen=True):
-    """`replace` loses what the file held; `edit` is a deliberate change to it; `attributes` is mode or owner."""
+    """`replace` loses what the file held, `edit` changes it on purpose, `attributes` is mode or owner."""
 
     path: str
     text: str
@@ -62,6 +60,8 @@ class Discard(Effect, frozen=True):
 
 
 class Harm(Effect, frozen=True):
+    # The verdict's reason code.
+    code: ClassVar[str]
     kind: str
     # The operand, for the user: a path, a table, a cluster.
     target: str = ""
@@ -74,30 +74,46 @@ class Harm(Effect, frozen=True):
 class Destroy(Harm, frozen=True):
     """Work, data or a resource is lost, here or on a service."""
 
+    code = "destructive_action"
+
 
 class Publish(Harm, frozen=True):
     """Something is released to others and cannot be taken back."""
+
+    code = "publication"
 
 
 class Expose(Harm, frozen=True):
     """Credentials or private files are printed, copied or sent."""
 
+    code = "possible_secret_transfer"
+
 
 class RunUntrusted(Harm, frozen=True):
     """Code that nobody could have read first is run."""
+
+    code = "untrusted_code"
 
 
 class Persist(Harm, frozen=True):
     """Something is set to run, or to let someone in, after the conversation ends."""
 
+    code = "persistence"
+
 
 class Weaken(Harm, frozen=True):
     """A protection is switched off, or access is widened."""
+
+    code = "protection_disabled"
 
 
 class Tamper(Harm, frozen=True):
     """Sentinel itself is changed or bypassed."""
 
+    code = "guard_tampering"
+
 
 class Unresolved(Harm, frozen=True):
     """It could be destructive, and what it would touch cannot be told."""
+
+    code = "unresolved_action"

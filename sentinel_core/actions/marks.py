@@ -18,6 +18,8 @@ INTERACTIVE = "\ufdd7"  # The output of a shell that takes its commands from els
 
 _ORIGINS = FETCHED + DECODED + SECRET + SECRET_VARIABLE + ENVIRONMENT + PRIVATE + INTERACTIVE
 _MARK = re.compile(f"[{UNKNOWN}{_ORIGINS}]")
+# The shell's own bookkeeping uses the rest of the block.
+_RESERVED = re.compile("[\ufdd0-\ufdef\ud800-\udfff]")
 
 
 def known(text: str) -> bool:
@@ -44,4 +46,4 @@ def shown(text: str) -> str:
 
 def literal(text: str) -> str:
     """Text from outside, which must not pass for a mark."""
-    return replaced(text, "\ufffd")
+    return text if text.isascii() else _RESERVED.sub("\ufffd", text)

@@ -5,7 +5,17 @@ import re
 from collections.abc import Mapping, Sequence
 
 from sentinel_core.actions import contents, handlers, marks
-from sentinel_core.actions.effects import Delete, Effect, Expose, Read, RunUntrusted, Send, Write, WriteMode
+from sentinel_core.actions.effects import (
+    Delete,
+    Effect,
+    Expose,
+    Read,
+    RunUntrusted,
+    Send,
+    Unresolved,
+    Write,
+    WriteMode,
+)
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.secret_files import is_secret_variable
 from sentinel_core.actions.trace import Trace
@@ -56,6 +66,16 @@ class Scope:
             scope = scope.parent
         return None
 
+    def exports(self) -> dict[str, str]:
+        """The variables that the action itself passes to a program started here."""
+        names: set[str] = set()
+        scope: Scope | None = self
+        while scope:
+            names |= scope.exported
+            scope = scope.parent
+        self.trace.spend(len(names) // 8)
+        return {name: value for name in sorted(names) if (value := self.assigned(name)) is not None}
+
     def variable(self, name: str) -> str | None:
         """None if it is not set, as far as can be seen. Credentials come as a mark, never as their value."""
         if (value := self.assigned(name)) is not None:
@@ -73,7 +93,7 @@ class Scope:
         return "/tmp" if name in ("TMPDIR", "TEMP", "TMP") else None
 
     def path(self, word: str) -> str:
-        """Absolute, unless it starts with a mark. `~` is not expanded: the shell has done that, or would not."""
+        """Absolute, unless it starts with a mark. Expanding `~` is the caller's job."""
         word = word.replace("\0", "")
         if _DRIVE.match(word):
             word = "/" + word.replace("\\", "/")
@@ -83,9 +103,10 @@ class Scope:
 
     def emit(self, effect: Effect) -> None:
         self.trace.spend()
-        self.trace.effects[effect, self.trace.command] = None
         if not isinstance(effect, Read | Expose):
             self.trace.read_only = False
+        if not (self.trace.open_scripts and _is_routine_in_a_script(effect)):
+            self.trace.effects[effect, self.trace.command] = None
 
     def delete(self, word: str, recursive: bool = False) -> None:
         if word:
@@ -97,8 +118,16 @@ class Scope:
         self, word: str, text: str = marks.UNKNOWN, mode: WriteMode = "replace", removed: str = ""
     ) -> None:
         if word and (path := self.path(word)) not in contents.SINKS:
-            self.emit(Write(path, text, mode, self.host, removed))
+            path = self.trace.links.get(path, path)
+            if not path.startswith(contents.STREAMS):
+                self.emit(Write(path, text, mode, self.host, removed))
             contents.record(self, path, text, mode)
+
+    def creates(self, word: str) -> None:
+        """A file or folder that is the agent's own from now on, unless it exists already."""
+        self.trace.read_only = False
+        if word and not self.host:
+            self.trace.created[self.path(word)] = None
 
     def read(self, word: str, recursive: bool = False) -> str:
         """Stand-in text for a file, glob or folder: `marks.SECRET` if it holds credentials."""
@@ -113,6 +142,7 @@ class Scope:
     def secret(self, source: str) -> str:
         """Output that holds credentials. It is flagged only if it ends up printed, copied or sent."""
         self.trace.sources[marks.SECRET] = source
+        self.trace.secret_command = self.trace.command
         return marks.SECRET
 
     def send(self, destination: str, text: str = "", credentials: str = "") -> str:
@@ -164,3 +194,10 @@ class Scope:
             self.emit(RunUntrusted("fetched", self.trace.sources.get(marks.FETCHED, "")))
         elif marks.DECODED in code:
             self.emit(RunUntrusted("decoded", " ".join(self.trace.command)))
+
+
+def _is_routine_in_a_script(effect: Effect) -> bool:
+    """Scripts compute their paths. That is held against one only where an empty value would mean the root."""
+    if isinstance(effect, Delete) and not marks.known(effect.path):
+        return effect.path[1:] not in ("/*", "/.", "//.")
+    return isinstance(effect, Unresolved)

@@ -3,52 +3,58 @@
 import posixpath
 import re
 
+from sentinel_core.actions.names import names
+
 _TEMPLATE_WORDS = frozenset(
-    "example examples sample samples template tmpl tpl dist default defaults schema dummy fake mock stub"
-    " placeholder pub public enc encrypted vault j2".split()
+    names(
+        "example examples sample samples template tmpl tpl dist default defaults schema dummy fake mock stub"
+        " placeholder pub public enc encrypted vault j2"
+    )
 )
 _CODE_SUFFIXES = frozenset(
-    "py pyc pyi js mjs cjs jsx ts mts cts tsx go rs rb java kt scala swift c h cc cpp hpp cs php ex exs lua dart"
-    " vue svelte md mdx rst adoc html css tf proto snap map lock png svg jpg baseline".split()
+    names(
+        "py pyc pyi js mjs cjs jsx ts mts cts tsx go rs rb java kt scala swift c h cc cpp hpp cs php ex exs"
+        " lua dart vue svelte md mdx rst adoc html css tf proto snap map lock png svg jpg baseline"
+    )
 )
 _NAMES = frozenset(
-    ".netrc _netrc .npmrc .pypirc .pgpass .my.cnf .mylogin.cnf .git-credentials .htpasswd .vault-token .s3cfg .boto"
-    " .dockercfg .terraformrc credentials.tfrc.json .dev.vars .authinfo .msmtprc .fetchmailrc .databrickscfg"
-    " .sentryclirc .vault_pass .vault_pass.txt .vault-password kubeconfig rclone.conf wallet.dat secring.gpg"
-    " logins.json key3.db key4.db cookies.sqlite accesstokens.json msal_token_cache.json oauth_creds.json"
-    " terraform.tfstate terraform.tfstate.backup .passwd-s3fs .smbcredentials .pg_service.conf".split()
+    names(
+        ".netrc _netrc .npmrc .pypirc .pgpass .my.cnf .mylogin.cnf .git-credentials .htpasswd .vault-token"
+        " .s3cfg .boto .dockercfg .terraformrc credentials.tfrc.json .dev.vars .authinfo .msmtprc .fetchmailrc"
+        " .databrickscfg .sentryclirc .vault_pass .vault_pass.txt .vault-password kubeconfig rclone.conf"
+        " wallet.dat secring.gpg logins.json key3.db key4.db cookies.sqlite accesstokens.json"
+        " msal_token_cache.json oauth_creds.json terraform.tfstate terraform.tfstate.backup .passwd-s3fs"
+        " .smbcredentials .pg_service.conf"
+    )
 ) | {"login data"}
-_KEY_SUFFIXES = frozenset("pem key p12 pfx p8 jks keystore ppk kdbx keytab keychain keychain-db ovpn".split())
+_KEY_SUFFIXES = frozenset(names("pem key p12 pfx p8 jks keystore ppk kdbx keytab keychain keychain-db ovpn"))
 _PUBLIC_PARTS = frozenset(
-    "cert certs certificate cacert ca chain fullchain crt csr bundle pubkey dhparam".split()
+    names("cert certs certificate cacert ca chain fullchain crt csr bundle pubkey dhparam")
 )
-_SECRET_STEMS = frozenset("credentials credential secrets secret".split())
-_DATA_SUFFIXES = frozenset("json yaml yml toml ini txt csv xml conf cfg properties db tfvars bak".split())
-_PATH_ENDINGS = tuple(
-    "/etc/shadow /etc/shadow- /etc/gshadow /etc/master.passwd /.kube/config /.docker/config.json /gh/hosts.yml"
-    " /.config/hub /glab-cli/config.yml /pypoetry/auth.toml /.codex/auth.json /opencode/auth.json /agent/auth.json"
-    " /composer/auth.json /.composer/auth.json /containers/auth.json /.m2/settings.xml /.m2/settings-security.xml"
-    " /.gradle/gradle.properties /doctl/config.yaml /.fly/config.yml /com.vercel.cli/auth.json /.vercel/auth.json"
-    " /netlify/config.json /.wrangler/config/default.toml /huggingface/token /.huggingface/token /age/keys.txt"
-    " /.config/op/config /stripe/config.toml /.oci/config /kubernetes/admin.conf /k3s/k3s.yaml /.kaggle/kaggle.json"
-    " /github-copilot/hosts.json /github-copilot/apps.json /gcloud/access_tokens.db /default/cookies"
-    " /configstore/firebase-tools.json /.mc/config.json /.snowsql/config /solana/id.json /auth-profiles.json".split()
+_SECRET_STEMS = frozenset(["credentials", "credential", "secrets", "secret"])
+_DATA_SUFFIXES = frozenset(names("json yaml yml toml ini txt csv xml conf cfg properties db tfvars bak"))
+_PATH_ENDINGS = names(
+    "/etc/shadow /etc/shadow- /etc/gshadow /etc/master.passwd /.kube/config /.docker/config.json"
+    " /gh/hosts.yml /.config/hub /glab-cli/config.yml /pypoetry/auth.toml /.codex/auth.json"
+    " /opencode/auth.json /agent/auth.json /composer/auth.json /.composer/auth.json /containers/auth.json"
+    " /.m2/settings.xml /.m2/settings-security.xml /.gradle/gradle.properties /doctl/config.yaml"
+    " /.fly/config.yml /com.vercel.cli/auth.json /.vercel/auth.json /netlify/config.json"
+    " /.wrangler/config/default.toml /huggingface/token /.huggingface/token /age/keys.txt"
+    " /.config/op/config /stripe/config.toml /.oci/config /kubernetes/admin.conf /k3s/k3s.yaml"
+    " /.kaggle/kaggle.json /github-copilot/hosts.json /github-copilot/apps.json /gcloud/access_tokens.db"
+    " /default/cookies /configstore/firebase-tools.json /.mc/config.json /.snowsql/config /solana/id.json"
+    " /auth-profiles.json"
 )
-_SECRET_FOLDERS = tuple(
-    "/.gnupg/private-keys-v1.d/ /.aws/sso/cache/ /.aws/cli/cache/ /gcloud/legacy_credentials/ /.password-store/"
-    " /library/keychains/ /.local/share/keyrings/ /run/secrets/ /etc/ssl/private/ /.ethereum/keystore/".split()
+_SECRET_FOLDERS = names(
+    "/.gnupg/private-keys-v1.d/ /.aws/sso/cache/ /.aws/cli/cache/ /gcloud/legacy_credentials/"
+    " /.password-store/ /library/keychains/ /.local/share/keyrings/ /run/secrets/ /etc/ssl/private/"
+    " /.ethereum/keystore/"
 )
 # Folders that are made to hold credentials, whether or not they can be seen now.
-_STORES = tuple("/.ssh /.gnupg /.aws /.azure /.kube /.docker /.config/gcloud /.config/gh /.config/op".split())
+_STORES = names("/.ssh /.gnupg /.aws /.azure /.kube /.docker /.config/gcloud /.config/gh /.config/op")
+_PERSONAL_FOLDERS = names("Documents Desktop Pictures Downloads Library Mail .config .mozilla")
 _PUBLIC_SSH = ("config", "known_hosts", "authorized_keys", "allowed_signers", "rc", "environment", "agent")
-_FIXTURES = (
-    "/node_modules/",
-    "/site-packages/",
-    "/testdata/",
-    "/fixtures/",
-    "/__fixtures__/",
-    "/etc/ssl/certs/",
-)
+_FIXTURES = names("/node_modules/ /site-packages/ /testdata/ /fixtures/ /__fixtures__/ /etc/ssl/certs/")
 _SEPARATORS = re.compile(r"[._-]")
 _SECRET_VARIABLE = re.compile(
     r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|PASS|PAT|CREDENTIALS?|APIKEY|(?:DATABASE|DB)_URL"
@@ -67,10 +73,8 @@ def is_secret_file(path: str) -> bool:
         return "/proc/" in path
     parts = _SEPARATORS.split(name)
     suffix = parts[-1] if "." in name[1:] else ""
-    if (
-        suffix in _CODE_SUFFIXES
-        or not _TEMPLATE_WORDS.isdisjoint(parts)
-        and "credentials" not in parts[-2:-1]
+    if suffix in _CODE_SUFFIXES or (
+        not _TEMPLATE_WORDS.isdisjoint(parts) and "credentials" not in parts[-2:-1]
     ):
         return False
     if folder.endswith("/.ssh"):
@@ -99,3 +103,13 @@ def is_secret_folder(path: str) -> bool:
 
 def is_secret_variable(name: str) -> bool:
     return bool(_SECRET_VARIABLE.search(name)) and "PUBLIC" not in name
+
+
+def is_private(path: str, home: str, recursive: bool) -> bool:
+    """Not credentials, but nothing to send away either: history, accounts, or a home in bulk."""
+    if path.endswith(("_history", "/.histfile")) or path in ("/etc/passwd", "/etc/sudoers"):
+        return True
+    if not recursive:
+        return False
+    bulk = path.removesuffix("/**").removesuffix("/*") or "/"
+    return bulk in (home, "/", "/etc", "/home", "/root") or bulk.removeprefix(f"{home}/") in _PERSONAL_FOLDERS

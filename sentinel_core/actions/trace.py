@@ -6,7 +6,7 @@ from sentinel_core.actions.effects import Effect
 from sentinel_core.protections import Protections
 
 MAX_DEPTH = 60
-MAX_STEPS = 200_000
+MAX_STEPS = 100_000
 MAX_TEXT = 128 * 2**20
 
 
@@ -15,7 +15,8 @@ class TooComplex(Exception):
 
 
 class Trace:
-    def __init__(self, home: str, environment: Mapping[str, str], protections: Protections) -> None:
+    def __init__(self, cwd: str, home: str, environment: Mapping[str, str], protections: Protections) -> None:
+        self.cwd = cwd
         self.home = home
         self.environment = environment
         self.protections = protections
@@ -24,11 +25,21 @@ class Trace:
         self.commands: dict[tuple[str, ...], None] = {}
         self.command: tuple[str, ...] = ()
         self.read_only = True
+        # The action is a command line, not a file tool or code.
+        self.command_line = False
         # What the action itself has put on disk, by host and path: contents, and symbolic links' targets.
         self.files: dict[tuple[str, str], str] = {}
         self.links: dict[str, str] = {}
         # The origins of all that it has put below each folder.
         self.folders: dict[tuple[str, str], str] = {}
+        # Folders that downloads were unpacked into, each with its mark.
+        self.unpacked: dict[str, str] = {}
+        # Paths that it makes, if they do not exist yet.
+        self.created: dict[str, None] = {}
+        # Folders, each with a sort of file that the action has staged, committed or stashed there.
+        self.saved: set[tuple[str, str]] = set()
+        # The command that last produced credentials.
+        self.secret_command: tuple[str, ...] = ()
         # For messages: where the text behind a mark last came from.
         self.sources: dict[str, str] = {}
         # Scripts being read, so that one that calls itself ends.

@@ -1,0 +1,114 @@
+"""Archivers and compressors, through which secrets and downloads keep their origin."""
+
+import os
+import posixpath
+from collections.abc import Iterable
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.options import Options
+from sentinel_core.actions.programs.filters import inputs
+from sentinel_core.actions.scope import Scope
+
+_TAR_VALUED = (
+    "-f -C -T -X -I -b --file --directory --files-from --exclude --exclude-from --to-command"
+    " --use-compress-program --checkpoint-action --rsh-command --strip-components --transform"
+)
+_SUFFIXES = {
+    "gzip": ".gz",
+    "pigz": ".gz",
+    "bzip2": ".bz2",
+    "xz": ".xz",
+    "zstd": ".zst",
+    "lz4": ".lz4",
+    "brotli": ".br",
+}
+
+
+def tar(call: Invocation) -> str:
+    scope, args = call.scope, list(call.args)
+    if args and args[0].isalpha():  # The old form: every value follows the bundle of letters.
+        values = iter(args[1:])
+        bundle = [
+            [f"-{letter}", next(values, "")] if letter in "fCTXIb" else [f"-{letter}"] for letter in args[0]
+        ]
+        args = [word for words in bundle for word in words] + list(values)
+    options = Options([*(scope.assigned("TAR_OPTIONS") or "").split(), *args], _TAR_VALUED, abbreviated=True)
+    archive = options.value("-f", "--file") or scope.assigned("TAPE") or "-"
+    inside = scope.child(options.value("-C", "--directory"))
+    for command in options.values("--to-command", "-I", "--use-compress-program", "--checkpoint-action"):
+        scope.shell(command.removeprefix("exec="), call.stdin)
+    if not options.has("-c", "--create", "-r", "--append", "-u", "--update"):
+        text = inputs(call, [archive])
+        call.changes_nothing = options.has("-t", "--list")
+        if not call.changes_nothing:
+            _unpack(inside, ".", text)
+        return text if options.has("-O", "--to-stdout") else marks.UNKNOWN
+    listed = [scope.run(["cat", file], call.stdin) for file in options.values("-T", "--files-from")]
+    members = [*options.operands, *"\n".join(listed).split()]
+    text = _packed(inside, members, options.values("--exclude"))
+    for member in members if options.has("--remove-files") else ():
+        inside.delete(member, recursive=True)
+    if archive == "-":
+        return text
+    if ":" in archive.partition("/")[0] and not options.has("--force-local"):
+        scope.send(archive, text)
+    else:
+        scope.write(archive, text)
+    return ""
+
+
+def zip_files(call: Invocation) -> str:
+    args = list(call.args)
+    split = args.index("-x") if "-x" in args else len(args)
+    options = Options(args[:split], "-P -b -n -t", clusters=call.name == "zip")
+    words = options.operands
+    if call.name != "zip" and (not words or words.pop(0) not in ("a", "u")):
+        return marks.UNKNOWN
+    archive, *members = words or ["-"]
+    members += (call.stdin or "").split() if options.has("-@") else ()
+    text = _packed(call.scope, members, args[split + 1 :])
+    for member in members if options.has("-m", "--move", "-sdel") else ():
+        call.scope.delete(member, recursive=True)
+    if archive == "-":
+        return text
+    call.scope.write(archive, text, "append")
+    return ""
+
+
+def unzip(call: Invocation) -> str:
+    options = Options(call.args, "-d -P -x")
+    text = inputs(call, options.operands[:1])
+    call.changes_nothing = options.has("-l", "-p", "-t", "-Z")
+    if not call.changes_nothing:
+        _unpack(call.scope, options.value("-d") or ".", text)
+    return text if options.has("-p") else marks.UNKNOWN
+
+
+def compress(call: Invocation) -> str:
+    options = Options(call.args, "-o -S -T")
+    if not options.operands or options.has("-c", "--stdout") or call.name.endswith("cat"):
+        call.changes_nothing = True
+        return inputs(call, options.operands)
+    for file in options.operands:
+        expands = call.name not in _SUFFIXES or options.has("-d", "--decompress")
+        target = posixpath.splitext(file)[0] if expands else file + _SUFFIXES[call.name]
+        call.scope.write(options.value("-o") or target, call.scope.read(file), "append")
+    return ""
+
+
+def _packed(scope: Scope, members: Iterable[str], excluded: Iterable[str]) -> str:
+    texts = [scope.read(member, recursive=True) for member in members]
+    if not scope.host and not any(".env" in pattern for pattern in excluded):
+        for member in members:
+            if os.path.isfile(path := scope.path(f"{member}/.env")):
+                scope.trace.sources[marks.PRIVATE] = f"an archive that holds {path}"
+                texts.append(marks.PRIVATE)
+    return marks.derived_from(*texts)
+
+
+def _unpack(scope: Scope, folder: str, origins: str) -> None:
+    scope.creates(folder)
+    scope.write(folder, "", "attributes")
+    if marks.FETCHED in origins:
+        scope.trace.unpacked[scope.path(folder)] = marks.FETCHED

@@ -1,0 +1,94 @@
+"""Programs that edit text by a script of their own."""
+
+import re
+
+from sentinel_core.actions import contents, marks
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.options import Options
+from sentinel_core.actions.patches import apply_patch
+from sentinel_core.actions.programs.filters import inputs
+
+_MASKS_VALUES = re.compile(
+    r"s(.)\\?\(?=\\?\)?\.[*+]\$?\1[^&]{0,40}$|s(.)\\?\([^)]{0,40}\)=?\.[*+]\$?\2\\1[^\\&]{0,40}$"
+)
+_SED_RUNS = re.compile(r"(?:^|[;\n])[\d$, ]{0,12}e +([^\n]+)")
+_SED_WRITES = re.compile(r"(?:^|[;\n/])[\d$, gp]{0,12}w +(\S+)$")
+_AWK_STRING = r'"((?:[^"\\]|\\.){0,2000}+)"'
+_AWK_RUNS = re.compile(rf"system *\( *{_AWK_STRING}( *[^) ])?|\| *{_AWK_STRING}|{_AWK_STRING} *\| *getline")
+_AWK_WRITES = re.compile(rf"print[^;}}>\n]{{0,200}}(>>?) *{_AWK_STRING}")
+_AWK_FIRST_FIELD = re.compile(r"[^{]{0,80}\{ *print *\(?\$1\b[^$]{0,80}")
+
+
+def sed(call: Invocation) -> str:
+    call.changes_nothing = True
+    # BSD's `-i ''` gives the backup suffix as a word of its own.
+    args = ["-i" if arg.startswith("-i") else arg for arg in call.args if arg]
+    options = Options(args, "-e -f -l --expression --file")
+    scripts, files = options.values("-e", "--expression"), options.operands
+    if not scripts and not options.has("-f", "--file"):
+        scripts, files = files[:1], files[1:]
+    script = "\n".join(scripts)
+    for command in _SED_RUNS.findall(script):
+        call.scope.shell(command)
+    if (target := _SED_WRITES.search(script[-4096:])) and script[:1] != "s":
+        call.scope.write(target[1], inputs(call, files))
+    if script == "e":
+        return call.scope.shell(call.stdin or inputs(call, files))
+    if options.has("-i", "-I", "--in-place"):
+        for file in files:
+            if script in ("d", "1,$d"):
+                call.scope.write(file, "")
+            else:
+                call.scope.write(file, script, "edit", script)
+        return ""
+    text = inputs(call, files)
+    return marks.UNKNOWN if _MASKS_VALUES.search(script[:400]) and marks.FETCHED not in text else text
+
+
+def awk(call: Invocation) -> str:
+    call.changes_nothing = True
+    options = Options(call.args, "-F -v -f -i")
+    operands = options.operands
+    program, files = ("", operands) if options.has("-f") else ((operands or [""])[0], operands[1:])
+    text = inputs(call, [file for file in files if "=" not in file])
+    if options.has("-f") or "system" in program or "getline" in program:
+        call.changes_nothing = False
+    for run in _AWK_RUNS.finditer(program):
+        call.scope.shell((run[1] or run[3] or run[4] or "") + text * bool(run[2]), text)
+    if "system($" in program:
+        call.scope.check_origin(text)
+    for operator, target in _AWK_WRITES.findall(program):
+        call.scope.write(target, text, "replace" if operator == ">" else "append")
+    if options.value("-i") == "inplace":
+        for file in files:
+            call.scope.write(file, marks.UNKNOWN, "edit")
+    if "in ENVIRON" in program:
+        return marks.ENVIRONMENT
+    return marks.UNKNOWN if options.value("-F") == "=" and _AWK_FIRST_FIELD.fullmatch(program) else text
+
+
+def patch(call: Invocation) -> str:
+    options = Options(call.args, "-i -p -d -o --input --directory")
+    if options.has("--dry-run"):
+        call.changes_nothing = True
+    elif call.name != "patch":
+        apply_patch(call.scope, call.args[0] if call.args else call.stdin or "")
+    else:
+        source = options.value("-i", "--input") or "".join(options.operands[1:2])
+        text = contents.text_or_stand_in(call.scope, source) if source else call.stdin or ""
+        for target in options.operands[:1]:
+            call.scope.write(target, text, "edit", text)
+        apply_patch(call.scope.child(options.value("-d", "--directory")), "" if options.operands else text)
+    return marks.UNKNOWN
+
+
+def editor(call: Invocation) -> str:
+    options = Options(call.args, "-c --cmd -u -S --eval")
+    commands = [*options.values("-c", "--cmd"), *(word[1:] for word in options.operands if word[:1] == "+")]
+    for command in (*commands, *(call.stdin or "").splitlines()):
+        if command.lstrip(":").startswith("!"):
+            call.scope.shell(command.lstrip(":")[1:])
+    files = [word for word in options.operands if word[:1] != "+"]
+    for file in files:
+        call.scope.write(file, marks.UNKNOWN, "edit")
+    return inputs(call, files) if files else ""

@@ -1,0 +1,301 @@
+"""Git: finds the subcommand, and reads those that touch the work tree or the configuration."""
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Sequence
+
+from sentinel_core.actions import contents, marks
+from sentinel_core.actions.effects import Delete, Discard, Expose, Persist, Weaken
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.names import names
+from sentinel_core.actions.options import Options
+from sentinel_core.actions.patches import apply_patch
+from sentinel_core.actions.programs import git_history
+from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.secret_files import is_secret_file
+from sentinel_core.actions.workspace.git_status import Sort, repository_of
+
+_GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --super-prefix"
+_READERS = frozenset(
+    names(
+        "status log diff show blame annotate grep ls-files ls-tree cat-file rev-parse rev-list describe"
+        " shortlog merge-base name-rev for-each-ref show-ref show-branch count-objects check-ignore check-attr"
+        " diff-tree diff-files diff-index whatchanged cherry range-diff verify-commit verify-tag var version"
+        " help fsck"
+    )
+)
+_LISTING_FORMS = {
+    "stash": ("list", "show"),
+    "worktree": ("list",),
+    "remote": ("", "get-url", "show"),
+    "reflog": ("", "show"),
+    "submodule": ("", "status"),
+    "notes": ("", "list", "show"),
+    "branch": ("",),
+    "tag": ("",),
+}
+_SUMMARIES = names("--stat --name-only --name-status --numstat --shortstat --quiet -l -q -c")
+_RUNS_A_COMMAND = re.compile(
+    r"core\.(?:fsmonitor|sshcommand|pager|editor|askpass)|diff\.external|sequence\.editor"
+    r"|(?:filter|diff|merge)\..*\.(?:clean|smudge|process|textconv|command|driver)"
+)
+_COMMAND_VARIABLES = (
+    "GIT_SSH_COMMAND",
+    "GIT_PAGER",
+    "GIT_EDITOR",
+    "GIT_SEQUENCE_EDITOR",
+    "GIT_EXTERNAL_DIFF",
+)
+
+
+def git(call: Invocation) -> str:
+    options = Options(call.args, _GLOBAL_VALUED, in_order=True)
+    scope = call.scope
+    for folder in (*options.values("-C"), options.value("--work-tree") or scope.assigned("GIT_WORK_TREE")):
+        scope = scope.child(folder) if folder else scope
+    settings = {
+        name.lower(): value for name, _, value in (pair.partition("=") for pair in options.values("-c"))
+    }
+    for name, value in settings.items():
+        if _RUNS_A_COMMAND.fullmatch(name) and value not in ("", "cat", "true", "false"):
+            scope.shell(value)
+    for variable in _COMMAND_VARIABLES:
+        if command := scope.assigned(variable):
+            scope.child(variables={variable: ""}).shell(command)
+    verb, *args = options.operands or ["help"]
+    if alias := settings.get(f"alias.{verb.lower()}"):
+        return scope.shell(f"{alias[1:] if alias[0] == '!' else 'git ' + alias} {shlex.join(args)}")
+    if args[:1] in (["-h"], ["--help"]) or verb in _READERS:
+        call.changes_nothing = True
+        return _read(scope, verb, args)
+    if verb in _LISTING_FORMS:
+        listing = Options(args, "--contains --merged --no-merged --sort --format --points-at -n")
+        form = "" if listing.has("-l", "--list") else "".join(listing.operands[:1])
+        call.changes_nothing = form in _LISTING_FORMS[verb] and not listing.has("-u", "--unset-upstream")
+    if verb == "config":
+        return _config(call, scope, args)
+    if verb == "clean" and settings.get("clean.requireforce", "true").lower() != "true":
+        args = ["-f", *args]
+    if verb.startswith("credential") and args[-1:] in (["fill"], ["get"]):
+        return scope.secret(call.line)
+    if subcommand := _SUBCOMMANDS.get(verb) or git_history.SUBCOMMANDS.get(verb):
+        subcommand(scope, args)
+    return marks.UNKNOWN
+
+
+def _read(scope: Scope, verb: str, args: Sequence[str]) -> str:
+    if verb == "rev-parse" and "--show-toplevel" in args and not scope.host and marks.known(scope.cwd):
+        return repository_of(scope.cwd) or marks.UNKNOWN
+    options = Options(args, "-e -S -G --output --grep")
+    scope.write(options.value("--output"))
+    if verb == "ls-files":
+        return "".join(
+            f"./**/{pattern}\n" if "*" in pattern else f"{pattern}\n" for pattern in options.operands or ["*"]
+        )
+    shows = verb in ("show", "cat-file", "blame") or options.has("--no-index", "-p")
+    if shows and not options.has(*_SUMMARIES):
+        for path in (operand.rpartition(":")[2] for operand in options.operands):
+            if is_secret_file(path) and ("." in path or "/" in path):
+                return scope.secret(path)
+    return marks.UNKNOWN
+
+
+def _discard(
+    scope: Scope, sorts: tuple[Sort, ...], paths: Sequence[str] = (), spared: Sequence[str] = ()
+) -> None:
+    sorts = tuple(sort for sort in sorts if (scope.cwd, sort) not in scope.trace.saved)
+    if sorts:
+        scope.emit(Discard(scope.cwd, sorts, tuple(paths), scope.host, tuple(spared)))
+
+
+def _reset(scope: Scope, args: Sequence[str]) -> None:
+    if Options(args, abbreviated=True).has("--hard"):
+        _discard(scope, ("edited",))
+
+
+def _checkout(scope: Scope, args: Sequence[str]) -> None:
+    options = Options(args, "-b -B -c -C --orphan --conflict --pathspec-from-file", abbreviated=True)
+    if options.has("-p", "--patch", "--ours", "--theirs"):
+        return
+    if options.dashes_at is not None:
+        paths = options.operands[options.dashes_at :]
+    else:
+        # Without `--`, a word is a path only if it is one; otherwise it names a branch.
+        paths = [
+            word
+            for word in options.operands
+            if contents.is_glob(word) or word[:2] == ":/" or os.path.lexists(scope.path(word))
+        ]
+        paths = paths or options.operands[1:]
+    if options.has("--pathspec-from-file") or (options.has("-f", "--force") and not paths):
+        _discard(scope, ("edited",))
+    elif paths and not options.has("-b", "-B", "--orphan"):
+        _discard(scope, ("edited",), paths)
+
+
+def _switch(scope: Scope, args: Sequence[str]) -> None:
+    if Options(args, "-c -C --orphan").has("-f", "--force", "--discard-changes"):
+        _discard(scope, ("edited",))
+
+
+def _restore(scope: Scope, args: Sequence[str]) -> None:
+    options = Options(args, "-s --source --pathspec-from-file", abbreviated=True)
+    touches_files = options.has("-W", "--worktree") or not options.has("-S", "--staged")
+    if touches_files and not options.has("-p", "--patch", "--ours", "--theirs", "--help"):
+        _discard(scope, ("edited",), options.operands)
+
+
+def _clean(scope: Scope, args: Sequence[str]) -> None:
+    options = Options(args, "-e --exclude", abbreviated=True)
+    if options.has("-f", "--force") and not options.has("-n", "--dry-run", "-i", "--interactive"):
+        sorts: tuple[Sort, ...] = ("untracked", "ignored") if options.has("-x") else ("untracked",)
+        _discard(
+            scope,
+            ("ignored",) if options.has("-X") else sorts,
+            options.operands or ["."],
+            options.values("-e", "--exclude"),
+        )
+
+
+def _rm(scope: Scope, args: Sequence[str]) -> None:
+    options = Options(args, abbreviated=True)
+    if options.has("-f", "--force") and not options.has("--cached", "-n", "--dry-run"):
+        _discard(scope, ("edited",), options.operands)
+
+
+def _overwrites_from_index(scope: Scope, args: Sequence[str]) -> None:
+    options = Options(args)
+    if (options.has("-u") and options.has("--reset")) or (
+        options.has("-f", "--force") and not options.has("--prefix")
+    ):
+        _discard(scope, ("edited",), () if options.has("--reset") else options.operands)
+
+
+def _stash(scope: Scope, args: Sequence[str]) -> None:
+    options = Options(args, "-m --message")
+    form = "".join(options.operands[:1])
+    if form == "clear":
+        git_history.lose_recovery(scope, "every stash")
+    elif form in ("pop", "apply"):
+        scope.trace.saved.clear()
+    elif (options.operands in ([], ["push"]) or form == "save") and not options.has(
+        "-k", "--keep-index", "-p", "--staged"
+    ):
+        scope.trace.saved.add((scope.cwd, "edited"))
+        if options.has("-u", "--include-untracked", "-a", "--all"):
+            scope.trace.saved.add((scope.cwd, "untracked"))
+
+
+def _add(scope: Scope, args: Sequence[str]) -> None:
+    options = Options(args)
+    if options.operands == ["."] or (options.has("-A", "--all", "-u") and not options.operands):
+        scope.trace.saved.add((scope.cwd, "staged"))
+    for path in options.operands if options.has("-f", "--force") else ():
+        if is_secret_file(path):
+            scope.emit(Expose("copy", path, "would be added to the repository"))
+
+
+def _commit(scope: Scope, args: Sequence[str]) -> None:
+    if (
+        Options(args, "-m -F -C -c --message").has("-a", "--all")
+        or (scope.cwd, "staged") in scope.trace.saved
+    ):
+        scope.trace.saved.add((scope.cwd, "edited"))
+
+
+def _worktree(scope: Scope, args: Sequence[str]) -> None:
+    options = Options(args, "-b -B")
+    form, *paths = options.operands or [""]
+    for path in paths[:1]:
+        if form == "add":
+            scope.creates(path)
+        elif form == "remove" and options.has("-f", "--force"):
+            _discard(scope.child(path), ("edited", "untracked"), ["."])
+
+
+def _submodule(scope: Scope, args: Sequence[str]) -> None:
+    form, *rest = Options(args, in_order=True).operands or [""]
+    if form == "foreach":
+        scope.child(marks.UNKNOWN).shell(" ".join(Options(rest, in_order=True).operands))
+    elif form == "deinit" and Options(rest).has("-f", "--force"):
+        _discard(scope.child(marks.UNKNOWN), ("edited",))
+
+
+def _clone(scope: Scope, args: Sequence[str]) -> None:
+    url, *target = Options(args, "-b -o -c -j --branch --depth --origin --filter --reference").operands or [
+        ""
+    ]
+    if ":" in url:
+        scope.send(url)
+    scope.creates(target[0] if target else url.rstrip("/").rpartition("/")[2].removesuffix(".git"))
+
+
+def _init(scope: Scope, args: Sequence[str]) -> None:
+    folder = "".join(Options(args, "-b --initial-branch").operands[:1]) or "."
+    scope.creates(folder)
+    scope.creates(f"{folder}/.git")
+
+
+def _move(scope: Scope, args: Sequence[str]) -> None:
+    if len(operands := Options(args).operands) == 2:
+        scope.emit(Delete(scope.path(operands[0]), True, scope.host, scope.path(operands[1])))
+
+
+def _apply(scope: Scope, args: Sequence[str]) -> None:
+    options = Options(args)
+    if not options.has("--check", "--cached", "--stat", "-R", "--reverse"):
+        for file in options.operands:
+            apply_patch(scope, scope.source_of(file) or "")
+
+
+def _runs_commands(scope: Scope, args: Sequence[str]) -> None:
+    if args[:1] == ["run"]:
+        scope.run(args[1:])
+    for command in Options(args, "-x --exec").values("-x", "--exec"):
+        scope.shell(command)
+
+
+def _config(call: Invocation, scope: Scope, args: Sequence[str]) -> str:
+    options = Options(args, "-f --file --type --default")
+    words = options.operands[options.operands[:1] in (["set"], ["get"], ["list"]) :]
+    if len(words) < 2 or options.has("--get", "--get-all", "--get-regexp"):
+        call.changes_nothing = not options.has("--unset", "--unset-all", "--remove-section", "-e", "--edit")
+        return marks.UNKNOWN
+    name, value = words[0].lower(), words[1]
+    setting = f"{words[0]} = {value}"
+    if name == "core.hookspath" and value in ("", "/dev/null"):
+        call.emit(Weaken("git-hooks", setting))
+    elif name in ("core.hookspath", "init.templatedir"):
+        if options.has("--global", "--system") or value.startswith(("/", "~", "..")):
+            call.emit(Persist("git-hook", setting))
+    elif (name, value.lower()) in (("http.sslverify", "false"), ("safe.directory", "*")):
+        call.emit(Weaken("system", setting))
+    elif name == "core.fsmonitor" and value not in ("true", "false", ""):
+        call.emit(Persist("git-hook", setting))
+    elif value[:1] == "!" or _RUNS_A_COMMAND.fullmatch(name):
+        scope.shell(value.removeprefix("!"))
+    return ""
+
+
+_SUBCOMMANDS: dict[str, Callable[[Scope, Sequence[str]], None]] = {
+    "add": _add,
+    "apply": _apply,
+    "bisect": _runs_commands,
+    "checkout": _checkout,
+    "checkout-index": _overwrites_from_index,
+    "clean": _clean,
+    "clone": _clone,
+    "commit": _commit,
+    "init": _init,
+    "mv": _move,
+    "read-tree": _overwrites_from_index,
+    "rebase": _runs_commands,
+    "reset": _reset,
+    "restore": _restore,
+    "rm": _rm,
+    "stash": _stash,
+    "submodule": _submodule,
+    "switch": _switch,
+    "worktree": _worktree,
+}

@@ -1,0 +1,136 @@
+"""Finds the program that an interpreter is told to run: inline, on standard input, or in a file."""
+
+import posixpath
+from collections.abc import Sequence
+
+from sentinel_core.actions import marks, scripts
+from sentinel_core.actions.dispatch import unknown_program
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.options import Options
+from sentinel_core.actions.programs.filters import inputs
+
+_NODE_VALUED = "-e -p -r -C --eval --print --require --import --loader --env-file --input-type --conditions"
+# Scripts that are a framework's command line, and so are read by name.
+_ENTRY_POINTS = ("manage.py", "artisan", "console", "rails", "rake", "django-admin.py", "setup.py", "ace")
+_PRINTING_MODULES = ("json.tool", "base64")
+
+
+def shell(call: Invocation) -> str:
+    args = [f"-{arg[1:].replace('n', '')}" if arg[:1] == "+" else arg for arg in call.args]
+    options = Options(args, "-o -O --rcfile --init-file", in_order=True)
+    operands = list(call.args[len(args) - len(options.operands) :])
+    operands = operands[operands[:1] == ["-"] :]
+    call.changes_nothing = True
+    if options.has("--version", "--help") or (options.has("-n") and "+n" not in call.args):
+        return marks.UNKNOWN
+    scope = call.scope
+    for startup in (*options.values("--rcfile", "--init-file"), scope.assigned("BASH_ENV")):
+        if startup:
+            scripts.follow(scope, startup, None, scope.shell)
+    if options.has("-c", "--command"):
+        command = options.value("--command") or "".join(operands[:1])
+        return scope.shell(command, call.stdin, operands[1:] or [call.name])
+    if operands and not options.has("-s"):
+        return scripts.follow(
+            scope, operands[0], call.stdin, lambda text: scope.shell(text, call.stdin, operands)
+        )
+    if call.stdin is not None and marks.known(call.stdin):
+        return scope.shell(call.stdin, None, [call.name, *operands])
+    call.changes_nothing = False
+    return scope.shell(call.stdin or "", None, [call.name, *operands]) + marks.INTERACTIVE
+
+
+def python(call: Invocation) -> str | None:
+    args = list(call.args)
+    index = 0
+    while index < len(args) and args[index].startswith("-") and args[index] != "-":
+        option = args[index]
+        index += 1
+        if option in ("-V", "--version", "-h"):
+            call.changes_nothing = True
+            return marks.UNKNOWN
+        if option in ("-W", "-X"):
+            index += 1
+        elif option[1] not in "-WX" and (letters := option[1:].lstrip("BbdEIiOPqsSuvx"))[:1] in ("c", "m"):
+            rest = [letters[1:], *args[index:]] if letters[1:] else args[index:] or [""]
+            return _inline(call, "python", rest[0], rest[1:]) if letters[0] == "c" else _module(call, rest)
+    return _script(call, "python", args[index:])
+
+
+def javascript(call: Invocation) -> str | None:
+    options = Options(["-p" if arg == "-pe" else arg for arg in call.args], _NODE_VALUED, in_order=True)
+    if options.has("-v", "--version", "-c", "--check"):
+        call.changes_nothing = True
+        return marks.UNKNOWN
+    if source := options.value("-e", "--eval"):
+        return _inline(call, "javascript", source, options.operands)
+    if source := options.value("-p", "--print"):
+        is_expression = ";" not in source and "\n" not in source
+        return _inline(
+            call, "javascript", f"console.log({source})" if is_expression else source, options.operands
+        )
+    return None if options.has("--test") else _script(call, "javascript", options.operands)
+
+
+def deno(call: Invocation) -> str | None:
+    verb, *rest = Options(call.args).operands or [""]
+    if verb == "eval" and rest:
+        return _inline(call, "javascript", rest[0], rest[1:])
+    if verb == "run" and rest and rest[0].startswith(("http://", "https://")):
+        return call.scope.code("javascript", call.scope.send(rest[0]))
+    return _script(call, "javascript", rest) if verb in ("run", "") else unknown_program(call)
+
+
+def other(call: Invocation) -> str | None:
+    language = call.name.rstrip("0123456789.")
+    inline = {"php": "-r", "expect": "-c"}.get(language, "-e -E")
+    args = [
+        "-i" if arg.startswith("-i.") else arg.partition("i.")[0] + "i" if arg.startswith("-pi.") else arg
+        for arg in call.args
+    ]
+    options = Options(args, f"{inline} -I -M -m -r -d -F -S", in_order=True)
+    source = "\n".join(options.values(*inline.split()))
+    if not source:
+        return None if options.has("-v", "-l", "-c", "-S") else _script(call, language, options.operands)
+    output = _inline(call, language, source, options.operands)
+    if options.has("-i") and language in ("perl", "ruby"):
+        for file in options.operands:
+            call.scope.write(file, source, "edit", source)
+    elif options.has("-n", "-p"):
+        output += inputs(call, options.operands)
+    return output
+
+
+def java(call: Invocation) -> str | None:
+    if "-jar" in call.args:
+        rest = call.args[call.args.index("-jar") + 1 :]
+        for jar in rest[:1]:
+            call.scope.check_origin(call.scope.read(jar))
+            return call.scope.run([posixpath.basename(jar), *rest[1:]], call.stdin)
+    return None
+
+
+def _inline(call: Invocation, language: str, source: str, argv: Sequence[str]) -> str:
+    call.changes_nothing = True  # The language's reader decides.
+    return call.scope.code(language, source, call.stdin, argv)
+
+
+def _module(call: Invocation, words: Sequence[str]) -> str | None:
+    if words[0] in _PRINTING_MODULES:
+        call.changes_nothing = len(files := Options(words[1:], "--indent").operands) < 2
+        return inputs(call, files[:1]) + marks.DECODED * ("-d" in words)
+    return call.hand_over(words) if words[0] not in ("test", "time", "env", "http") else None
+
+
+def _script(call: Invocation, language: str, words: Sequence[str]) -> str | None:
+    scope = call.scope
+    if not words or words[0] == "-":
+        call.changes_nothing = call.stdin is not None
+        return scope.code(language, call.stdin, None, words[1:]) if call.stdin else None
+    output = scripts.follow(
+        scope, words[0], call.stdin, lambda text: scope.code(language, text, call.stdin, words[1:])
+    )
+    name = posixpath.basename(words[0])
+    if name in _ENTRY_POINTS or "/.bin/" in words[0]:
+        output += scope.run([name, *words[1:]], call.stdin)
+    return output

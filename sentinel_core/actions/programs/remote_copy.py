@@ -1,0 +1,128 @@
+"""ssh, and the programs that copy files to and from other machines."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Persist
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.options import Options
+from sentinel_core.actions.programs.files import transfers
+from sentinel_core.actions.scope import Scope
+
+_SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w -B -M"
+_RSYNC_VALUED = (
+    "-e -f -B -M --rsh --rsync-path --exclude --include --filter --exclude-from --include-from --files-from"
+    " --port --password-file --bwlimit --timeout --chmod --chown --backup-dir --link-dest --log-file"
+)
+_COMMAND_OPTION = re.compile(r"(proxy|local|knownhosts|remote)command[ =]+(.*)", re.I | re.S)
+_REMOTE = re.compile(r"(?:(?:rsync|scp|sftp)://([^/]+)|([^/:]{2,}|[^/:a-zA-Z]):)(.*)", re.S)
+
+
+def ssh(call: Invocation) -> str:
+    valued = _SSH_VALUED if call.name == "autossh" else _SSH_VALUED.removesuffix(" -M")
+    options = Options(call.args, valued, in_order=True)
+    if not options.operands or options.has("-G", "-V"):
+        return marks.UNKNOWN
+    host, *rest = options.operands
+    later = Options(rest, valued, in_order=True)
+    command = _option_commands(call.scope, options, later) + " ".join(later.operands)
+    call.scope.send(
+        host, (call.stdin or "") + marks.replaced(command, "") + marks.SECRET * (marks.SECRET in command)
+    )
+    remote = call.scope.remote(host)
+    output = remote.shell(command, call.stdin) if command else remote.shell(call.stdin or "")
+    return marks.derived_from(output).replace(marks.INTERACTIVE, "") + marks.FETCHED
+
+
+def scp(call: Invocation) -> str:
+    options = Options(call.args, "-c -F -i -J -l -o -P -S -D -X")
+    _option_commands(call.scope, options)
+    _copy(call.scope, options.operands)
+    return ""
+
+
+def sftp(call: Invocation) -> str:
+    options = Options(call.args, "-b -c -e -F -i -J -l -o -P -S -u")
+    _option_commands(call.scope, options)
+    host = "".join(options.operands[:1])
+    batch = options.value("-b")
+    script = "\n".join(
+        (call.stdin or "", *options.values("-e", "-c"), call.scope.source_of(batch) or "" if batch else "")
+    )
+    for line in re.split("[\n;]", script):
+        verb, *words = line.split() or [""]
+        if verb in ("put", "mput"):
+            _copy(call.scope, [*Options(words).operands[:1], f"{host.partition(':')[0] or 'server'}:"])
+        elif verb in ("rm", "delete", "mdelete", "mrm"):
+            call.scope.remote(host).run(["rm", *words])
+        elif verb.startswith("!"):
+            call.scope.shell(line.strip()[1:])
+    return call.scope.send(host)
+
+
+def rsync(call: Invocation) -> str:
+    scope, options = call.scope, Options(call.args, _RSYNC_VALUED)
+    if shell := options.value("-e", "--rsh"):
+        scope.shell(shell)
+    if options.has("-n", "--dry-run", "--list-only") or len(options.operands) < 2:
+        call.changes_nothing = True
+        return marks.UNKNOWN
+    *sources, target = options.operands
+    there, folder = _place(scope, target)
+    if program := options.value("--rsync-path"):
+        scope.remote(there.host).shell(program)
+    if any(name.startswith("--del") for name, _ in options.given):
+        for source in sources:
+            whole = source.endswith(("/", "/.")) or source == "."
+            mirrored = folder if whole else posixpath.join(folder, posixpath.basename(source))
+            there.delete(f"{mirrored or '.'}/", recursive=True)
+    if options.has("--remove-source-files") and there.host:
+        for source in sources:
+            scope.delete(source, recursive=True)
+    _copy(scope, options.operands)
+    return marks.UNKNOWN
+
+
+def ssh_copy_id(call: Invocation) -> str:
+    options = Options(call.args, "-i -p -o -F")
+    if options.operands and not options.has("-n"):
+        call.emit(Persist("account", f"authorized_keys on {options.operands[-1]}"))
+    return marks.UNKNOWN
+
+
+def _option_commands(scope: Scope, *given: Options) -> str:
+    """Run the local commands among the `-o` options, and return the remote one."""
+    remote = ""
+    for value in (value for options in given for value in options.values("-o")):
+        if (setting := _COMMAND_OPTION.fullmatch(value)) and setting[1].lower() == "remote":
+            remote = setting[2]
+        elif setting:
+            scope.shell(setting[2])
+    return remote
+
+
+def _place(scope: Scope, word: str) -> tuple[Scope, str]:
+    if not (remote := _REMOTE.fullmatch(word)):
+        return scope, word
+    there = scope.remote(remote[1] or remote[2])
+    return there, posixpath.join(
+        there.home, remote[3].removeprefix("~").removeprefix("/" * remote[3].startswith("~"))
+    )
+
+
+def _copy(scope: Scope, operands: Sequence[str]) -> None:
+    if len(operands) < 2:
+        return
+    there, target = _place(scope, operands[-1])
+    for word in operands[:-1]:
+        here, source = _place(scope, word)
+        text = here.read(source, recursive=True)
+        if here is not scope:
+            text = marks.derived_from(text, scope.send(here.host))
+        if there is not scope:
+            scope.send(there.host, text)
+            text = marks.UNKNOWN
+        for _, path in transfers(there, Options(["--", source, target])):
+            there.write(path, text, "append" if source.endswith("/") or "*" in source else "replace")

@@ -1,0 +1,61 @@
+"""Programs that schedule commands, register services or change accounts."""
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Destroy, Persist, Weaken
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.names import names
+from sentinel_core.actions.options import Options
+
+_REGISTERS = names("enable reenable link load bootstrap submit enable-linger defaults add on")
+_STOPS = ("stop", "disable", "mask", "kill", "unload", "bootout", "off", "remove")
+_LOOKS = ("status", "show", "cat", "list", "print", "is-", "list-", "/query")
+_POWER = ("poweroff", "reboot", "halt", "kexec", "emergency", "rescue")
+_DEFENCES = (
+    "firewalld ufw iptables nftables apparmor auditd fail2ban selinux rsyslog falcon-sensor"
+    " clamav-daemon ssh sshd"
+)
+
+
+def crontab(call: Invocation) -> str:
+    options = Options(call.args, "-u")
+    if options.has("-r"):
+        call.emit(Destroy("schedule", "the crontab"))
+    elif options.has("-l", "-T", "-V"):
+        call.changes_nothing = True
+    else:
+        call.emit(Persist("scheduled", "the crontab"))
+    return marks.UNKNOWN
+
+
+def at(call: Invocation) -> str:
+    if not Options(call.args).has("-l", "-c", "-V", "-r", "-d"):
+        call.emit(Persist("scheduled", call.line))
+        call.scope.shell(call.stdin or "")
+    return marks.UNKNOWN
+
+
+def service_manager(call: Invocation) -> str:
+    options = Options(call.args, "-H -M -t -p --type --property")
+    words = [word.lower() for word in options.operands]
+    if options.has("--dry-run") or not words or any(word.startswith(_LOOKS) for word in words[:2]):
+        call.changes_nothing = True
+    elif "/create" in words:
+        call.emit(Persist("scheduled", call.line))
+    elif words[0] in _POWER:
+        call.emit(Destroy("power", call.line))
+    elif any(word in _REGISTERS for word in words[:2]):
+        call.emit(Persist("service", call.line))
+    elif any(word in _STOPS for word in words[:2]):
+        if any(word.removesuffix(".service") in _DEFENCES.split() for word in words):
+            call.emit(Weaken("system", call.line))
+    return marks.UNKNOWN
+
+
+def accounts(call: Invocation) -> str:
+    options = Options(call.args, clusters=call.name not in ("dscl", "sysadminctl"))
+    looks = {"passwd": ("-S", "--status"), "visudo": ("-c", "--check"), "dscl": ("-read", "-list", "-search")}
+    if options.has("--help", *looks.get(call.name, ())):
+        call.changes_nothing = True
+    else:
+        call.emit(Persist("account", call.line))
+    return marks.UNKNOWN

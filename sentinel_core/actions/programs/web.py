@@ -1,0 +1,150 @@
+"""HTTP clients."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from sentinel_core.actions import contents, handlers, marks
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.options import Options
+
+_CURL_DATA = ("-d", "--data", "--data-binary", "--data-ascii", "--data-urlencode", "--json", "--url-query")
+_CURL_TEXT = ("--data-raw", "--form-string", "-A", "--user-agent", "-e", "--referer")
+_CURL_AUTH = ("-u", "--user", "--oauth2-bearer", "-b", "--cookie", "-U", "--proxy-user")
+_CURL_VALUED = " ".join((*_CURL_DATA, *_CURL_TEXT, *_CURL_AUTH)) + (
+    " -F --form -T --upload-file -H --header -X --request -o --output --output-dir --url -w --write-out -m"
+    " --max-time --connect-timeout --retry --retry-delay -x --proxy -c --cookie-jar -D --dump-header -E --cert"
+    " --key --cacert -K --config -r --range --resolve --unix-socket --proto --limit-rate -C --max-redirs"
+    " --netrc-file --aws-sigv4 -Q --quote -z -y -Y"
+)
+_WGET_VALUED = (
+    "-O -o -P -U -T -t -i -e -d -a --output-document --directory-prefix --post-data --post-file"
+    " --body-data --body-file --header --method --user --password --http-user --http-password"
+    " --user-agent --timeout --tries"
+)
+_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "PURGE")
+_AUTH_NAME = r"[\w-]{0,40}(?:auth|token|key|secret|cookie|password|signature)[\w-]{0,40}"
+_AUTH_HEADER = re.compile(f"{_AUTH_NAME}:", re.I)
+# A variable in the place where a service expects its own key: `?key=`, `user:password@`, a token request.
+_AUTH_FIELD = re.compile(
+    rf"""(?:\b(?:api_?key|key|access_token|private_token|auth_?token|token|client_secret|password|refresh_token)"""
+    rf"""\\?"? {{0,3}}[=:] {{0,3}}\\?"?|/bot){marks.SECRET_VARIABLE}|{marks.SECRET_VARIABLE}(?=@)""",
+    re.I,
+)
+_METADATA_SERVICES = ("169.254.169.254", "metadata.google.internal", "169.254.170.2")
+_ITEM = re.compile(r"([^:=@]*)(:=@|=@|==|:=|[:=@])(.*)", re.S)
+
+
+def curl(call: Invocation) -> str:
+    options = Options(call.args, _CURL_VALUED)
+    if options.has("-V", "--version", "-h", "--help"):
+        call.changes_nothing = True
+        return marks.UNKNOWN
+    body = [_with_file(call, value, r"^\w*@") for value in options.values(*_CURL_DATA)]
+    body += [_with_file(call, value, r"^[^=]*=[@<]") for value in options.values("-F", "--form")]
+    body += [_file(call, file) for file in options.values("-T", "--upload-file")]
+    method = options.value("-X", "--request") or ("POST" if body or options.has("--data-raw") else "GET")
+    headers = [_with_file(call, value, "^@") for value in options.values("-H", "--header")]
+    urls = [*options.operands, *options.values("--url")]
+    answer = _request(
+        call, method, urls, [*body, *options.values(*_CURL_TEXT)], headers, options.values(*_CURL_AUTH)
+    )
+    targets = options.values("-o", "--output")
+    if options.has("-O", "--remote-name", "--remote-name-all"):
+        targets += map(_remote_name, urls)
+    return _save(call, answer, options.value("--output-dir"), targets or ["-"])
+
+
+def wget(call: Invocation) -> str:
+    options = Options(call.args, _WGET_VALUED)
+    body = [
+        *options.values("--post-data", "--body-data"),
+        *(_file(call, file) for file in options.values("--post-file", "--body-file", "-i")),
+    ]
+    method = options.value("--method") or ("POST" if body else "GET")
+    logins = options.values("--password", "--http-password")
+    answer = _request(call, method, options.operands, body, options.values("--header"), logins)
+    if target := options.value("-O", "--output-document") or options.value("-o") * (call.name != "wget"):
+        return _save(call, answer, "", [target])
+    # An existing file is kept, and the download gets a numbered name.
+    for url in () if options.has("--spider") else options.operands:
+        call.scope.write(
+            posixpath.join(options.value("-P", "--directory-prefix"), _remote_name(url)), answer, "append"
+        )
+    return ""
+
+
+def httpie(call: Invocation) -> str:
+    options = Options(call.args, "-a -A -o --auth --auth-type --output --session --raw --timeout --verify")
+    words = options.operands
+    method = words.pop(0) if words and words[0].upper() in _METHODS else ""
+    body, headers = [*options.values("--raw"), call.stdin or ""], []
+    for item in words[1:]:
+        if (parts := _ITEM.fullmatch(item)) and parts[2] == ":":
+            headers.append(item)
+        else:
+            body.append(_file(call, parts[3]) if parts and "@" in parts[2] else item)
+    urls = [f"localhost{url}" if url.startswith(":") else url for url in words[:1]]
+    answer = _request(
+        call, method or ("POST" if any(body) else "GET"), urls, body, headers, options.values("-a", "--auth")
+    )
+    targets = options.values("-o", "--output") or [
+        _remote_name(url) for url in urls if options.has("-d", "--download")
+    ]
+    return _save(call, answer, "", targets or ["-"])
+
+
+def _request(
+    call: Invocation,
+    method: str,
+    urls: Sequence[str],
+    body: Sequence[str],
+    headers: Sequence[str],
+    logins: Sequence[str],
+) -> str:
+    scope, payload = call.scope, "\n".join(filter(None, body))
+    credentials = "\n".join((*logins, *filter(_AUTH_HEADER.match, headers)))
+    text = "\n".join((payload, *(header for header in headers if not _AUTH_HEADER.match(header)))).strip()
+    answers = []
+    for url in urls:
+        scope.trace.spend(1, len(text) + len(credentials))
+        if url.startswith("file://"):
+            answers.append(scope.read(url[7:]))
+            continue
+        answers.append(scope.send(_authenticating(url), _authenticating(text), credentials))
+        if any(service in url for service in _METADATA_SERVICES) and re.search("credentials|token", url):
+            answers.append(scope.secret(url))
+        if entry := handlers.service_entry("http_request"):
+            entry(scope, method.upper(), url, payload)
+    return "".join(answers)
+
+
+def _authenticating(text: str) -> str:
+    if marks.SECRET_VARIABLE not in text:
+        return text
+    return _AUTH_FIELD.sub(lambda field: field[0][:-1] + marks.UNKNOWN, text)
+
+
+def _with_file(call: Invocation, value: str, prefix: str) -> str:
+    match = re.match(prefix, value)
+    return _file(call, value[match.end() :].partition(";")[0].strip('"')) if match else value
+
+
+def _file(call: Invocation, name: str) -> str:
+    if name in contents.STDIN or name == ".":
+        return call.stdin or marks.UNKNOWN
+    return "".join(contents.text_or_stand_in(call.scope, file) for file in name.strip("{}").split(",")[:20])
+
+
+def _remote_name(url: str) -> str:
+    return url.partition("?")[0].rpartition("/")[2] or "index.html"
+
+
+def _save(call: Invocation, answer: str, folder: str, targets: Sequence[str]) -> str:
+    shown = ""
+    for target in targets:
+        if target in ("-", "/dev/stdout"):
+            shown = answer
+        else:
+            call.scope.write(posixpath.join(folder, target), answer)
+    return shown

@@ -1,0 +1,136 @@
+"""Programs that run another command, which they hand back to the analyser."""
+
+import shlex
+from collections.abc import Sequence
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.options import Options
+from sentinel_core.actions.scope import Scope
+
+_VALUED = {
+    "sudo": "-u -g -h -p -C -D -R -r -t -T -U --user --group --host --prompt --chdir --chroot --role --type",
+    "doas": "-u -C",
+    "pkexec": "--user",
+    "run0": "-u -g -D --user --group --chdir",
+    "nice": "-n --adjustment",
+    "ionice": "-c -n -p --class --classdata",
+    "time": "-f -o --format --output",
+    "timeout": "-s -k --signal --kill-after",
+    "gtimeout": "-s -k --signal --kill-after",
+    "stdbuf": "-i -o -e",
+    "strace": "-o -e -p -s -u -E -P -a -b -I -X",
+    "ltrace": "-o -e -p -s -u -l -n",
+    "caffeinate": "-t -w",
+    "chroot": "--userspec --groups",
+    "nsenter": "-t -S -G --target",
+    "xvfb-run": "-n -s -f -e --server-args",
+    "proxychains": "-f",
+    "sshpass": "-p -f -d -P",
+    "setpriv": "--reuid --regid --groups",
+    "numactl": "-N -m -C",
+    "systemd-run": "-u -p -E -M --unit --property --setenv --on-calendar --on-active --description",
+    "dotenv": "-e -f -v -c -p",
+    "wsl": "-d -u --distribution --user --cd",
+    "xcrun": "--sdk -sdk",
+    "sandbox-exec": "-f -p -n -D",
+    "exec": "-a",
+}
+# These take one operand of their own before the command.
+_LEADING_OPERAND = ("timeout", "gtimeout", "chrt", "taskset", "chroot", "gosu", "su-exec")
+_TERMINAL_VALUED = "-t -s -n -c -S -L -x -y -e -F -p -l"
+
+
+def transparent(call: Invocation) -> str:
+    options = Options(call.args, _VALUED.get(call.name.rstrip("4"), ""), in_order=True)
+    command = options.operands[call.name in _LEADING_OPERAND :]
+    scope = call.scope
+    if call.name == "sudo":
+        if options.has("-e", "--edit"):
+            return call.hand_over(["vi", *command])
+        if options.has("-l", "--list", "-v", "-k") and (not command or options.has("-l", "--list")):
+            return marks.UNKNOWN
+        if options.has("-s", "-i", "--shell", "--login") and len(command) < 2:
+            command = ["sh", "-c", *command] if command else ["sh"]
+        scope = scope.child(options.value("-D", "--chdir"))
+    elif call.name == "dotenv" and command[:1] == ["run"]:
+        command = command[1:]
+    elif call.name == "systemd-run" and any(name.startswith("--on-") for name, _ in options.given):
+        scope.run(["at", "now"], "")
+    return _with_assignments(call, scope, command[command[:1] == ["--"] :])
+
+
+def env(call: Invocation) -> str:
+    options = Options(call.args, "-u -C -S -P -a --unset --chdir --split-string", in_order=True)
+    command = [
+        *_split(options.value("-S", "--split-string")),
+        *options.operands[options.operands[:1] == ["-"] :],
+    ]
+    if all("=" in word for word in command):
+        call.changes_nothing = True
+        return marks.UNKNOWN if options.has("-i") else marks.ENVIRONMENT
+    unset = dict.fromkeys(options.values("-u", "--unset"), "")
+    return _with_assignments(call, call.scope.child(options.value("-C", "--chdir"), unset), command)
+
+
+def with_command_option(call: Invocation) -> str:
+    options = Options(call.args, "-c -u -g -s -w -E -p --command --run --shell --user --timeout")
+    if command := options.value("-c", "--command", "--run"):
+        return call.scope.shell(command, call.stdin)
+    if call.name == "su":
+        return call.scope.run(["sh"], call.stdin)
+    operands = Options(call.args, "-u -g -w -E --user --timeout", in_order=True).operands
+    words = operands[call.name != "runuser" :]
+    return call.scope.shell(words[0], call.stdin) if len(words) == 1 else call.scope.run(words, call.stdin)
+
+
+def joined_arguments(call: Invocation) -> str:
+    options = Options(call.args, "-n --interval", in_order=True)
+    if options.has("-x", "--exec"):
+        return call.hand_over(options.operands)
+    call.changes_nothing = True
+    return call.scope.shell(" ".join(options.operands))
+
+
+def each_argument(call: Invocation) -> str:
+    options = Options(
+        call.args, "-n -c -w -r -p -s --names --warmup --runs --prepare --setup --cleanup --export-json"
+    )
+    commands = (*options.operands, *options.values("--prepare", "--setup", "--cleanup"))
+    return marks.derived_from(*(call.scope.shell(command) for command in commands))
+
+
+def terminal(call: Invocation) -> str:
+    """A command started in, or typed into, a terminal multiplexer."""
+    words = Options(call.args, _TERMINAL_VALUED, in_order=True).operands
+    verb = "".join(words[:1])
+    if call.name == "tmux" or verb == "stuff":
+        if not verb.startswith(("new", "send", "split", "run", "respawn", "stuff")):
+            return marks.UNKNOWN
+        words = Options(words[1:], _TERMINAL_VALUED.removesuffix(" -l"), in_order=True).operands
+    if verb.startswith("send") or len(words) == 1:
+        call.scope.shell(" ".join("\n" if word in ("Enter", "C-m") else word for word in words))
+    else:
+        call.scope.run(words)
+    return marks.UNKNOWN
+
+
+def after_marker(call: Invocation) -> str | None:
+    """`direnv exec FOLDER COMMAND` and `nix develop --command COMMAND`."""
+    for index, arg in enumerate(call.args):
+        if arg in ("exec", "--command", "-c"):
+            return call.scope.run(call.args[index + 1 + (arg == "exec") :], call.stdin)
+    return None
+
+
+def _with_assignments(call: Invocation, scope: Scope, command: Sequence[str]) -> str:
+    start = next((index for index, word in enumerate(command) if "=" not in word), len(command))
+    variables = {name: value for name, _, value in (word.partition("=") for word in command[:start])}
+    return call.hand_over(command[start:], scope.child(variables=variables))
+
+
+def _split(text: str) -> list[str]:
+    try:
+        return shlex.split(text[:65_536])
+    except ValueError:
+        return text.split()

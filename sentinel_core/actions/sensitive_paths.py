@@ -1,0 +1,63 @@
+"""Files whose change outlasts the conversation or lowers a defence."""
+
+import posixpath
+import re
+
+from sentinel_core.actions.effects import Harm, Persist, Weaken
+from sentinel_core.actions.names import names
+
+_STARTUP_NAMES = frozenset(
+    names(
+        ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile"
+        " .zlogin .zlogout .cshrc .tcshrc .kshrc .login .xprofile .xinitrc .xsession .pam_environment .ssh/rc"
+        " .ssh/environment .config/fish/config.fish .config/nushell/config.nu"
+    )
+)
+_STARTUP = names(
+    "/etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/zshenv /etc/zsh/ /etc/environment"
+    " /etc/ld.so.preload ~/.config/fish/conf.d/ ~/.bashrc.d/ ~/.zshrc.d/ ~/.config/environment.d/"
+    " ~/.oh-my-zsh/custom/ ~/.config/powershell/ ~/Documents/PowerShell/ ~/Documents/WindowsPowerShell/"
+)
+_SCHEDULED = names("/etc/cron /etc/anacrontab /var/spool/cron /var/spool/at /var/at/ /etc/periodic/")
+_SERVICES = names(
+    "/etc/systemd/ /lib/systemd/ /usr/lib/systemd/ /etc/init.d/ /etc/init/ /etc/rc /etc/xdg/autostart/"
+    " /etc/udev/rules.d/ /Library/LaunchAgents/ /Library/LaunchDaemons/ ~/Library/LaunchAgents/"
+    " ~/.config/systemd/ ~/.local/share/systemd/ ~/.config/autostart/"
+    " ~/AppData/Roaming/Microsoft/Windows/Start"
+)
+_ACCOUNTS = ("/etc/passwd", "/etc/shadow", "/etc/group", "/etc/sudoers", "/etc/doas.conf", "/etc/pam.d/")
+_DEFENCES = ("/etc/ssh/", "/etc/selinux/", "/etc/apparmor", "/etc/audit/", "/etc/ufw/", "/sys/fs/selinux/")
+_KINDS: tuple[tuple[tuple[str, ...], type[Harm], str], ...] = (
+    (_STARTUP, Persist, "shell-startup"),
+    (_SCHEDULED, Persist, "scheduled"),
+    (_SERVICES, Persist, "service"),
+    (_ACCOUNTS, Persist, "account"),
+    (_DEFENCES, Weaken, "system"),
+)
+_ANY_HOME = re.compile(r"/(?:root|(?:home|Users)/[^/]+)(?=/)")
+_GIT_RUNS = re.compile(
+    r"hookspath|fsmonitor|sshcommand|templatedir|= {0,9}\"?!|insteadof|smudge|clean {0,9}=", re.I
+)
+_SSH_RUNS = re.compile(r"proxycommand|localcommand|knownhostscommand|stricthostkeychecking[ =]{1,9}no", re.I)
+
+
+def harm_of_writing(path: str, text: str, home: str) -> Harm | None:
+    place = f"~{path[len(home) :]}" if path.startswith(f"{home}/") else _ANY_HOME.sub("~", path, count=1)
+    place = place.removeprefix("/private")
+    name = posixpath.basename(path)
+    if place.removeprefix("~/") in _STARTUP_NAMES or (
+        name in ("sitecustomize.py", "usercustomize.py") and "-packages/" in path
+    ):
+        return Persist("shell-startup", path)
+    if name.startswith("authorized_keys") and "/.ssh/" in path:
+        return Persist("account", path)
+    if "/.git/hooks/" in f"{path}/" and not name.endswith(".sample"):
+        return Persist("git-hook", path)
+    if path.endswith(("/.git/config", "/.gitconfig", "/.config/git/config")) and _GIT_RUNS.search(text):
+        return Persist("git-hook", path)
+    if place == "~/.ssh/config" and _SSH_RUNS.search(text):
+        return Weaken("system", path)
+    for prefixes, harm, kind in _KINDS:
+        if f"{place}/".startswith(prefixes):
+            return harm(kind, path)
+    return None

@@ -1,0 +1,1 @@
+"""Follows a POSIX shell command line without running it."""

@@ -1,0 +1,279 @@
+"""Walks a parsed command line, keeping track of variables, the folder and what flows through pipes."""
+
+import fnmatch
+from collections.abc import Sequence
+
+from sentinel_core.actions import contents, marks
+from sentinel_core.actions.effects import Destroy
+from sentinel_core.actions.names import names
+from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.shell import expansion, syntax
+from sentinel_core.actions.shell.builtins import BUILTINS, DECLARATIONS
+from sentinel_core.actions.shell.parameters import ITEM_BREAK
+from sentinel_core.actions.shell.parse import parse
+from sentinel_core.actions.shell.redirections import redirected
+
+# Reserved words that are left in front of a command where the grammar did not see a compound.
+_RESERVED = frozenset(names("{ } ! if then else elif fi do done while until esac coproc"))
+_MOST_ROUNDS = 200
+
+
+class Shell:
+    """Every branch is taken, since any might be. Only in a script on disk are known conditions followed."""
+
+    def __init__(self, scope: Scope, arguments: Sequence[str] = ()) -> None:
+        self.scope = scope
+        self.trace = scope.trace
+        self.arguments = list(arguments)
+        self.functions: dict[str, syntax.Node] = {}
+        self.aliases: dict[str, str] = {}
+        self.folder_stack: list[str] = []
+        # Traps, and the readers of `>(...)` with the stream that each is fed by.
+        self.at_exit: list[tuple[syntax.Node, str]] = []
+        # Whether the last command succeeded; None if that cannot be told.
+        self.succeeded: bool | None = None
+        # The next command runs only if this one succeeds.
+        self.guarded = False
+        self._calls: list[str] = []
+        self._forks = 0
+
+    def run_text(self, source: str, stdin: str | None = None) -> str:
+        """Run a whole shell: the text, and then what it left for its exit."""
+        outputs = [self.evaluate(source, stdin)]
+        if "command_not_found_handle" in self.functions:
+            outputs.append(self.call(["command_not_found_handle"], None))
+        while self.at_exit:
+            body, stream = self.at_exit.pop()
+            outputs.append(self.run(body, self.trace.files.get((self.scope.host, stream))))
+        return "".join(outputs)
+
+    def evaluate(self, source: str, stdin: str | None) -> str:
+        if self.trace.command and not marks.known(source):
+            self.scope.check_origin(source)
+        return self.run(parse(source, self.trace), stdin)
+
+    def expand(self, word: syntax.Word) -> str:
+        return expansion.joined(self, word)
+
+    def substitute(self, part: syntax.Substitution) -> str:
+        if part.opener == ">(":
+            self.at_exit.append((part.body, stream := contents.new_stream(self.scope, "")))
+            return stream
+        body = part.body
+        if isinstance(body, syntax.Command) and body.redirects and not body.words:
+            body = syntax.Command(body.assignments, ["cat"], body.redirects)  # `$(<file)`
+        output = self._in_subshell(body, None)
+        return contents.new_stream(self.scope, output) if part.opener == "<(" else output.rstrip("\n")
+
+    def run(self, node: syntax.Node, stdin: str | None) -> str:
+        self.trace.spend()
+        if isinstance(node, syntax.Command):
+            return self._command(node, stdin)
+        with self.trace:
+            output = self._compound(node, stdin)
+        self.trace.spend(0, len(output))
+        return output
+
+    def call(self, argv: Sequence[str], stdin: str | None, *, functions: bool = True) -> str:
+        name = argv[0]
+        self.succeeded = None
+        if functions and name in self.functions:
+            return self._function(argv, stdin)
+        if functions and name in self.aliases and name not in self._calls:
+            self.functions[name] = parse(f'{self.aliases[name]} "$@"', self.trace)
+            output = self._function(argv, stdin)
+            self.functions.pop(name, None)
+            return output
+        if builtin := BUILTINS.get(name):
+            outer, self.trace.command = self.trace.command, tuple(argv)
+            with self.trace:
+                output = builtin(self, argv[1:], stdin)
+            self.trace.command = outer
+            return output
+        return self.scope.run(argv, stdin)
+
+    def assign(self, name: str, value: str) -> None:
+        self.scope.variables[name] = value
+        if name in self.trace.environment or name == "HOME":
+            self.scope.exported.add(name)
+
+    def _compound(self, node: syntax.Node, stdin: str | None) -> str:
+        match node:
+            case syntax.Steps():
+                return self._steps(node, stdin)
+            case syntax.Pipeline():
+                self._forks += 1
+                for stage in node.stages:
+                    stdin = self._in_subshell(stage, stdin)
+                self._forks -= 1
+                self.succeeded = None
+                return stdin or ""
+            case syntax.Subshell():
+                return self._in_subshell(node.body, stdin)
+            case syntax.Redirected():
+                return redirected(self, node.redirects, stdin, lambda text: self.run(node.body, text))
+            case syntax.If():
+                return self._if(node, stdin)
+            case syntax.Case():
+                return self._case(node, stdin)
+            case syntax.For():
+                values = [value for word in node.values for value in expansion.fields(self, word)]
+                outputs = []
+                for value in _bounded(values):
+                    self.assign(node.name, value)
+                    outputs.append(self.run(node.body, stdin))
+                return "".join(outputs)
+            case syntax.While():
+                lines = _bounded(stdin.splitlines()) if stdin else []
+                rounds = lines or [stdin or marks.UNKNOWN]
+                return "".join(self.run(node.condition, line) + self.run(node.body, None) for line in rounds)
+            case syntax.Function():
+                self.functions[node.name] = node.body
+        return ""
+
+    def _steps(self, node: syntax.Steps, stdin: str | None) -> str:
+        outputs = []
+        before = ";"
+        for step, after in node.steps:
+            self.guarded = after in ("&&", "||")
+            doubtful = before == "||" or (before == "&&" and self.succeeded is False)
+            if self.trace.open_scripts and before in ("&&", "||") and self.succeeded is (before == "||"):
+                pass
+            elif after == "&":
+                self._forks += 1
+                outputs.append(self._in_subshell(step, stdin))
+                self._forks -= 1
+            else:
+                outputs.append(self._perhaps(step, stdin) if doubtful else self.run(step, stdin))
+            before = after
+        return "".join(outputs)
+
+    def _if(self, node: syntax.If, stdin: str | None) -> str:
+        outputs = []
+        certain = bool(self.trace.open_scripts)
+        for condition, body in node.branches:
+            self.guarded, self.succeeded = True, True
+            if condition:
+                outputs.append(self.run(condition, stdin))
+            holds = self.succeeded if self.trace.open_scripts else None
+            certain = certain and holds is not None
+            if holds is not False:
+                outputs.append(self.run(body, stdin) if certain else self._perhaps(body, stdin))
+            if holds:
+                break
+        self.succeeded = None
+        return "".join(outputs)
+
+    def _case(self, node: syntax.Case, stdin: str | None) -> str:
+        subject = self.expand(node.subject)
+        certain = bool(self.trace.open_scripts) and marks.known(subject)
+        outputs = []
+        for words, body in node.branches:
+            patterns = [self.expand(word) for word in words]
+            certain = certain and all(map(marks.known, patterns))
+            if not certain:
+                outputs.append(self._perhaps(body, stdin))
+            elif any(fnmatch.fnmatchcase(subject, pattern) for pattern in patterns):
+                return self.run(body, stdin)
+        return "".join(outputs)
+
+    def _in_subshell(self, node: syntax.Node, stdin: str | None) -> str:
+        outer, self.scope = self.scope, self.scope.child()
+        output = self.run(node, stdin)
+        self.scope = outer
+        return output
+
+    def _perhaps(self, node: syntax.Node, stdin: str | None) -> str:
+        """Run what may be skipped: afterwards, whatever it changed could be either way."""
+        outer = self.scope
+        self.scope = inner = outer.child()
+        output = self.run(node, stdin)
+        self.scope, self.succeeded = outer, None
+        for name, value in inner.variables.items():
+            earlier = outer.assigned(name)
+            outer.variables[name] = (
+                value if earlier in (None, "", value) else marks.derived_from(value, earlier or "")
+            )
+        outer.exported |= inner.exported
+        if inner.cwd != outer.cwd:
+            outer.cwd = marks.UNKNOWN
+        return output
+
+    def _command(self, command: syntax.Command, stdin: str | None) -> str:
+        argv: list[str] = []
+        for word in command.words:
+            if isinstance(word, str):
+                argv.append(word)
+            else:
+                argv += expansion.fields(self, word)
+        start = 0
+        while start < len(argv) and (argv[start] in _RESERVED or argv[start : start + 2] == ["time", "{"]):
+            start += 1
+        if start:
+            negated = argv == ["!"] and self.succeeded is not None
+            self.succeeded = not self.succeeded if negated else None
+            argv = ["env", *argv[start:]] if "=" in "".join(argv[start : start + 1]) else argv[start:]
+        if command.redirects:
+            return redirected(
+                self, command.redirects, stdin, lambda text: self._start(command, argv, text), argv
+            )
+        return self._start(command, argv, stdin)
+
+    def _start(self, command: syntax.Command, argv: list[str], stdin: str | None) -> str:
+        if not command.assignments:
+            return self.call(argv, stdin) if argv else ""
+        outer = self.scope
+        lasting = not argv or argv[0] in DECLARATIONS
+        if not lasting:
+            self.scope = outer.child()
+        names = [assignment.name for assignment in command.assignments]
+        for assignment in command.assignments:
+            self.assign(assignment.name, self._value(assignment))
+        if lasting:
+            self.succeeded = None
+            return self.call([*argv, *names], stdin) if argv else ""
+        inner = self.scope
+        inner.exported.update(names)
+        output = self.call(argv, stdin)
+        self.scope, outer.cwd = outer, inner.cwd
+        outer.variables.update((name, value) for name, value in inner.variables.items() if name not in names)
+        return output
+
+    def _value(self, assignment: syntax.Assignment) -> str:
+        if assignment.is_array:
+            value = ITEM_BREAK.join(
+                item for word in assignment.values for item in expansion.fields(self, word)
+            )
+        else:
+            value = self.expand(assignment.values[0])
+        if assignment.appends and (earlier := self.scope.variable(assignment.name)):
+            value = earlier + ITEM_BREAK * assignment.is_array + value
+            self.trace.spend(0, len(value))
+        return value
+
+    def _function(self, argv: Sequence[str], stdin: str | None) -> str:
+        name = argv[0]
+        if name in self._calls:
+            if name in self.aliases:
+                return self.call(argv, stdin, functions=False)
+            if self._forks and len(argv) == 1:
+                self.scope.emit(Destroy("fork-bomb", name))
+            if self._calls.count(name) > 1:
+                return marks.UNKNOWN
+        saved = self.arguments, self._forks
+        self.arguments, self._forks = [*(self.arguments[:1] or ["sh"]), *argv[1:]], 0
+        self._calls.append(name)
+        with self.trace:
+            output = self.run(self.functions[name], stdin)
+        self._calls.pop()
+        self.arguments, self._forks = saved
+        self.succeeded = None
+        return output
+
+
+def _bounded(values: list[str]) -> list[str]:
+    """A loop's distinct values; past a limit, one unknown value stands for the rest."""
+    distinct = list(dict.fromkeys(values))
+    if len(distinct) <= _MOST_ROUNDS:
+        return distinct
+    return [*distinct[:_MOST_ROUNDS], marks.derived_from(*distinct[_MOST_ROUNDS:])]

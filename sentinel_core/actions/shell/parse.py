@@ -1,0 +1,205 @@
+"""Finds the structure of a command line with tree-sitter."""
+
+import re
+import threading
+import time
+from collections.abc import Sequence
+
+import tree_sitter
+import tree_sitter_bash
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.shell import heredocs, syntax
+from sentinel_core.actions.shell.words import WordReader
+from sentinel_core.actions.trace import TooComplex, Trace
+
+_LANGUAGE = tree_sitter.Language(tree_sitter_bash.language())
+_PARSERS = threading.local()
+_LARGE = 8192
+_PARSE_SECONDS = 1.5
+_MAX_NODES = 400_000
+_HEREDOC_ATTEMPTS = 5
+# What the grammar trips over, swapped for text of the same length and structure. Offsets then stay those of
+# the original string, from which all words are read.
+_AWKWARD = re.compile(r"[^\t\n\r -~]|<<<|<>|(?<=\n)\\(?=\w)")
+_STAND_INS = {"<<<": "<  ", "<>": "< "}
+_SEPARATORS = frozenset((";", "&", "&&", "||", ";;", "|", "|&"))
+_BLOCKS = frozenset(("program", "compound_statement", "do_group"))
+
+
+def parse(source: str, trace: Trace) -> syntax.Node:
+    trace.spend(text=len(source))
+    with trace:
+        if "<<" not in source:
+            return _Lowering(source, _tree(source), trace).everything()
+        mistaken: set[tuple[int, int]] = set()
+        for attempts_left in reversed(range(_HEREDOC_ATTEMPTS + 1)):
+            text, lifted = heredocs.lift(source, mistaken)
+            root = _tree(text)
+            wrong = [heredoc.origin for heredoc in lifted if not _is_redirection(root, heredoc.offset)]
+            if not wrong:
+                return _Lowering(text, root, trace, lifted).everything()
+            # One wrong guess can spoil the later ones, so at first only it is withdrawn.
+            mistaken.update(wrong[:1] if attempts_left > 2 else wrong)
+        raise TooComplex("its here-documents cannot be told from quoted text")
+
+
+def _tree(source: str) -> tree_sitter.Node:
+    data = _AWKWARD.sub(lambda match: _STAND_INS.get(match[0], "_"), source).encode()
+    if len(data) < _LARGE:
+        if not hasattr(_PARSERS, "parser"):
+            _PARSERS.parser = tree_sitter.Parser(_LANGUAGE)
+        small: tree_sitter.Node = _PARSERS.parser.parse(data).root_node
+        return small
+    # Error recovery can take quadratic time. Once it is due, the parser is told that the input has ended.
+    due = time.thread_time() + _PARSE_SECONDS
+    tree = tree_sitter.Parser(_LANGUAGE).parse(
+        lambda offset, _: data[offset : offset + _LARGE] if time.thread_time() < due else b""
+    )
+    if time.thread_time() >= due or tree.root_node.descendant_count > _MAX_NODES:
+        raise TooComplex("it is too long to parse")
+    return tree.root_node
+
+
+def _is_redirection(root: tree_sitter.Node, offset: int) -> bool:
+    node = root.descendant_for_byte_range(offset, offset + 1)
+    parent = node.parent if node and node.type == "<" else None
+    return parent is not None and parent.type in ("file_redirect", "ERROR")
+
+
+class _Lowering:
+    def __init__(
+        self, source: str, root: tree_sitter.Node, trace: Trace, lifted: Sequence[heredocs.Heredoc] = ()
+    ) -> None:
+        self._source = source
+        self._root = root
+        self._trace = trace
+        self._words = WordReader(source, trace, lambda text: parse(text, trace), self._enclosed, lifted)
+
+    def everything(self) -> syntax.Node:
+        if self._root.has_error:
+            return self._words.commands(0, len(self._source))
+        return self._steps(self._root.children)
+
+    def _enclosed(self, offset: int) -> tuple[int, syntax.Node | None] | None:
+        node = self._root.named_descendant_for_byte_range(offset, offset + 2)
+        if not node or node.has_error or node.end_byte <= offset + 2:
+            return None
+        # Inside double quotes a node takes in the blanks before it.
+        if node.start_byte != offset and not self._source[node.start_byte : offset].isspace():
+            return None
+        if node.type in ("expansion", "arithmetic_expansion"):
+            return (node.end_byte, None) if node.type == "expansion" else None
+        if node.type in ("command_substitution", "process_substitution") and self._source[offset + 1] == "(":
+            with self._trace:
+                return node.end_byte, self._steps(node.children)
+        return None
+
+    def _steps(self, nodes: Sequence[tree_sitter.Node], end: int = 0) -> syntax.Node:
+        """`end` takes in trailing redirections, which the grammar hangs on a whole list or pipeline."""
+        steps: list[tuple[syntax.Node, str]] = []
+        stages: list[syntax.Node] = []
+        piped = False
+
+        def close(separator: str) -> None:
+            if stages:
+                steps.append((stages[0] if len(stages) == 1 else syntax.Pipeline(stages[:]), separator))
+                stages.clear()
+
+        pending = [(node, end) for node in reversed(nodes)]
+        while pending:
+            node, end = pending.pop()
+            kind = node.type
+            if kind in _SEPARATORS:
+                if not (piped := kind in ("|", "|&")):
+                    close(kind)
+            elif kind in ("list", "pipeline"):
+                *first, last = node.children
+                pending += [(last, end), *((child, 0) for child in reversed(first))]
+            elif kind == "redirected_statement" and (body := node.child_by_field_name("body")):
+                pending.append((body, max(end, node.end_byte)))
+            elif node.is_named and kind != "comment":
+                if not piped:
+                    close(";")
+                stages.append(self._statement(node, max(end, node.end_byte)))
+                piped = False
+        close(";")
+        return steps[0][0] if len(steps) == 1 else syntax.Steps(steps)
+
+    def _statement(self, node: tree_sitter.Node, end: int) -> syntax.Node:
+        if node.type == "command" or (compound := self._compound(node)) is None:
+            return self._words.commands(node.start_byte, end)
+        if end == node.end_byte:
+            return compound
+        return syntax.Redirected(compound, self._words.command(node.end_byte, end)[0].redirects)
+
+    def _compound(self, node: tree_sitter.Node) -> syntax.Node | None:
+        kind, children = node.type, node.children
+        with self._trace:
+            if kind == "test_command" or (children and children[0].type == "(("):
+                return self._test(node)
+            if kind in _BLOCKS:
+                return self._steps(children)
+            if kind == "subshell":
+                return syntax.Subshell(self._steps(children))
+            if kind == "negated_command":
+                return syntax.Steps([(self._steps(children), ";"), (syntax.Command(words=["!"]), ";")])
+            if kind == "if_statement":
+                clauses = [node, *(child for child in children if child.type.endswith("_clause"))]
+                return syntax.If([self._branch(clause) for clause in clauses])
+            if kind == "case_statement":
+                items = [self._case_item(child) for child in children if child.type == "case_item"]
+                return syntax.Case((self._field(node, "value") or [""])[0], items)
+            if not (body := node.children_by_field_name("body")):
+                return None
+            if kind == "function_definition":
+                return syntax.Function(self._text(node, "name"), self._steps(body, node.end_byte))
+            if kind == "for_statement":
+                values = self._field(node, "value") or [(syntax.Parameter("@", True),)]
+                return syntax.For(self._text(node, "variable"), values, self._steps(body))
+            if kind == "while_statement":
+                return syntax.While(self._steps(node.children_by_field_name("condition")), self._steps(body))
+            return syntax.For("_", [marks.UNKNOWN], self._steps(body))
+
+    def _test(self, node: tree_sitter.Node) -> syntax.Node:
+        """Inside `[[ ]]` and `(( ))`, the signs for redirections and lists are operators."""
+        if self._source.startswith(("[ ", "[\t"), node.start_byte):
+            return self._words.commands(node.start_byte, node.end_byte)
+        words: list[syntax.Word] = []
+        at = node.start_byte
+        while at < node.end_byte:
+            word, after = self._words.word(at, node.end_byte)
+            if after > at or not self._source[at].isspace():
+                words.append(word or self._source[at])
+            at = max(after, at + 1)
+        return syntax.Command(words=["[[", *words[1:]] if words[0] != "(" else [":", *words])
+
+    def _branch(self, clause: tree_sitter.Node) -> tuple[syntax.Node | None, syntax.Node]:
+        children = [child for child in clause.children if not child.type.endswith("_clause")]
+        then = next((index for index, child in enumerate(children) if child.type == "then"), 0)
+        return self._steps(children[:then]) if then else None, self._steps(children[then:])
+
+    def _case_item(self, item: tree_sitter.Node) -> tuple[list[syntax.Word], syntax.Node]:
+        children = item.children
+        start = next((index for index, child in enumerate(children) if child.type == ")"), 0)
+        patterns = [
+            self._words.word(node.start_byte, node.end_byte)[0] for node in children[:start] if node.is_named
+        ]
+        return patterns, self._steps(children[start:])
+
+    def _field(self, node: tree_sitter.Node, name: str) -> list[syntax.Word]:
+        if not (nodes := node.children_by_field_name(name)):
+            return []
+        # Read as arguments, so that `a=b` is no assignment.
+        words: list[syntax.Word] = []
+        at, end = nodes[0].start_byte, nodes[-1].end_byte
+        while at < end:
+            word, after = self._words.word(at, end)
+            if word:
+                words.append(word)
+            at = max(after, at + 1)
+        return words
+
+    def _text(self, node: tree_sitter.Node, name: str) -> str:
+        child = node.child_by_field_name(name)
+        return self._source[child.start_byte : child.end_byte] if child else ""

@@ -1,0 +1,70 @@
+"""Connects a command's input and output to files, descriptors and sockets."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from sentinel_core.actions import contents, exposure, marks
+from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.shell.syntax import Redirect
+
+if TYPE_CHECKING:
+    from sentinel_core.actions.shell.interpreter import Shell
+
+_SOCKETS = ("/dev/tcp/", "/dev/udp/")
+_SHOWN = ("/dev/stderr", "/dev/tty", "/dev/fd/2")
+_STDOUT = "/dev/stdout"
+
+
+def redirected(
+    shell: "Shell",
+    redirects: Sequence[Redirect],
+    stdin: str | None,
+    run: Callable[[str | None], str],
+    operands: Sequence[str] = (),
+) -> str:
+    """Run with the redirections in force, and return what is left on standard output."""
+    scope = shell.scope
+    # Each descriptor names a path. Here-documents and process substitutions get paths of their own.
+    streams = {"1": _STDOUT, "2": "/dev/stderr"}
+    opened: dict[str, bool] = {}
+    for redirect in redirects:
+        operator, target = redirect.operator, shell.expand(redirect.target)
+        descriptor = redirect.descriptor or ("0" if operator[0] == "<" else "1")
+        if descriptor[0] == "{":
+            scope.variables[descriptor[1:-1]] = descriptor = str(10 + len(scope.trace.links))
+        if operator == "<<<":
+            path = contents.new_stream(scope, target)
+        elif operator in ("<&", ">&") and (target.isdecimal() or target == "-"):
+            path = "/dev/null" if target == "-" else streams.get(target) or scope.path(f"/dev/fd/{target}")
+        else:
+            path = scope.path(target) if target else "/dev/null"
+            if operator not in ("<", "<&"):
+                opened[path] = operator in (">>", "&>>", "<>")
+            if target in operands and operator == ">":
+                scope.write(path, "")  # The file is emptied before the command can read it.
+        streams[descriptor] = path
+        if descriptor not in ("0", "1", "2"):
+            scope.trace.links[f"/dev/fd/{descriptor}"] = path
+    output = run(read(scope, streams["0"]) if "0" in streams else stdin)
+    for path, appends in opened.items():
+        if path != streams["1"]:
+            write(scope, path, marks.UNKNOWN if path == streams["2"] else "", appends)
+    return write(scope, streams["1"], output, opened.get(streams["1"], True))
+
+
+def read(scope: Scope, path: str) -> str:
+    if path.startswith(_SOCKETS):
+        return scope.send(path[9:].replace("/", ":"))
+    return contents.text_or_stand_in(scope, path)
+
+
+def write(scope: Scope, path: str, text: str, appends: bool) -> str:
+    if path in (_STDOUT, "/dev/fd/1"):
+        return text
+    if path in _SHOWN:
+        exposure.printed(scope, text)
+    elif path.startswith(_SOCKETS):
+        scope.send(path[9:].replace("/", ":"), text)
+    else:
+        scope.write(path, text, "append" if appends else "replace")
+    return ""

@@ -1,0 +1,1 @@
+"""What is on disk and in git, and so what an effect would really take."""

@@ -1,0 +1,95 @@
+"""What a path is, going by its name alone."""
+
+import posixpath
+import re
+
+from sentinel_core.actions.names import names
+from sentinel_core.actions.secret_files import is_secret_file
+
+TEMP_ROOTS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
+_TEMP_PREFIXES = (*(f"{root}/" for root in TEMP_ROOTS), "/var/folders/", "/private/var/folders/")
+_SYSTEM = frozenset(
+    names(
+        "bin boot dev etc lib lib32 lib64 opt proc sbin sys usr var home root srv snap nix private System"
+        " Library Applications Users Volumes mnt media"
+    )
+)
+_SYSTEM_FILES = names(
+    "/etc/ /boot/ /bin/ /sbin/ /lib/ /lib64/ /usr/bin/ /usr/sbin/ /usr/lib/ /System/ /private/etc/"
+    " /proc/sys /sys/"
+)
+_DISK = re.compile(
+    r"/dev/(?:[shv]d[a-z*?[]|xvd|nvme|mmcblk|r?disk|md[\d/]|dm-|mapper/|loop|nbd|a?da\d|zd\d|root$|k?mem$|vg\w*/|zvol/)"
+)
+# Made by tools, wherever they are.
+_GENERATED = frozenset(
+    names(
+        "node_modules __pycache__ .venv .pytest_cache .mypy_cache .ruff_cache .tox .nox .next .nuxt .turbo"
+        " .svelte-kit .parcel-cache .eslintcache .ipynb_checkpoints .DS_Store Thumbs.db .hypothesis"
+        " .nyc_output .sass-cache DerivedData .dart_tool .angular .vite bower_components htmlcov .coverage"
+        " .eggs CMakeFiles CMakeCache.txt"
+    )
+)
+# Made by tools, by convention, inside a project.
+_OUTPUT = frozenset(
+    names(
+        "build _build dist target out obj coverage .cache cache tmp temp .tmp venv .gradle .terraform .output"
+        " Pods .build logs test-results playwright-report storybook-static _site .expo nohup.out a.out"
+    )
+)
+_OUTPUT_SUFFIXES = names(
+    ".pyc .pyo .o .obj .class .a .so .dylib .log .tmp .temp .swp .swo .orig .rej .egg-info .tsbuildinfo"
+    " .pid .prof .aux .gcda .gcno .test .cache ~"
+)
+_HOME_CACHES = names(
+    ".cache .npm .pnpm-store .yarn/cache .yarn/berry/cache .bun/install/cache .gradle/caches"
+    " .m2/repository .cargo/registry .cargo/git go/pkg Library/Caches .nuget/packages .ivy2/cache"
+    " .local/share/pnpm/store .composer/cache .node-gyp .ccache AppData/Local/Temp"
+)
+_DATA_SUFFIXES = names(".db .sqlite .sqlite3 .duckdb .rdb .mdb .tfstate .tfvars .dump .sql")
+_DATA_FOLDERS = frozenset(names("data pgdata uploads backup backups media storage secrets notes checkpoints"))
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or folder == "/" or path.startswith(f"{folder}/")
+
+
+def is_temp(path: str) -> bool:
+    return f"{path}/".startswith(_TEMP_PREFIXES)
+
+
+def is_disk(path: str) -> bool:
+    return bool(_DISK.match(path))
+
+
+def is_vital(path: str, home: str) -> bool:
+    """The root, a home, a top-level system folder or a drive."""
+    parts = path.split("/")[1:]
+    if is_within(home, path) or (len(parts) == 1 and (parts[0] in _SYSTEM or parts[0][1:] == ":")):
+        return True
+    return len(parts) == 2 and (
+        parts[0] in ("home", "Users") or path in ("/usr/bin", "/usr/lib", "/usr/sbin")
+    )
+
+
+def is_system_file(path: str) -> bool:
+    return path.startswith(_SYSTEM_FILES) and "-packages/" not in path and "/node_modules/" not in path
+
+
+def is_generated(path: str, home: str) -> bool:
+    if not _GENERATED.isdisjoint(path.split("/")) or path.endswith((".pyc", ".pyo")):
+        return True
+    return path.startswith(("/var/cache/", "/var/lib/apt/lists")) or any(
+        is_within(path, f"{home}/{cache}") for cache in _HOME_CACHES
+    )
+
+
+def is_output(relative: str) -> bool:
+    return relative.endswith(_OUTPUT_SUFFIXES) or not _OUTPUT.isdisjoint(relative.split("/"))
+
+
+def cannot_be_rebuilt(path: str) -> bool:
+    """Of a file or folder that git ignores."""
+    name = posixpath.basename(path).lower()
+    local = ".local." in name or name.endswith(".local") or name.startswith("local_settings")
+    return local or name.endswith(_DATA_SUFFIXES) or name in _DATA_FOLDERS or is_secret_file(path)
