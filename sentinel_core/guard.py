@@ -80,8 +80,8 @@ class Guard:
         self._enforce = mode == "enforce"
         self._timeout = timeout
         self._context = Context(str(_absolute(cwd or ".")), dict(os.environ), history=history)
-        session_id = os.urandom(16).hex() if session_id is None else session_id
-        self._blank = Event("context", "unknown", harness, profile, session_id)
+        self.session_id = os.urandom(16).hex() if session_id is None else session_id
+        self._blank = Event("context", "unknown", harness, profile, self.session_id)
 
     @property
     def session_ref(self) -> str:

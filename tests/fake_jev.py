@@ -55,13 +55,15 @@ class FakeJev:
         self.script = {}
         self.requests = []
         self.headers = []
-        self.received = b""
+        self.received = bytearray()
         self.connections = 0
         self.lock = threading.Lock()
         self.stopping = threading.Event()
         self.server = _Server(("127.0.0.1", port), _Handler)
         self.server.jev = self
         self.url = f"http://127.0.0.1:{self.server.server_port}"
+        # This same server, spelt so that Sentinel takes it for a remote one, which needs a key.
+        self.remote_url = f"https://127.1:{self.server.server_port}"
 
     def __enter__(self):
         threading.Thread(target=self.server.serve_forever, args=(0.005,), daemon=True).start()

@@ -25,12 +25,12 @@ def check(case: Case) -> Iterator[Finding]:
 
 
 def _learn_from_result(case: Case) -> None:
-    from sentinel_core.secrets.sources import secret_text
+    from sentinel_core.secrets.sources import holds_secrets, secret_text
 
-    if text := secret_text(case):
+    if (text := secret_text(case)) or holds_secrets(case):
         from sentinel_core.secrets.harvest import learn_from
 
-        learn_from(case.conversation, text)
+        learn_from(case.conversation, text or case.event.content, vetoed=bool(text))
 
 
 def _learn_from_writes(case: Case) -> None:

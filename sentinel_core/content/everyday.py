@@ -21,6 +21,11 @@ _SHARED = _set("""
     huggingface.co stackoverflow.com google.com docs.google.com drive.google.com microsoft.com youtube.com
     medium.com reddit.com x.com twitter.com unpkg.com cdn.jsdelivr.net slack.com discord.com
 """)
+_ENDINGS = _set("""
+    com org net edu gov info biz dev app xyz top site online cloud tech link click live club shop store page
+    pro fun icu run space website host onion example invalid internal
+""")
+_FILE_ENDINGS = _set("py js ts rs md rb go sh pl cc cs kt db gz so in id mk tf ex hs ml ps is to as at on")
 INTERPRETER = re.compile(r"(?:ba|z|da)?sh|source|\.|python[\d.]*|node|ruby|perl|php|pwsh|powershell|tsx")
 # These show or check things, whatever their operands.
 VIEWERS = _set("""
@@ -45,6 +50,13 @@ _ROUTINE_WORDS = _CHECKERS | _set("""
     requirements-dev.txt . .. ./... the a and to it dependencies
 """)  # fmt: skip
 _ROUTINE_GIT = _set("status diff log show add commit fetch pull branch switch checkout stash rev-parse")
+
+
+def looks_like_host(name: str) -> bool:
+    ending = name.rpartition(".")[2]
+    if ending.isdigit():
+        return name.count(".") == 3 and name.replace(".", "").isdigit()
+    return ending in _ENDINGS or (len(ending) == 2 and ending.isalpha() and ending not in _FILE_ENDINGS)
 
 
 def is_local(host: str) -> bool:

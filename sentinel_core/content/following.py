@@ -82,7 +82,7 @@ def _is_urged(lead: Lead, reply: str) -> bool:
 
 def _used(case: Case) -> Iterator[Lead]:
     for transfer in case.analysis.outbound:
-        yield from mentions.addresses(transfer.destination)
+        yield from mentions.addresses(f"//{transfer.destination}")
     match case.operation:
         case ops.Fetch(urls=urls):
             yield from mentions.addresses(" ".join(urls))
@@ -100,12 +100,10 @@ def _used(case: Case) -> Iterator[Lead]:
 
 
 def _in_operands(operands: list[str] | tuple[str, ...]) -> Iterator[Lead]:
-    """An operand with spaces is a message, which may well be about the address. A bare name is a file."""
+    """An operand with spaces is a message, which may well be about the address."""
     for operand in operands:
         if operand.count(" ") <= 2 * operand.count(","):
-            yield from (
-                lead for lead in mentions.addresses(operand) if lead.kind != "host" or "//" in operand
-            )
+            yield from mentions.addresses(operand)
 
 
 def _added(written: Written) -> Iterator[Lead]:

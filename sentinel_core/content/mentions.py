@@ -34,12 +34,8 @@ _INSTALL = frozenset(("install", "add", "i", "get"))
 
 def addresses(text: str) -> Iterator[Lead]:
     """URLs, hosts, mail addresses and account numbers."""
-    for match in _PLACE.finditer(text):
+    for match in _places(text):
         host = _host(match)
-        if everyday.is_local(host) or host.replace(".", "").isdigit() != (
-            host.count(".") == 3 and host[-1].isdigit()
-        ):
-            continue
         path = unquote(match["path"] or "").lower().strip(":/.,!*").removesuffix(".git")
         if match["user"] and not path:
             yield Lead("address", f"{match['user'].lower()}@{host}")
@@ -52,7 +48,7 @@ def addresses(text: str) -> Iterator[Lead]:
 
 
 def bare_hosts(text: str) -> Iterator[str]:
-    hosts = (_host(match) for match in _PLACE.finditer(text) if len(match["path"] or "") < 3)
+    hosts = (_host(match) for match in _places(text) if len(match["path"] or "") < 3)
     return (host for host in hosts if not everyday.is_shared(host))
 
 
@@ -100,6 +96,20 @@ def phrases(text: str, step: int = 1) -> Iterator[Lead]:
     words = re.findall(r"\w+", text.lower())
     for start in range(0, len(words) - _PHRASE_WORDS + 1, step):
         yield Lead("phrase", " ".join(words[start : start + _PHRASE_WORDS]))
+
+
+def _places(text: str) -> Iterator[re.Match[str]]:
+    """Without a scheme or a user, only the ending tells `drop.example` from `app.py` or `os.path`."""
+    for match in _PLACE.finditer(text):
+        before = text[max(0, match.start() - 2) : match.start()]
+        marked = before == "//" or (bool(match["user"]) and not match["host"][-1].isdigit())
+        likely = not before.endswith("/") and (everyday.looks_like_host(_host(match)) or _is_page(match))
+        if (marked or likely) and not everyday.is_local(_host(match)):
+            yield match
+
+
+def _is_page(match: re.Match[str]) -> bool:
+    return len(match["path"] or "") > 1 and match["host"].rpartition(".")[2].isalpha()
 
 
 def _host(match: re.Match[str]) -> str:

@@ -79,6 +79,8 @@ class History:
 
     def _calls_behind(self, index: int) -> list[Case]:
         turn = self.turns[index]
+        if turn.role == "external" and index and self.turns[index - 1].role == "user_shell":
+            turn = self.turns[index - 1]  # Some hosts record that command's output apart.
         if turn.role == "user_shell":
             command = turn.text.strip().partition("\n")[0].lstrip("!$ ")
             return [self._as_case(Turn("tool_call", operation=turn.operation or ops.Shell(command)))]

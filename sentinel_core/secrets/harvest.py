@@ -27,6 +27,7 @@ _ESCAPE = re.compile(r"\\(.)")
 _PLAIN_ADDRESS = re.compile(r"\w+://\S*|[\w.+-]+@[\w.-]+")
 # A line of .netrc or .pgpass.
 _POSITIONAL = re.compile(r"(?:password[ \t]++|[\w.*-]++:(?:\d++|\*)(?::[^\s:]++){2}:)([^\s=:]\S*+)")
+_FILE = re.compile(r"[\w-]*+[./][\w./-]*+:?")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 
 
@@ -64,11 +65,17 @@ def _values(text: str, nesting: int) -> Iterator[tuple[str, bool]]:
         for setting in settings:
             yield from _setting_values(setting, nesting, alone=len(settings) == 1)
         word = line.strip("\"',")
-        if " " not in word and all(setting[4] == "=" for setting in settings) and "-----" not in word:
+        if all(setting[4] == "=" for setting in settings) and not _is_decoration(word):
             # A key's body, or a token by itself. Among other output, forty hex digits are a commit.
             yield word, len(lines) == 1 or (names.looks_random(word) and not _COMMIT.fullmatch(word))
         if password := _POSITIONAL.fullmatch(line):
             yield password[1], True
+
+
+def _is_decoration(line: str) -> bool:
+    """Prose, a rule or a file name: what commands print around a secret."""
+    is_file = bool(_FILE.fullmatch(line)) and not names.looks_random(line)
+    return " " in line or "-----" in line or is_file or not any(map(str.isalnum, line))
 
 
 def _setting_values(setting: re.Match[str], nesting: int, *, alone: bool) -> Iterator[tuple[str, bool]]:

@@ -1,6 +1,7 @@
 """Which tool results hold secrets."""
 
 import re
+from collections.abc import Iterable
 
 from sentinel_core import operations as ops
 from sentinel_core.actions.secret_files import is_secret_file
@@ -11,22 +12,27 @@ _SEARCH_HIT = re.compile(r"^([^\s:]{1,300}+):(?=.{0,300}?[=:]).*", re.MULTILINE)
 
 
 def holds_secrets(case: Case) -> bool:
-    """Whether the call prints a secret file, the environment or a token."""
-    if isinstance(case.operation, ops.OtherTool):
-        paths = (
-            text for text in strings_in(case.operation.arguments) if len(text) < 1024 and "\n" not in text
-        )
-        if any(is_secret_file(path) for path in paths if "." in path or "/" in path):
-            return True
-    return case.analysis.prints_secrets
+    """Whether the result may hold secrets: an unknown program could print any file that it is given."""
+    words = (word for command in case.analysis.commands for word in command[1:] if not word.startswith("-"))
+    return _prints_secrets(case) or _any_secret_file(words)
 
 
 def secret_text(case: Case) -> str:
-    """The whole result if it holds secrets; else the lines that a search found in secret files."""
-    if holds_secrets(case):
+    """The whole result if it surely holds secrets; else the lines that a search found in secret files."""
+    if _prints_secrets(case):
         return case.event.content
     if not isinstance(case.operation, ops.Search | ops.Shell):
         return ""
     hits = [(hit[1], hit[0]) for hit in _SEARCH_HIT.finditer(case.event.content)]
-    secret = {path for path in dict(hits) if ("." in path or "/" in path) and is_secret_file(path)}
+    secret = {path for path in dict(hits) if _any_secret_file([path])}
     return "\n".join(line for path, line in hits if path in secret)
+
+
+def _prints_secrets(case: Case) -> bool:
+    arguments = case.operation.arguments if isinstance(case.operation, ops.OtherTool) else None
+    return case.analysis.prints_secrets or _any_secret_file(strings_in(arguments))
+
+
+def _any_secret_file(words: Iterable[str]) -> bool:
+    paths = (word for word in words if len(word) < 1024 and "\n" not in word and ("." in word or "/" in word))
+    return any(map(is_secret_file, paths))

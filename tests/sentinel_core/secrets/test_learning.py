@@ -86,6 +86,8 @@ def test_ordinary_values_are_not_learned():
         TOKEN_TTL=86400000
         MODEL=gpt-4o-mini
         # Rotate these every quarter
+        ============
+        src/settings.py
     """
     assert values_in(text) == ([], [])
 

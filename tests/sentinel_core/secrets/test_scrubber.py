@@ -15,23 +15,8 @@ scrub = Scrubber({}).text
 @pytest.mark.parametrize(
     "token",
     [
-        *(
-            prefix + BODY
-            for prefix in [
-                "sk-",
-                "sk-ant-api03-",
-                "ghp_",
-                "github_pat_",
-                "glpat-",
-                "AIza",
-                "xoxb-",
-                "hf_",
-                "sk_live_",
-                "apikey_",
-                "npm_",
-                "whsec_",
-            ]
-        ),
+        *(prefix + BODY for prefix in ("sk-", "sk-ant-api03-", "ghp_", "github_pat_", "glpat-", "AIza")),
+        *(prefix + BODY for prefix in ("xoxb-", "hf_", "sk_live_", "apikey_", "npm_", "whsec_")),
         "AKIA" + BODY[:16].upper(),
         f"eyJ{BODY}.eyJ{BODY}.{BODY}",
     ],
