@@ -28,6 +28,7 @@ class Call(Struct, frozen=True):
     # A "yes" is offered with "no" preselected, so the judge's BLOCK may be asked too.
     can_ask_safely: bool = False
     can_replace: bool = False
+    shows_status: bool = False
     # What the user typed after `/sentinel`. Set only for the person's own words.
     command: str | None = None
 
@@ -50,5 +51,7 @@ class Reply(Struct, frozen=True):
     severe: bool = False
     # The prompt without its pin symbol, for hosts that can rewrite one.
     prompt: str | None = None
+    # If the call `shows_status`: the conversation's taint and pin for a status line, empty for neither.
+    status: str | None = None
     # The verdict's id; empty if nothing was judged.
     id: str = ""

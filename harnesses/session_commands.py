@@ -3,9 +3,10 @@
 import re
 
 from sentinel_core.display import printable
-from sentinel_core.errors import PolicyError, SentinelError
+from sentinel_core.errors import PolicyError, SentinelError, StoreError
 from sentinel_core.evaluator import Evaluator
 from sentinel_core.event import Event
+from sentinel_core.judge import pins
 from sentinel_core.store import approvals, taint
 from sentinel_core.store.conversation import Conversation
 
@@ -46,6 +47,17 @@ def run(command: str, event: Event, evaluator: Evaluator) -> str:
     return _USAGE
 
 
+def status_line(event: Event, evaluator: Evaluator) -> str | None:
+    """None if it cannot be told; the verdict has said why."""
+    conversation = Conversation(evaluator.store, event.session_ref)
+    try:
+        task = pins.task(conversation)
+        parts = ["tainted"] * bool(conversation.taint) + [f"task: {pins.shown(task)}"] * bool(task)
+    except StoreError:
+        return None
+    return f"Sentinel: {'; '.join(parts)}" if parts else ""
+
+
 def _status(conversation: Conversation, evaluator: Evaluator) -> str:
     try:
         mode = f"Sentinel is in {evaluator.policy().mode} mode."
@@ -65,8 +77,6 @@ def _waiting(conversation: Conversation) -> list[str]:
 
 
 def _pin(words: list[str], conversation: Conversation, evaluator: Evaluator) -> str:
-    from sentinel_core.judge import pins
-
     answer = pins.command(conversation, evaluator.policy().pinning, words)
     with evaluator.store.transaction() as connection:
         conversation.save(connection)

@@ -66,11 +66,12 @@ def action_text(tool_name: str, tool_input: dict[str, object], operation: ops.Op
 
 
 def shown_action(case: Case) -> str:
-    """What was held, scrubbed and then cut to its two ends."""
+    """What was held, scrubbed and cut to its two ends."""
     event = case.event
+    text = event.content
     if event.stage in ("tool_before", "tool_after"):
-        text = action_text(event.tool_name, case.scrubber.value(event.tool_input), case.operation)
+        is_text = isinstance(case.operation, ops.Shell | ops.Code | ops.Patch)
+        arguments = {} if is_text else case.scrubber.value(event.tool_input)
+        text = action_text(event.tool_name, arguments, case.operation)
         text = f"the result of: {text}" if event.stage == "tool_after" else text
-    else:
-        text = event.content
-    return printable(head_and_tail(case.scrubber.text(text)))
+    return printable(case.scrubber.ends(text))

@@ -82,6 +82,12 @@ class Handler:
             return None, self._refuse(host, message, code, detail)
 
     def _reply(self, call: Call) -> Reply:
+        reply = self._outcome(call)
+        if call.shows_status:
+            return replace(reply, status=session_commands.status_line(call.event, self._evaluator))
+        return reply
+
+    def _outcome(self, call: Call) -> Reply:
         if call.command is not None:
             return Reply("answer", to_user=session_commands.run(call.command, call.event, self._evaluator))
         if probe := probes.active(self.locations, call.context.cwd):

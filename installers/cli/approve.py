@@ -10,7 +10,7 @@ from sentinel_core.store import approvals
 
 
 def command(
-    id_prefix: Annotated[str | None, typer.Argument(metavar="[ID]", help="The id, or its start.")] = None,
+    id_prefix: Annotated[str | None, typer.Argument(metavar="ID", help="The id, or its start.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Release one held action or withheld result: once, in its conversation, within 15 minutes.

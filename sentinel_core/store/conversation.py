@@ -64,7 +64,8 @@ class Conversation:
     def recall(self, kind: str, values: Iterable[str]) -> dict[str, str]:
         """Those of the values that were remembered, each with its label."""
         wanted = {self.store.digest(value): value for value in values}
-        labels = dict(self._new_marks.get(kind, {}))
+        unsaved = self._new_marks.get(kind, {})
+        labels = {digest: unsaved[digest] for digest in wanted if digest in unsaved}
         digests = list(wanted)
         for start in range(0, len(digests), _SQL_VARIABLES):
             batch = digests[start : start + _SQL_VARIABLES]
