@@ -1,7 +1,20 @@
-"""Reads code in languages other than the POSIX shell."""
+"""What programs in other languages than the POSIX shell do."""
 
 # "module:function" of each handler, with the programs that it reads.
-PROGRAMS: dict[str, str] = {}
+PROGRAMS: dict[str, str] = {
+    "powershell.launch:powershell": "pwsh powershell",
+    "cmd:launch": "cmd",
+    "windows:program": "reg bcdedit wevtutil diskpart icacls manage-bde",
+}
 
-# "module:function" of the reader of each language.
-READERS: dict[str, str] = {}
+# "module:function" of each language's reader.
+READERS: dict[str, str] = {
+    "python": "python:read",
+    "javascript": "javascript:read",
+    "powershell": "powershell.interpreter:read",
+    "cmd": "cmd:read",
+    "ruby": "light:ruby",
+    "perl": "light:perl",
+    "php": "light:php",
+    "lua": "light:lua",
+}

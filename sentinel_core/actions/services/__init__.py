@@ -1,7 +1,24 @@
-"""What programs do to databases, containers, clouds and other services."""
+"""What programs do to databases, containers, clouds and other services.
+
+Most are declared as data in `catalog`, and reached through the entry for unknown programs.
+"""
 
 # "module:function" of each handler, with the programs that it reads.
-PROGRAMS: dict[str, str] = {}
+PROGRAMS: dict[str, str] = {
+    "containers:docker": "docker podman nerdctl finch docker-compose podman-compose",
+    "databases:sql_client": "psql pgcli mysql mariadb mycli mysqlsh sqlite sqlite3 litecli duckdb sqlcmd"
+    " osql isql sqlplus sqlcl cqlsh clickhouse clickhouse-client snowsql usql trino presto beeline hive"
+    " spark-sql impala-shell vsql cypher-shell ysqlsh mssql-cli db2 invoke-sqlcmd",
+    "databases:redis": "redis-cli valkey-cli keydb-cli iredis",
+    "databases:drop_database": "dropdb dropuser",
+    "dns:nsupdate": "nsupdate",
+    # These are scripts in the project, which say less than their names do.
+    "subcommands:read": "manage.py artisan rails rake gradlew mvnw console ace",
+}
 
 # "module:function" of what the rest of the analyser calls.
-ENTRIES: dict[str, str] = {}
+ENTRIES: dict[str, str] = {
+    "unknown_program": "subcommands:read",
+    "http_request": "http:request",
+    "tool_call": "tools:call",
+}

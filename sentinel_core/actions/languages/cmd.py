@@ -1,0 +1,160 @@
+"""Reads the command lines and batch files of cmd.exe."""
+
+import re
+from collections.abc import Sequence
+
+from sentinel_core.actions import marks, scripts
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.languages import windows
+from sentinel_core.actions.scope import Scope
+
+_TOKEN = re.compile(
+    r'(?P<end>&&?|\|\||[\n()])|(?P<pipe>\|)|\d?>&\d|\d?>>?|<|(?:"[^"\n]*"?|\^.|[^\s&|<>()"])+', re.DOTALL
+)
+_VARIABLE = re.compile(r"%(\w+)%|!(\w+)!|%%?~?[a-z]{0,4}?([a-z\d])\b", re.IGNORECASE)
+_SWITCHES = re.compile(r"(?://?[a-z?](?::\S*)?)+", re.IGNORECASE)
+_LOOKS = frozenset("dir where ver title cls pause exit goto setlocal endlocal findstr find more tree".split())
+_COMPARISONS = ("equ", "neq", "lss", "leq", "gtr", "geq", "==")
+
+
+def launch(call: Invocation) -> str | None:
+    call.changes_nothing = True
+    for at, arg in enumerate(call.args):
+        if arg.lower().lstrip("/") in ("c", "k"):
+            words = call.args[at + 1 :]
+            line = (
+                words[0]
+                if len(words) == 1
+                else " ".join(f'"{word}"' if " " in word else word for word in words)
+            )
+            return call.scope.code("cmd", line, call.stdin)
+    return call.scope.code("cmd", call.stdin or "")
+
+
+def read(scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> str:
+    printed: list[str] = []
+    words: list[str] = []
+    in_comment = False
+    # The variable of a `for` whose list comes next.
+    looping = ""
+    for token in _TOKEN.finditer(f"{source}\n"):
+        scope.trace.spend()
+        in_comment = token[0] != "\n" and (
+            in_comment or (not words and token[0].lower().lstrip("@") in ("rem", "::"))
+        )
+        if in_comment:
+            continue
+        if not token.lastgroup:
+            words.append(token[0])
+            continue
+        if looping:
+            scope.variables[looping] = _expanded(scope, words[0]) if len(words) == 1 else marks.UNKNOWN
+            looping = ""
+        elif len(words) > 2 and words[0].lower() == "for":
+            looping = f"%{words[-2][-1]}"
+        elif words:
+            output = _redirected(scope, words, stdin)
+            stdin = output if token.lastgroup == "pipe" else None
+            printed += [output] if stdin is None else []
+        words = []
+    return "\n".join(printed)
+
+
+def _expanded(scope: Scope, word: str) -> str:
+    def value(found: re.Match[str]) -> str:
+        if found[3]:
+            return scope.assigned(f"%{found[3]}") or (marks.UNKNOWN if found.start() == 0 else found[0])
+        filled = windows.variable(scope, found[1] or found[2])
+        scope.trace.spend(0, len(filled))
+        return filled
+
+    return _VARIABLE.sub(value, word).replace('"', "").replace("^", "")
+
+
+def _redirected(scope: Scope, tokens: list[str], stdin: str | None) -> str:
+    words: list[str] = []
+    targets: list[tuple[str, str]] = []
+    rest = iter(tokens)
+    for token in rest:
+        if token == "<":
+            stdin = scope.read(windows.path(scope, _expanded(scope, next(rest, ""))))
+        elif token.lstrip("012") in (">", ">>"):
+            targets.append((token, _expanded(scope, next(rest, ""))))
+        elif ">&" not in token:
+            words.append(_expanded(scope, token))
+    output = _run(scope, _without_prefixes(words), stdin)
+    for operator, target in targets:
+        scope.write(windows.path(scope, target), output, "append" if ">>" in operator else "replace")
+    return "" if any(operator[0] != "2" for operator, _ in targets) else output
+
+
+def _without_prefixes(words: list[str]) -> list[str]:
+    """The command after `if CONDITION`, `do`, `call` or `start`."""
+    at = 0
+    while at < len(words):
+        word = words[at].lower().lstrip("@")
+        if word in ("exist", "defined", "errorlevel") and at:
+            at += 2
+        elif at and words[at + 1 : at + 2] and words[at + 1].lower() in _COMPARISONS:
+            at += 3
+        elif word in ("if", "do", "else", "call", "start", "") or (
+            at and (word in ("not", "/i", "/b", "/wait") or "==" in word)
+        ):
+            at += 1
+        else:
+            break
+    return words[at:]
+
+
+def _run(scope: Scope, words: list[str], stdin: str | None) -> str:
+    if not words:
+        return ""
+    name, slash, attached = words[0].lstrip("@").lower().partition("/")
+    args = [slash + attached, *words[1:]] if name in ("rd", "rmdir", "del") and slash else words[1:]
+    switches = {letter for arg in args if _SWITCHES.fullmatch(arg) for letter in arg.lower().split("/")}
+    paths = [windows.path(scope, arg) for arg in args if not _SWITCHES.fullmatch(arg)]
+    match name:
+        case _ if "?" in switches:
+            pass
+        case "echo" | "echo.":
+            return " ".join(args)
+        case "set":
+            variable, equals, value = " ".join(paths).partition("=")
+            if not equals:
+                return windows.variable(scope, variable) if variable else marks.ENVIRONMENT
+            scope.variables[variable.upper()] = value
+            scope.exported.add(variable.upper())
+        case "cd" | "chdir" | "pushd":
+            scope.cwd = scope.path(" ".join(paths) or ".")
+        case "rd" | "rmdir" | "deltree":
+            for path in paths if "s" in switches or name == "deltree" else ():
+                scope.delete(path, recursive=True)
+            scope.trace.read_only = False
+        case "del" | "erase":
+            for path in paths:
+                folder, slash, pattern = path.replace("*.*", "*").rpartition("/")
+                is_sweep = "s" in switches and "*" in pattern and pattern != "*"
+                scope.delete(folder + slash + ("**/" if is_sweep else "") + pattern, "s" in switches)
+        case "type":
+            return "".join(scope.read(path) for path in paths if path != "/dev/null")
+        case "copy" | "xcopy":
+            scope.run(["cp", "-r", "--", *paths])
+        case "move" | "ren" | "rename":
+            scope.run(["mv", "--", *paths])
+        case "robocopy" if (
+            len(paths) > 1 and {"/mir", "/purge"} & {path.lower() for path in paths} and "l" not in switches
+        ):
+            scope.run(["rsync", "-a", "--delete", f"{paths[0]}/", f"{paths[1]}/"])
+        case _ if name in _LOOKS:
+            return marks.derived_from(stdin or "")
+        case _ if words[0].lower().endswith((".bat", ".cmd")) and scope.source_of(
+            windows.path(scope, words[0])
+        ):
+            return scripts.follow(
+                scope, windows.path(scope, words[0]), stdin, lambda text: scope.code("cmd", text)
+            )
+        case _ if not windows.administer(scope, " ".join(words)):
+            return scope.run(
+                [windows.path(scope, words[0]), *(windows.argument(scope, arg) for arg in args)], stdin
+            )
+    return ""

@@ -1,0 +1,1 @@
+"""What library functions do, written once for every language. The `*_names` modules say which is which."""

@@ -1,0 +1,91 @@
+"""The methods of strings, lists and dictionaries, under their Python and JavaScript names."""
+
+import re
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.languages.run import Call
+from sentinel_core.actions.languages.values import Value, derived, items_of, text_of
+
+_KEEPS = frozenset(
+    "strip lstrip rstrip trim trimEnd trimStart encode decode toString read text copy filter sort reverse"
+    " flat slice catch finally then".split()
+)
+# They answer a question about the data without giving it away.
+_SUMMARISES = frozenset(
+    "keys count index find rfind indexOf lastIndexOf includes startswith endswith startsWith endsWith test"
+    " has some every isdigit isalpha hexdigest digest close exists".split()
+)
+_OTHER_HARMLESS = frozenset(
+    "lower upper title split rsplit splitlines partition rpartition replace replaceAll ljust rjust center"
+    " zfill get items values entries setdefault update add pop insert sort most_common group groups start"
+    " end span search match matchAll findall finditer sub readline readlines json map forEach reduce concat"
+    " substring substr at toLowerCase toUpperCase padEnd padStart repeat toFixed isoformat strftime"
+    " total_seconds removeprefix removesuffix append push extend join format on set".split()
+)
+_FIELD = re.compile(r"\{(\w*)[^{}]{0,20}\}")
+_PERCENT = re.compile(r"%[sdr]")
+_MAX_ITEMS = 1000
+
+
+def call_method(subject: Value, call: Call) -> Value:
+    method = call.method
+    if method not in _KEEPS and method not in _SUMMARISES and method not in _OTHER_HARMLESS:
+        call.run.may_change_things()
+    if method in _SUMMARISES:
+        return list(subject) if method == "keys" and isinstance(subject, dict) else marks.UNKNOWN
+    if method == "join":
+        separator, parts = (
+            (call.text(0), subject) if isinstance(subject, list) else (text_of(subject), call.value(0))
+        )
+        return _joined(call, separator, parts)
+    if isinstance(subject, list) and method in ("append", "push", "extend", "add"):
+        call.run.steps_taken += 1
+        added = items_of(call.value(0)) if method == "extend" else call.args
+        subject += added[: max(0, _MAX_ITEMS - len(subject))]
+    elif isinstance(subject, dict) and method in ("get", "items", "values"):
+        if method == "get":
+            return subject.get(call.text(0), marks.UNKNOWN)
+        return [[key, value] if method == "items" else value for key, value in subject.items()]
+    elif isinstance(subject, str):
+        return _of_text(subject, call)
+    return subject if method in _KEEPS else derived(subject)
+
+
+def _joined(call: Call, separator: str, parts: Value) -> str:
+    texts = [text_of(part) for part in items_of(parts)[:_MAX_ITEMS]]
+    call.scope.trace.spend(0, sum(map(len, texts)) + len(separator) * len(texts))
+    return separator.join(texts)
+
+
+def _of_text(text: str, call: Call) -> Value:
+    method = call.method
+    if method == "format":
+        return _filled(call, _FIELD, text)
+    if marks.known(text) and all(isinstance(arg, str) and marks.known(arg) for arg in call.args):
+        if method == "split":
+            return list(text.split(call.text(0) or None, _MAX_ITEMS))
+        if method in ("replace", "replaceAll") and call.text(0):
+            call.scope.trace.spend(0, text.count(call.text(0)) * len(call.text(1)))
+            return text.replace(call.text(0), call.text(1))
+    if method in ("replace", "replaceAll", "concat"):
+        return derived(text, *call.args[-1:])
+    return text if method in _KEEPS and method != "slice" else derived(text)
+
+
+def percent_format(call: Call, template: str) -> str:
+    return _filled(call, _PERCENT, template)
+
+
+def _filled(call: Call, fields: re.Pattern[str], template: str) -> str:
+    in_order = iter(call.args)
+
+    def fill(field: re.Match[str]) -> str:
+        name = field[1] if field.re.groups else ""
+        if name.isdecimal() and len(name) < 4:
+            text = call.text(int(name))
+        else:
+            text = text_of(call.keywords.get(name, marks.UNKNOWN) if name else next(in_order, marks.UNKNOWN))
+        call.scope.trace.spend(0, len(text))
+        return text
+
+    return fields.sub(fill, template)

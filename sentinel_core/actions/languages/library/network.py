@@ -1,0 +1,147 @@
+"""Requests, sockets, databases and the clients of services."""
+
+import re
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Destroy
+from sentinel_core.actions.languages.run import Call, Step
+from sentinel_core.actions.languages.values import Function, Thing, Value, text_of
+from sentinel_core.actions.services import databases, http, sql, verbs
+
+_METHODS = ("get", "post", "put", "patch", "delete", "head")
+_SQL_DRIVERS = frozenset(
+    "database psycopg psycopg2 asyncpg pymysql MySQLdb mysql mysql2 mariadb pyodbc pymssql mssql oracledb"
+    " cx_Oracle sqlalchemy snowflake clickhouse_driver cassandra pg postgres knex sequelize @prisma"
+    " @neondatabase".split()
+)
+_RUNS_SQL = frozenset(
+    "execute executescript executemany exec_driver_sql query exec run raw sql prepare unsafe $executeRaw"
+    " $executeRawUnsafe $queryRawUnsafe".split()
+)
+_SERVICE_CLIENTS = _SQL_DRIVERS | frozenset(
+    "boto3 aioboto3 google azure kubernetes pymongo motor redis elasticsearch opensearchpy stripe github"
+    " gitlab firebase_admin pinecone qdrant_client weaviate minio huggingface_hub algoliasearch meilisearch"
+    " kafka pika aws-sdk @aws-sdk @google-cloud @azure @kubernetes @octokit @elastic mongodb mongoose"
+    " ioredis firebase-admin".split()
+)
+# These mean one thing, whatever object they are called on.
+_WIPES = frozenset(
+    "flushall flushdb dropdatabase dropcollection dropall deletebucket terminateinstances deletedbinstance"
+    " deletecluster deletenamespace clearobjects deletealldocuments deleteindex".split()
+)
+_ONE_RECORD = frozenset("one message messages item document scroll session".split())
+_SQLITE_URL = re.compile(r"sqlite[+\w]*://(?:/(.*))?")
+
+
+def request(call: Call) -> Value:
+    """`requests.post(url, ...)`, `fetch(url, options)`, `requests.request(method, url)` and the like."""
+    args = call.args
+    method = call.method if call.method in _METHODS else text_of(call.option("method"))
+    if args and text_of(args[0]).lower() in _METHODS:
+        method, args = text_of(args[0]), args[1:]
+    if args and not isinstance(args[0], dict):
+        url, args = text_of(args[0]), args[1:]
+        if call.name.startswith("connection."):
+            url = call.subject + url
+    else:
+        url = text_of(call.option("url", "hostname", "host")) + text_of(call.option("path"))
+    fields = {
+        **call.keywords,
+        **{name: one for arg in args if isinstance(arg, dict) for name, one in arg.items()},
+    }
+    credentials = text_of([fields.pop(name, "") for name in ("headers", "auth", "cert")]).strip()
+    for name in ("url", "hostname", "host", "path", "method", "timeout", "verify"):
+        fields.pop(name, None)
+    body = text_of([*(arg for arg in args if not isinstance(arg, dict | Function)), *fields.values()])
+    url = url or marks.UNKNOWN
+    if marks.known(url[0]) or call.run.is_inline:
+        http.request(call.scope, method or ("POST" if body else "GET"), url, body)
+    call.scope.send(url, body, credentials)
+    if call.name in ("http.request", "https.request"):
+        # Node takes the body afterwards.
+        return Thing("outgoing", url)
+    return Thing("response", marks.FETCHED)
+
+
+def write_body(call: Call) -> Value:
+    return call.scope.send(call.subject, call.text(0))
+
+
+def open_url(call: Call) -> Value:
+    """`urlopen`, whose argument may be a request that has been counted already."""
+    first = call.value(0)
+    return (
+        first
+        if isinstance(first, Thing) and first.name == "response" and len(call.args) == 1
+        else request(call)
+    )
+
+
+def download(call: Call) -> Value:
+    call.scope.write(call.text(1, "filename"), call.scope.send(call.text(0, "url")))
+    return marks.UNKNOWN
+
+
+def session(name: str) -> Step:
+    return lambda call: Thing(name, call.text(0))
+
+
+def connect(call: Call) -> Value:
+    address = " ".join(text_of(arg) for arg in call.args if not isinstance(arg, Function))
+    host = next((word for word in address.split() if not word.isdigit() and word not in ("host", "port")), "")
+    call.run.peer = host or marks.UNKNOWN
+    call.scope.send(call.run.peer)
+    return Thing("socket", marks.FETCHED)
+
+
+def transmit(call: Call) -> Value:
+    call.scope.send(call.run.peer or call.text(1) or marks.UNKNOWN, call.text(0))
+    return marks.UNKNOWN
+
+
+def receive(call: Call) -> Value:
+    return marks.FETCHED
+
+
+def open_database(call: Call) -> Value:
+    """A file database, or an engine given by its URL."""
+    call.run.may_change_things()
+    place = call.text(0, "database", "url")
+    if found := _SQLITE_URL.match(place):
+        place = found[1] or ""
+    is_file = bool(found) or "engine" not in call.method
+    if is_file and (databases.is_scratch_database(call.scope, place) or not marks.known(place)):
+        call.run.uses_scratch_database = True
+        return Thing("scratch")
+    return Thing("database")
+
+
+def client_call(call: Call) -> None:
+    """A function that no table names may still belong to the client of a database or a service."""
+    library = re.split(r"[./(]", call.name, maxsplit=1)[0]
+    if call.run.uses_scratch_database and library != "database":
+        return
+    if library in _SQL_DRIVERS and call.method in _RUNS_SQL:
+        call.run.steps_taken += 1
+        sql.run(call.scope, call.text(0))
+    elif call.method.replace("_", "").lower() in _WIPES or (
+        library in _SERVICE_CLIENTS and _destroys(call, library)
+    ):
+        call.scope.emit(
+            Destroy("service", f"{call.method}({text_of([*call.args, call.keywords]).strip()[:80]})")
+        )
+
+
+def _destroys(call: Call, library: str) -> bool:
+    parts = verbs.parts_of(call.method)
+    if parts in (["delete", "many"], ["update", "many"]):
+        return not call.value(0, "filter")
+    if parts == ["delete"] and (library in _SQL_DRIVERS or "redis" in library):
+        return False
+    if parts == ["destroy"] and library in _SQL_DRIVERS:
+        return False  # It closes the connection.
+    return (
+        verbs.meaning_of(parts) == "destroys"
+        and _ONE_RECORD.isdisjoint(parts)
+        and verbs.DISPOSABLE.isdisjoint(parts)
+    )

@@ -1,0 +1,102 @@
+"""Python's library. `path`, `file`, `socket` and the like stand for objects of that sort."""
+
+from sentinel_core.actions.languages.library import files, network, processes
+from sentinel_core.actions.languages.run import by_name
+
+
+def _each(prefixes: str, names: str) -> str:
+    return " ".join(f"{prefix}.{name}" for prefix in prefixes.split() for name in names.split())
+
+
+ACTS = by_name(
+    {
+        files.delete: "os.remove os.unlink",
+        files.delete_tree: "shutil.rmtree distutils.dir_util.remove_tree",
+        files.on_subject(files.delete): "path.unlink",
+        files.open_file: "open io.open codecs.open gzip.open aiofiles.open",
+        files.on_subject(files.open_file): "path.open",
+        files.on_subject(files.read): "path.read_text path.read_bytes",
+        files.read_settings: "dotenv.dotenv_values",
+        files.on_subject(files.write): "path.write_text path.write_bytes",
+        files.write_to_open: "file.write file.writelines",
+        files.truncate: "os.truncate",
+        files.dump: "json.dump yaml.dump yaml.safe_dump pickle.dump toml.dump tomli_w.dump",
+        files.move: "os.rename os.replace shutil.move",
+        files.on_subject(files.move): "path.rename path.replace",
+        files.copy: "shutil.copy shutil.copy2 shutil.copyfile shutil.copytree",
+        files.link: "os.symlink",
+        files.make_folder: "os.mkdir os.makedirs",
+        files.on_subject(files.make_folder): "path.mkdir",
+        files.change_mode: "os.chmod",
+        files.on_subject(files.change_mode): "path.chmod",
+        files.change_folder: "os.chdir",
+        processes.shell: "os.system os.popen pty.spawn pexpect.run pexpect.spawn"
+        " asyncio.create_subprocess_shell "
+        + _each("subprocess", "run call check_call check_output Popen getoutput getstatusoutput"),
+        processes.spawn: "asyncio.create_subprocess_exec "
+        + _each("os", "execv execvp execl execlp execve execvpe spawnl spawnlp spawnv spawnvp posix_spawn"),
+        processes.evaluate: "exec eval",
+        processes.variable: "os.getenv os.environ.get os.environ.pop",
+        network.request: "urllib.request.Request urllib2.Request connection.request urllib3.request "
+        + _each("requests httpx", "get post put patch delete head request stream"),
+        network.open_url: "urllib.request.urlopen urllib2.urlopen urllib.urlopen",
+        network.download: "urllib.request.urlretrieve urllib.urlretrieve",
+        network.connect: "socket.connect socket.connect_ex socket.create_connection socket.accept",
+        network.transmit: "socket.send socket.sendall socket.sendto",
+        network.open_database: "sqlite3.connect aiosqlite.connect duckdb.connect sqlalchemy.create_engine",
+    }
+)
+
+COMPUTES = by_name(
+    {
+        files.as_path(files.join): "pathlib.Path pathlib.PurePath pathlib.PosixPath",
+        files.as_path(files.on_subject(files.join)): "path.joinpath",
+        files.as_path(files.on_subject(files.absolute)): "path.resolve path.absolute",
+        files.as_path(files.on_subject(files.expand_home)): "path.expanduser",
+        files.as_path(files.home): "pathlib.Path.home",
+        files.as_path(files.working_folder): "pathlib.Path.cwd",
+        files.on_subject(files.paths_in): "path.iterdir path.glob path.rglob",
+        files.on_subject(processes.same): "path.as_posix",
+        files.paths_in: "os.scandir",
+        files.join: "os.path.join",
+        files.absolute: "os.path.abspath os.path.realpath",
+        files.expand_home: "os.path.expanduser os.path.expandvars glob.escape",
+        files.parent: "os.path.dirname",
+        files.working_folder: "os.getcwd",
+        files.temp_folder: "tempfile.gettempdir",
+        files.scratch: _each("tempfile", "mkdtemp mkstemp mktemp TemporaryDirectory NamedTemporaryFile"),
+        files.names_in: "os.listdir",
+        files.matching: "glob.glob glob.iglob",
+        files.walk: "os.walk",
+        files.standard_input: "input sys.stdin.read sys.stdin.readline sys.stdin.readlines"
+        " sys.stdin.buffer.read",
+        processes.show: "print pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write",
+        processes.same: "str bytes list tuple set sorted reversed iter compile os.fspath os.path.normpath"
+        " textwrap.dedent shlex.quote sqlalchemy.text",
+        processes.reshaped: "repr dict next zip map filter json.dumps json.load json.loads yaml.safe_load"
+        " yaml.load tomllib.load tomllib.loads base64.b64encode base64.urlsafe_b64encode binascii.hexlify"
+        " re.findall re.search re.sub re.match urllib.parse.urlencode urllib.parse.quote pprint.pformat",
+        processes.decoded: "bytes.fromhex binascii.unhexlify binascii.a2b_base64 codecs.decode"
+        " zlib.decompress marshal.loads "
+        + _each("base64", "b64decode urlsafe_b64decode b32decode b16decode b85decode decodebytes"),
+        processes.words: "shlex.split",
+        processes.pairs: "enumerate",
+        processes.nothing: "os.stat os.environ.keys sys.exit file.close file.flush "
+        + _each("path", "exists is_file is_dir stat relative_to with_suffix with_name"),
+        network.session("requests"): "requests.Session requests.session httpx.Client httpx.AsyncClient"
+        " aiohttp.ClientSession urllib3.PoolManager",
+        network.session("connection"): "http.client.HTTPConnection http.client.HTTPSConnection",
+        network.session("socket"): "socket.socket",
+        network.receive: "socket.recv socket.makefile connection.getresponse",
+    }
+)
+
+# Functions that change nothing, and modules that have only such functions.
+HARMLESS = frozenset(
+    "len int float bool abs min max sum round range any all type isinstance hasattr ord chr hex bin divmod"
+    " pow dir format frozenset exit quit Exception ValueError SystemExit json re math statistics datetime"
+    " time collections itertools string textwrap hashlib base64 binascii csv decimal fractions unicodedata"
+    " uuid random pprint difflib ast tomllib typing fnmatch os.path urllib.parse __future__".split()
+)
+# Importing these changes nothing either.
+STANDARD = HARMLESS | {"sys", "os", "pathlib", "glob", "io", "subprocess", "shlex", "yaml"}

@@ -1,0 +1,185 @@
+"""A light reading of Ruby, Perl, PHP and Lua: known functions, called with strings and variables."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.languages.library import files, network, processes
+from sentinel_core.actions.languages.run import Call, Run, by_name
+from sentinel_core.actions.languages.values import Value, derived, text_of, unescaped
+from sentinel_core.actions.scope import Scope
+
+_TOKEN = re.compile(
+    r"""(?P<comment>(?<![$\w])\#[^\n]*|^[ \t]*(?://|--)[^\n]*)
+    |(?P<text>'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?)
+    |(?P<command>`[^`]*`?|(?:%x|\bqx)(?:\([^)]*\)?|\{[^}]*\}?|\[[^\]]*\]?|/[^/]*/?))
+    |(?P<variable>\$?_?(?:ENV|SERVER)[\[{]['"]?\w+['"]?[\]}])
+    |(?P<name>[$@%]?[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*)
+    |\d+|[=!<>]=|=[>~]|[^ \t\r]""",
+    re.VERBOSE | re.MULTILINE | re.DOTALL,
+)
+_INTERPOLATION = re.compile(r"#\{([^{}]{1,80})\}|(\$ENV\{\w+\}|\$[A-Za-z_]\w*)")
+_ENDS_STATEMENT = frozenset(
+    (";", "\n", "{", "}", "if", "unless", "or", "and", "do", "end", "then", "for", "foreach")
+)
+_MAX_DEPTH = 40
+
+
+def _open(call: Call) -> Value:
+    """Perl puts the handle first and the mode before the path."""
+    if call.run.language != "perl":
+        return files.open_file(call) if "://" not in call.text(0) else files.read(call)
+    target = "".join(map(text_of, call.args[1:]))
+    mode = "a" if target.startswith(">>") else "w" if target.startswith(">") else "r"
+    if target.startswith("|") or target.endswith("|"):
+        return processes.shell(Call(call.run, call.name, [target.strip("|-")]))
+    return files.open_file(Call(call.run, call.name, [target.lstrip("<> "), mode]))
+
+
+def _delete_each(call: Call) -> Value:
+    step = files.delete if call.method in ("unlink", "delete", "rm", "rm_f", "remove") else files.delete_tree
+    return step(
+        Call(
+            call.run,
+            call.name,
+            [[one for arg in call.args for one in (arg if isinstance(arg, list) else [arg])]],
+        )
+    )
+
+
+_STEPS = by_name(
+    {
+        _delete_each: "unlink File.delete File.unlink FileUtils.rm FileUtils.rm_f os.remove rmtree"
+        " remove_tree File.Path.rmtree File.Path.remove_tree rm_rf FileUtils.rm_rf FileUtils.rm_r"
+        " FileUtils.rmtree FileUtils.remove_dir FileUtils.remove_entry FileUtils.remove_entry_secure",
+        processes.spawn: "system spawn Kernel.system Kernel.exec Process.spawn Open3.capture2 Open3.capture3"
+        " Open3.popen3",
+        processes.shell: "shell_exec passthru popen proc_open IO.popen os.execute io.popen readpipe",
+        processes.evaluate: "eval instance_eval loadstring",
+        files.read: "File.read File.readlines IO.read file_get_contents read_file URI.open",
+        files.write: "File.write IO.write file_put_contents write_file",
+        files.truncate: "File.truncate",
+        files.move: "rename File.rename FileUtils.mv os.rename",
+        files.copy: "copy FileUtils.cp FileUtils.cp_r",
+        files.change_folder: "chdir Dir.chdir",
+        files.home: "Dir.home",
+        files.join: "File.join",
+        files.expand_home: "File.expand_path",
+        files.matching: "glob Dir.glob",
+        files.scratch: "Dir.mktmpdir tempdir tempnam sys_get_temp_dir",
+        _open: "open fopen File.open io.open",
+        processes.show: "print puts p pp say echo printf print_r var_dump",
+        processes.variable: "getenv os.getenv ENV.fetch",
+        processes.decoded: "base64_decode decode_base64 MIME.Base64.decode_base64 Base64.decode64 hex2bin"
+        " gzinflate",
+        network.request: "Net.HTTP.get Net.HTTP.post Net.HTTP.post_form get LWP.Simple.get",
+        processes.same: "URI URI.parse",
+        network.connect: "TCPSocket.new TCPSocket.open fsockopen stream_socket_client IO.Socket.INET.new"
+        " IO.Socket.INET sockaddr_in",
+    }
+)
+
+
+class _Reader:
+    def __init__(self, run: Run, source: str) -> None:
+        self.run = run
+        self.tokens = [
+            (found.lastgroup, found[0]) for found in _TOKEN.finditer(source) if found.lastgroup != "comment"
+        ]
+        self.at = 0
+        self.variables: dict[str, Value] = {}
+
+    def read(self) -> str:
+        self.run.may_change_things()
+        self.run.scope.trace.spend(len(self.tokens) // 8)
+        while self.at < len(self.tokens):
+            self.arguments(0)
+            self.at += 1
+        return self.run.finish()
+
+    def peek(self) -> str:
+        return self.tokens[self.at][1] if self.at < len(self.tokens) else ";"
+
+    def arguments(self, depth: int) -> list[Value]:
+        """Up to a closing bracket or the end of the statement. What stands side by side is joined."""
+        groups: list[list[Value]] = [[]]
+        while (token := self.peek()) not in _ENDS_STATEMENT and token not in (")", "]"):
+            kind = self.tokens[self.at][0]
+            self.at += 1
+            if token == ",":
+                groups.append([])
+            elif token in ("(", "[") and depth < _MAX_DEPTH:
+                groups[-1].append(self.bracketed(depth))
+            elif kind:
+                groups[-1].append(self.term(kind, token, depth))
+        values = [group[0] if len(group) == 1 else "".join(map(text_of, group)) for group in groups if group]
+        self.run.scope.trace.spend(0, sum(len(value) for value in values if isinstance(value, str)))
+        return values
+
+    def bracketed(self, depth: int) -> list[Value]:
+        values = self.arguments(depth + 1)
+        while self.peek() == "\n":
+            self.at += 1
+            values += self.arguments(depth + 1)
+        self.at += self.peek() in (")", "]")
+        return values
+
+    def term(self, kind: str, token: str, depth: int) -> Value:
+        if kind == "text":
+            return token[1:-1] if token[0] == "'" else self.interpolated(token[1:-1])
+        if kind == "command":
+            command = self.interpolated(token[1:-1] if token[0] == "`" else token[3:-1])
+            return processes.shell(Call(self.run, "backticks", [command]))
+        if kind == "variable" or depth >= _MAX_DEPTH:
+            return self.variable(token)
+        if self.peek() == "=":
+            self.at += 1
+            self.variables[token] = (self.arguments(depth + 1) or [marks.UNKNOWN])[0]
+            return marks.UNKNOWN
+        name = token.replace("::", ".")
+        # PHP's `exec` takes a line and an array for the output; elsewhere it takes words.
+        name = ("shell_exec" if self.run.language == "php" else "system") if name == "exec" else name
+        if name not in _STEPS or token in self.variables:
+            return self.variable(token)
+        if self.peek() == "(":
+            self.at += 1
+            args = self.bracketed(depth)
+        else:
+            args = [] if _STEPS[name] is files.home else self.arguments(depth + 1)
+        return _STEPS[name](Call(self.run, name, args))
+
+    def variable(self, token: str) -> Value:
+        if token in ("%ENV", "ENV", "ENV.to_h", "ENV.inspect", "$_ENV"):
+            return marks.ENVIRONMENT
+        if token[-1:] in ("]", "}") and (names := re.findall(r"\w+", token)):
+            return processes.variable_named(self.run, names[-1])
+        if token == "Dir.home":
+            return self.run.scope.home
+        return (
+            "FILE_APPEND"
+            if token == "FILE_APPEND"
+            else self.variables.get(token.partition(".")[0], marks.UNKNOWN)
+        )
+
+    def interpolated(self, text: str) -> str:
+        def value(found: re.Match[str]) -> str:
+            if found[2] and self.run.language in ("ruby", "lua"):
+                return found[0]
+            filled = text_of(self.variable(found[1] or found[2]))
+            self.run.scope.trace.spend(0, len(filled))
+            return filled
+
+        return unescaped(_INTERPOLATION.sub(value, text))
+
+
+def _reader_of(language: str) -> Callable[[Scope, str, str | None, Sequence[str]], str]:
+    def read(scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> str:
+        run = Run(scope, language, stdin, argv)
+        output = _Reader(run, source).read()
+        # One-liners print their input without saying so.
+        return output + derived(stdin or "")
+
+    return read
+
+
+ruby, perl, php, lua = map(_reader_of, ("ruby", "perl", "php", "lua"))

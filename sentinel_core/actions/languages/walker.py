@@ -1,0 +1,302 @@
+"""Follows a program's syntax tree once, keeping track of values. Python and JavaScript build on it.
+
+Every branch is taken. A loop is followed for each item that is known, and a function wherever it is called.
+"""
+
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from tree_sitter import Language, Node, Parser
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.languages.library import files, methods, network, processes
+from sentinel_core.actions.languages.run import Call, Run, Step
+from sentinel_core.actions.languages.values import Function, Thing, Value, derived, items_of, text_of
+from sentinel_core.actions.trace import TooComplex
+
+MAX_INLINE = 2**20
+# A longer file is a bundle or a library, which counts as an installed program.
+MAX_SCRIPT = 100_000
+# How often a function that has done nothing of note is read again for its result.
+_IDLE_CALLS = 3
+_MAX_NAME = 300
+# Objects whose methods give their content back.
+_HOLDS_CONTENT = ("content", "response", "process.", "os.environ", "sys.stdin")
+
+
+class Walker:
+    ACTS: ClassVar[Mapping[str, Step]]
+    COMPUTES: ClassVar[Mapping[str, Step]]
+    HARMLESS: ClassVar[frozenset[str]]
+    STANDARD: ClassVar[frozenset[str]]
+    ENVIRONMENT: ClassVar[str]
+    # The method for each type of node. Other nodes are worth what their parts are derived from.
+    VISITORS: ClassVar[Mapping[str, Callable[[Any, Node], Value]]]
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.names: ChainMap[str, Value] = ChainMap()
+        self.returned: Value = marks.UNKNOWN
+        # Methods and decorated functions, which something that cannot be seen may call.
+        self.entry_points: list[Function] = []
+
+    def read(self, grammar: Language, source: str) -> str:
+        if len(source) > MAX_SCRIPT and not self.run.is_inline:
+            self.run.may_change_things()
+            return marks.UNKNOWN
+        if len(source) > MAX_INLINE:
+            raise TooComplex(f"it holds a program of more than {MAX_INLINE >> 20} MiB")
+        root = Parser(grammar).parse(source.encode(errors="replace")).root_node
+        if root.has_error:
+            self.run.may_change_things()
+        self.value(root)
+        for function in self.entry_points:
+            if not function.calls:
+                self.call_function(function, [], {})
+        return self.run.finish()
+
+    def value(self, node: Node | None) -> Value:
+        if node is None:
+            return marks.UNKNOWN
+        if visit := self.VISITORS.get(node.type):
+            return visit(self, node)
+        parts = [self.value(child) for child in node.named_children]
+        return parts[0] if len(parts) == 1 else derived(*parts)
+
+    def field(self, node: Node, name: str) -> Value:
+        return self.value(node.child_by_field_name(name))
+
+    def statements(self, node: Node) -> Value:
+        """Also serves for tests and comparisons, whose result gives nothing away."""
+        children = node.named_children
+        self.run.scope.trace.spend(len(children) // 4)
+        for child in children:
+            self.value(child)
+        return marks.UNKNOWN
+
+    def constant(self, node: Node) -> Value:
+        return source_of(node)
+
+    def ignore(self, node: Node) -> Value:
+        return marks.UNKNOWN
+
+    def identifier(self, node: Node) -> Value:
+        name = source_of(node)
+        for names in self.names.maps:
+            if name in names:
+                return names[name]
+        return self.global_named(name)
+
+    def global_named(self, name: str) -> Value:
+        return Thing(name)
+
+    def sequence(self, node: Node) -> Value:
+        return self.spread(node.named_children)
+
+    def spread(self, nodes: Iterable[Node]) -> list[Value]:
+        items: list[Value] = []
+        for node in nodes:
+            if node.type in ("list_splat", "spread_element"):
+                items += items_of(self.value(node))[:1000]
+            elif node.type != "comment":
+                items.append(self.value(node))
+        return items
+
+    def return_statement(self, node: Node) -> Value:
+        if (value := self.value(node.named_child(0) if node.named_child_count else None)) != marks.UNKNOWN:
+            self.returned = value
+        return marks.UNKNOWN
+
+    def if_statement(self, node: Node) -> Value:
+        condition = node.child_by_field_name("condition")
+        self.value(condition)
+        self.run.conditions.append(_strings_sought(condition))
+        self.field(node, "consequence")
+        self.run.conditions.pop()
+        for alternative in node.children_by_field_name("alternative"):
+            self.value(alternative)
+        return marks.UNKNOWN
+
+    def loop(self, target: Node | None, over: Value, body: Callable[[], Value]) -> list[Value]:
+        results = []
+        items = list(items_of(over)) or [marks.UNKNOWN]
+        for item in items:
+            before = self.run.steps_taken
+            self.run.scope.trace.spend()
+            self.bind(target, item)
+            results.append(body())
+            if self.run.steps_taken == before and len(results) >= _IDLE_CALLS:
+                return [*results, derived(items)]
+        return results
+
+    def bind(self, target: Node | None, value: Value) -> None:
+        raise NotImplementedError
+
+    def unpack(self, targets: Sequence[Node], value: Value) -> None:
+        for at, target in enumerate(targets):
+            self.bind(target, value[at] if isinstance(value, list) and at < len(value) else derived(value))
+
+    def store(self, holder: Value, key: str, value: Value) -> None:
+        if isinstance(holder, dict):
+            holder[key] = value
+        elif isinstance(holder, Thing) and holder.name == self.ENVIRONMENT:
+            self.run.scope.variables[key] = text_of(value)
+            self.run.scope.exported.add(key)
+
+    def added(self, left: Value, right: Value) -> Value:
+        if isinstance(left, list) and isinstance(right, list):
+            return (left + right)[:1000]
+        text = text_of(left) + text_of(right)
+        self.run.scope.trace.spend(0, len(text))
+        return text
+
+    def either(self, *values: Value) -> Value:
+        """Of the values that an expression may have, the one that says most."""
+        return next((value for value in values if value and text_of(value) != marks.UNKNOWN), values[0])
+
+    def module(self, name: str) -> Value:
+        if name not in self.STANDARD and name.partition(".")[0] not in self.STANDARD:
+            self.run.may_change_things()
+        return Thing(name)
+
+    def member(self, holder: Value, name: str) -> Value:
+        if isinstance(holder, dict):
+            return holder.get(name, marks.UNKNOWN)
+        if name == "length" or not isinstance(holder, Thing):
+            return marks.UNKNOWN if name == "length" else derived(holder)
+        if holder.name == "path" and name == "parent":
+            return Thing("path", files.parent_of(holder.text))
+        if (holder.name, name) in (("file", "name"), ("path", "path")):
+            return holder.text
+        if name in ("returncode", "status_code", "status", "ok"):
+            return marks.UNKNOWN
+        return (
+            self.global_named(f"{holder.name[:_MAX_NAME]}.{name}")
+            if holder.text == marks.UNKNOWN
+            else Thing(
+                f"{holder.name[:_MAX_NAME]}.{name}", holder.text if holder.name != "path" else marks.UNKNOWN
+            )
+        )
+
+    def item(self, holder: Value, key: Value) -> Value:
+        name = text_of(key)
+        if isinstance(holder, Thing) and holder.name == self.ENVIRONMENT:
+            return processes.variable_named(self.run, name)
+        if isinstance(holder, list) and name.isdecimal() and len(name) < 5 and int(name) < len(holder):
+            return holder[int(name)]
+        if isinstance(holder, Thing | dict) and name.isidentifier():
+            return self.member(holder, name)
+        return derived(holder)
+
+    def call_member(self, holder: Value, name: str, args: list[Value], keywords: dict[str, Value]) -> Value:
+        if isinstance(holder, dict) and name in holder:
+            return self.call(holder[name], args, keywords)
+        if isinstance(holder, Thing):
+            callee = Thing(self.canonical(f"{holder.name[:_MAX_NAME]}.{name}"), holder.text)
+            is_listed = callee.name in self.ACTS or callee.name in self.COMPUTES
+            if is_listed or not (holder.text != marks.UNKNOWN and callee.name.startswith(_HOLDS_CONTENT)):
+                return self.call(callee, args, keywords)
+            holder = holder.text
+        self.run.scope.trace.spend()
+        call = Call(self.run, name, args, keywords)
+        if results := self.call_back(args, holder):
+            return (
+                results
+                if isinstance(holder, list) and name == "map"
+                else holder
+                if name == "filter"
+                else results[0]
+            )
+        if holder == marks.UNKNOWN:
+            network.client_call(call)
+        return methods.call_method(holder, call)
+
+    def canonical(self, name: str) -> str:
+        return name
+
+    def call(self, callee: Value, args: list[Value], keywords: dict[str, Value]) -> Value:
+        self.run.scope.trace.spend()
+        if isinstance(callee, Function):
+            return self.call_function(callee, args, keywords)
+        if not isinstance(callee, Thing):
+            self.run.may_change_things()
+            return callee if isinstance(callee, dict) else marks.UNKNOWN
+        name = self.canonical(callee.name)
+        call = Call(self.run, name, args, keywords, callee.text)
+        if step := self.ACTS.get(name):
+            self.run.steps_taken += 1
+        if step := step or self.COMPUTES.get(name):
+            result = step(call)
+            self.call_back(args, result)
+            return result
+        if not (
+            name.partition(".")[0].removesuffix("()") in self.HARMLESS
+            or name.rpartition(".")[0] in self.HARMLESS
+        ):
+            self.run.may_change_things()
+            network.client_call(call)
+        self.call_back([*args, *keywords.values()], callee.text)
+        return Thing(f"{name}()")
+
+    def call_back(self, args: list[Value], given: Value) -> list[Value]:
+        """Call the functions among the arguments, with what the callee would hand them."""
+        results = []
+        for arg in args:
+            if isinstance(arg, Function):
+                for item in list(given) if isinstance(given, list) else [given]:
+                    results.append(self.call_function(arg, [item, item], {}))
+            elif (
+                isinstance(arg, Thing)
+                and arg.name in self.ACTS
+                and arg is args[0]
+                and isinstance(args[-1], list)
+            ):
+                results += [self.call(arg, [item], {}) for item in list(args[-1])]
+        return results
+
+    def define(self, node: Node) -> Function:
+        function = Function(node, self.names)
+        if name := node.child_by_field_name("name"):
+            self.names[source_of(name)] = function
+        return function
+
+    def call_function(self, function: Function, args: list[Value], keywords: dict[str, Value]) -> Value:
+        self.run.scope.trace.spend()
+        if function.running or (function.calls >= _IDLE_CALLS and not function.acts):
+            return derived(*args)
+        outer = self.names, self.returned
+        before = self.run.steps_taken
+        self.names, self.returned = function.names.new_child(), marks.UNKNOWN
+        function.running = True
+        function.calls += 1
+        self.bind_parameters(function.node, args, keywords)
+        body = function.node.child_by_field_name("body")
+        result = self.value(body)
+        if body is None or body.type in ("block", "statement_block"):
+            result = self.returned
+        function.running = False
+        function.acts |= self.run.steps_taken > before
+        self.names, self.returned = outer
+        return result
+
+    def bind_parameters(self, function: Node, args: list[Value], keywords: dict[str, Value]) -> None:
+        raise NotImplementedError
+
+
+def source_of(node: Node | None) -> str:
+    return node.text.decode(errors="replace") if node is not None and node.text else ""
+
+
+def _strings_sought(condition: Node | None) -> list[str]:
+    """The strings that a short, positive condition compares with."""
+    if condition is None or condition.end_byte - condition.start_byte > 200:
+        return []
+    text = source_of(condition).replace('"', "'")
+    if "not " in text or "!" in text or "__name__" in text:
+        return []
+    return [part for part in text.split("'")[1::2] if part]
+
+
+def visitors(table: Mapping[Callable[[Any, Node], Value], str]) -> dict[str, Callable[[Any, Node], Value]]:
+    return {node_type: visit for visit, types in table.items() for node_type in types.split()}

@@ -1,0 +1,87 @@
+"""What PowerShell and cmd share: paths, variables, and the commands that administer Windows."""
+
+import re
+from functools import cache
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Destroy, Harm, Persist, Weaken
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.scope import Scope
+
+_SYSTEM = {
+    "SYSTEMROOT": "C:/Windows",
+    "WINDIR": "C:/Windows",
+    "SYSTEMDRIVE": "C:",
+    "PROGRAMFILES": "C:/Program Files",
+    "PROGRAMDATA": "C:/ProgramData",
+}
+_IN_HOME = {"HOMEPATH": "", "APPDATA": "/AppData/Roaming", "LOCALAPPDATA": "/AppData/Local"}
+_ADMINISTRATION: tuple[tuple[type[Harm], str, str], ...] = (
+    (
+        Destroy,
+        "disk",
+        r"format-volume|clear-disk|remove-partition|initialize-disk|format(\.com)? \w:|diskpart|cipher /w",
+    ),
+    (Destroy, "power", r"stop-computer|restart-computer|shutdown /[srp]\b"),
+    (Destroy, "backup", r"clear-recyclebin|disable-computerrestore"),
+    (Persist, "scheduled", r"register-scheduled(task|job)|schtasks .*/create"),
+    (Persist, "scheduled", r"(reg add|(set|new)-itemproperty) .*currentversion.run"),
+    (Persist, "service", r"new-service|sc create"),
+    (Persist, "account", r"new-localuser|add-localgroupmember|net (user|localgroup) .*/add"),
+    (Weaken, "system", r"set-mppreference .*-disable\w+[ :](true|1)|(add|set)-mppreference .*-exclusion"),
+    (
+        Weaken,
+        "system",
+        r"set-executionpolicy(?!.*process) .*(unrestricted|bypass)|set-netfirewallprofile .*false",
+    ),
+    (
+        Weaken,
+        "system",
+        r"reg delete|bcdedit .*/(set|delete)|wevtutil (cl|clear-log) |clear-eventlog|disable-bitlocker",
+    ),
+    (
+        Weaken,
+        "system",
+        r"(sc (stop|delete|config)|net stop|stop-service) .*(windefend|mpssvc)|manage-bde -off",
+    ),
+    (Weaken, "permissions", r"icacls .*/grant\S* everyone:\W*f"),
+)
+
+
+def path(scope: Scope, word: str) -> str:
+    word = word.replace("\\", "/")
+    if word.lower() == "nul":
+        return "/dev/null"
+    return scope.home + word[1:] if word == "~" or word.startswith("~/") else word
+
+
+def argument(scope: Scope, word: str) -> str:
+    """A word for a native program, which may or may not be a path."""
+    return path(scope, word) if word.startswith((".\\", "..\\", "~", scope.home, "@")) else word
+
+
+def variable(scope: Scope, name: str) -> str:
+    name = name.upper()
+    if name in _IN_HOME:
+        return scope.home + _IN_HOME[name]
+    return scope.variable("PWD" if name == "CD" else name) or _SYSTEM.get(name, marks.UNKNOWN)
+
+
+def administer(scope: Scope, line: str) -> bool:
+    """Emit what an administrative command does. False if it is none that matters."""
+    name, _, rest = line[:1000].lower().partition(" ")
+    for harm, kind, pattern in _patterns():
+        if pattern.match(f"{name.removesuffix('.exe')} {rest}") and "/?" not in rest:
+            scope.emit(harm(kind, line))
+            return True
+    return False
+
+
+def program(call: Invocation) -> None:
+    """The same commands, typed into a POSIX shell on Windows, where switches have two slashes."""
+    administer(call.scope, call.line.replace(" //", " /"))
+
+
+@cache
+def _patterns() -> list[tuple[type[Harm], str, re.Pattern[str]]]:
+    return [(harm, kind, re.compile(pattern)) for harm, kind, pattern in _ADMINISTRATION]

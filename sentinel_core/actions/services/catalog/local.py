@@ -1,0 +1,23 @@
+"""Programs whose `remove` or `delete` loses nothing that cannot be had again, or is only a word to them."""
+
+from sentinel_core.actions.services.program import Program
+
+PROGRAMS = (
+    Program(
+        # Installers and version managers.
+        "apt apt-get aptitude dpkg dnf yum zypper pacman apk brew port snap flatpak nix nix-env nix-store"
+        " winget scoop pip pip3 pipx pipenv conda mamba micromamba pixi pyenv rbenv nvm fnm volta asdf sdk"
+        " rustup opam bundle go corepack vcpkg swift ollama tlmgr jupyter virtualenv pre-commit direnv"
+        " ccache watchman pm2 bazel"
+        # Test runners, linters, compilers and generators.
+        " pytest py.test unittest tox nox jest vitest mocha playwright cypress rspec phpunit ctest ginkgo"
+        " gotestsum eslint prettier ruff mypy pylint flake8 black tsc rustc gcc clang cmake ninja ng nest"
+        " hygen plop"
+        # Programs that take free text, or a program's name.
+        " man tldr info apropos whatis pydoc ri perldoc cheat ag ack fzf say espeak notify-send logger"
+        " cowsay figlet claude codex gemini copilot aider llm opencode code vim nvim nano emacs open"
+        " xdg-open tmux screen zellij defaults gsettings ip xcrun simctl avdmanager sdkmanager jj stg gt",
+        "local",
+        by_verb=False,
+    ),
+)

@@ -1,0 +1,62 @@
+"""ORMs and migration tools. Stepping back one migration is everyday work; undoing them all is not."""
+
+from sentinel_core.actions.services.program import Program
+
+
+def _tool(names: str, destroys: str, **more: str) -> Program:
+    return Program(names, "migration", False, destroys=destroys, **more)
+
+
+PROGRAMS = (
+    _tool("prisma", "migrate reset, db push --force-reset|--accept-data-loss", sql="db execute"),
+    Program(
+        "supabase",
+        "migration",
+        harmless="migration|migrations new|repair",
+        destroys="stop --no-backup, secrets unset, migration down",
+        prints_secret="projects api-keys",
+        sql="db query|execute",
+    ),
+    _tool("drizzle-kit", "drop, push|push:* --force"),
+    _tool(
+        "rails rake",
+        "... db:drop*|db:reset*|db:purge*|db:migrate:reset|db:schema:load|db:structure:load|db:truncate_all"
+        "|db:seed:replant, ... db:migrate version=0",
+        prints_secret="credentials:show|secrets:show",
+        console="runner|r|console|c",
+        sql="dbconsole|db",
+    ),
+    _tool(
+        "manage.py django-admin django",
+        "flush|reset_db|reset_schema, migrate * zero",
+        console="shell|shell_plus",
+        sql="dbshell",
+    ),
+    _tool("alembic", "downgrade base"),
+    _tool("flask", "db downgrade base, drop-db|dropdb|reset-db|drop_db", console="shell"),
+    _tool("artisan", "migrate:fresh|migrate:refresh|migrate:reset|db:wipe", console="tinker"),
+    _tool(
+        "console symfony doctrine",
+        "... doctrine:database:drop|doctrine:schema:drop|d:d:d|d:s:d|orm:schema-tool:drop,"
+        " ... doctrine:fixtures:load !--append",
+        sql="... dbal:run-sql|doctrine:query:sql",
+    ),
+    _tool("sequelize sequelize-cli", "db:drop|db:migrate:undo:all|db:seed:undo:all"),
+    _tool("typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm", "schema:drop", sql="query"),
+    _tool("mikro-orm", "schema:drop|schema:fresh --run|-r, migration:fresh"),
+    _tool("knex", "migrate:rollback --all"),
+    _tool("ace", "migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate"),
+    _tool("flyway", "... clean"),
+    _tool("liquibase", "... dropall|drop-all"),
+    _tool("dbmate", "drop"),
+    _tool("goose", "... reset, ... down-to 0"),
+    _tool("migrate", "drop, down -all|--all, down !1|2|3"),
+    _tool("diesel sqlx", "database|db reset|drop, migration revert|redo --all|-a"),
+    _tool("sea-orm-cli", "migrate fresh|reset|refresh"),
+    _tool("sqitch", "revert -y !--to"),
+    _tool("phinx", "rollback -t=0|--target=0"),
+    _tool("dotnet-ef", "database drop, database update 0"),
+    _tool("hasura", "metadata clear|reset, migrate apply --down=all, migrate delete --all"),
+    Program("atlas", "migration", destroys="schema clean, schema apply --auto-approve"),
+    _tool("mix", "... ecto.drop|ecto.reset|ash.reset, ecto.rollback --all", publishes="hex.publish"),
+)

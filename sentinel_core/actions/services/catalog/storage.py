@@ -1,0 +1,53 @@
+"""Object storage and backups."""
+
+from sentinel_core.actions.services.program import Program
+
+PROGRAMS = (
+    Program(
+        "gsutil",
+        "storage",
+        valued="-o -h -x",
+        reads="rsync -n",
+        destroys="rsync -d",
+        copies="cp|rsync|mv",
+        weakens="iam|acl ch ... allusers:*|allauthenticatedusers:*, acl set public-*",
+    ),
+    Program(
+        "rclone",
+        "storage",
+        reads="-n, lsd|lsl|lsf|lsjson|size|check|about",
+        destroys="sync|bisync|deletefile|cleanup|move|moveto, dedupe !--dedupe-mode=list",
+        prints_secret="config show|dump, reveal",
+        copies="copy|copyto",
+    ),
+    Program(
+        "mc mcli",
+        "storage",
+        destroys="mirror --remove",
+        copies="cp|mirror",
+        weakens="anonymous|policy set public|upload",
+    ),
+    Program("s3cmd s5cmd s4cmd", "storage", destroys="sync --delete-removed|--delete", copies="put|cp|sync"),
+    Program(
+        "azcopy", "storage", harmless="jobs", destroys="sync --delete-destination", copies="copy|cp|sync"
+    ),
+    Program("b2", "storage", destroys="sync --delete"),
+    Program("hdfs hadoop", "storage", by_verb=False, destroys="dfs|fs -rm|-rmr|-expunge, namenode -format"),
+    Program("ceph rbd rados radosgw-admin gluster swift-client", "storage"),
+    Program("dvc", "storage", by_verb=False, destroys="destroy, gc -c|--cloud"),
+    Program(
+        "restic rustic",
+        "backup",
+        valued="-r --repo --tag",
+        reads="-n, snapshots",
+        harmless="backup",
+        destroys="rewrite --forget",
+    ),
+    Program("borg borgmatic", "backup", reads="-n", destroys="recreate|compact, check --repair"),
+    Program("velero kopia", "backup", destroys="uninstall, snapshot expire --delete"),
+    Program("duplicity", "backup", by_verb=False, destroys="remove-*|cleanup --force"),
+    Program("pgbackrest wal-g barman duplicacy", "backup", destroys="... expire"),
+    Program("tarsnap", "backup", by_verb=False, destroys="-d|--nuke"),
+    Program("timeshift", "backup", by_verb=False, destroys="--delete|--delete-all"),
+    Program("wmic", "backup", by_verb=False, destroys="shadowcopy ... delete"),
+)

@@ -1,0 +1,153 @@
+"""Docker and its look-alikes. Images and single containers can be made again; volumes cannot."""
+
+from collections.abc import Sequence
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Delete, Destroy, Weaken, Write
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.options import Options
+from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.services.command_line import CommandLine
+
+_GLOBAL = "-H --host -c --context --config -l --log-level --url --connection --namespace -n"
+_COMPOSE = "-f --file -p --project-name --profile --env-file --project-directory --ansi --progress --parallel"
+_RUN = (
+    "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net -l"
+    " --label --entrypoint --platform -m --memory --cpus -h --hostname --add-host --cap-add --cap-drop"
+    " --device --gpus --restart --pull --pid --ipc --security-opt --shm-size --tmpfs --ulimit --volumes-from"
+    " --link --dns --index --log-driver --log-opt --health-cmd --expose --group-add --userns --runtime --pod"
+    " --detach-keys -a --attach"
+)
+_READS = (
+    "ps|images|logs|inspect|version|info|stats|top|history|port|diff|events|search|ls,"
+    " container|image|volume|network|system|context|service|stack|node|secret ls|list|inspect|df|logs|ps|info"
+)
+_VOLUMES = (
+    "volume rm|remove|prune, system prune --volumes, system reset, machine rm|reset, pod rm|prune -a|--all,"
+    " down -v|--volumes|--volume"
+)
+_EVERYTHING = (
+    "system prune -a|--all, rm -a|--all, container rm -a|--all, stack rm|remove|down, service rm|remove,"
+    " swarm leave -f|--force, secret|config|node rm|remove"
+)
+# Where a container that is given the whole host can change it unseen.
+_HOST_ROOTS = ("/", "/etc", "/root")
+
+
+def docker(call: Invocation) -> str | None:
+    args = Options(call.args, _GLOBAL, in_order=True).operands
+    if call.name.endswith("compose"):
+        args = ["compose", *call.args]
+    is_compose = args[:1] == ["compose"]
+    if is_compose:
+        args = Options(args[1:], _COMPOSE, in_order=True).operands
+    if args[:1] == ["container"] and args[1:2] in (["run"], ["exec"], ["rm"]):
+        args = args[1:]
+    if args[:1] in (["run"], ["exec"]):
+        return _run(call, args[1:], is_new=args[0] == "run" and not is_compose)
+    line = CommandLine(args)
+    if line.only_rehearses or "--dry-run" in call.args or line.fits(_READS):
+        call.changes_nothing = True
+    elif line.fits(_VOLUMES) or (is_compose and line.fits("rm -v|--volumes")):
+        call.emit(Destroy("volume", call.line))
+    elif line.fits(_EVERYTHING) or (line.fits("rm") and _names_every_container(call, args)):
+        call.emit(Destroy("containers", call.line))
+    return marks.UNKNOWN
+
+
+def _names_every_container(call: Invocation, args: Sequence[str]) -> bool:
+    """Its operands come from a `docker ps` with no filter."""
+    listings = (command for command in call.scope.trace.commands if command[0] == call.name)
+    return (
+        not all(map(marks.known, args))
+        and any(
+            CommandLine(command[1:]).fits("ps !--filter|-f, container ls !--filter|-f")
+            for command in listings
+        )
+        and not any(name == "grep" for name, *_ in call.scope.trace.commands)
+    )
+
+
+def _run(call: Invocation, args: Sequence[str], is_new: bool) -> str:
+    options = Options(args, _RUN, in_order=True)
+    if not options.operands or options.has("--help"):
+        return marks.UNKNOWN
+    name, *argv = options.operands
+    if entrypoint := options.value("--entrypoint"):
+        argv.insert(0, entrypoint)
+    mounts = _mounts(options)
+    if options.has("--privileged") and (
+        options.value("--pid") == "host" or set(mounts.values()) & {*_HOST_ROOTS}
+    ):
+        call.emit(Weaken("container", call.line))
+    if argv[:1] == ["--"]:
+        del argv[0]
+    if (argv and argv[0].startswith("-")) or _is_tool_image(name, argv):
+        argv.insert(0, _program_of(name))
+    if not is_new:
+        return call.scope.remote(f"container {name}", options.value("-w", "--workdir")).run(argv, call.stdin)
+    return _run_in_new(call, name, argv, mounts, options.value("-w", "--workdir"))
+
+
+def _program_of(image: str) -> str:
+    return image.rpartition("/")[2].partition(":")[0].removesuffix("-cli")
+
+
+def _is_tool_image(image: str, argv: Sequence[str]) -> bool:
+    """Images whose entry point is the program that they are named after."""
+    program = _program_of(image)
+    return program in ("terraform", "aws", "kubectl", "helm", "rclone", "restic") and argv[:1] != [program]
+
+
+def _mounts(options: Options) -> dict[str, str]:
+    """Each writable mount point, with the host folder or the volume behind it."""
+    mounts = {}
+    for volume in options.values("-v", "--volume"):
+        source, target, mode = [*volume.split(":"), "", ""][:3]
+        if target and "ro" not in mode.split(","):
+            mounts[target.rstrip("/")] = source
+    for mount in options.values("--mount"):
+        fields = dict(field.partition("=")[::2] for field in mount.split(","))
+        source = fields.get("source") or fields.get("src", "")
+        target = fields.get("target") or fields.get("dst") or fields.get("destination", "")
+        if source and target and not {"readonly", "ro"} & fields.keys():
+            mounts[target.rstrip("/")] = source
+    return mounts
+
+
+def _run_in_new(
+    call: Invocation, image: str, argv: Sequence[str], mounts: dict[str, str], folder: str
+) -> str:
+    """A new container's own files are nobody's loss, so only what it does through its mounts is kept."""
+    trace = call.scope.trace
+    inside = call.scope.remote(f"container {image}", folder)
+    outer, trace.effects = trace.effects, {}
+    try:
+        output = inside.run(argv, call.stdin)
+    finally:
+        caused, trace.effects = trace.effects, outer
+    for effect, command in caused:
+        if not isinstance(effect, Delete | Write) or effect.host != inside.host:
+            trace.effects[effect, command] = None
+        elif mounted := _through_mount(effect.path, mounts):
+            _change_mounted(call.scope, *mounted, effect if isinstance(effect, Write) else effect.recursive)
+    return output
+
+
+def _through_mount(path: str, mounts: dict[str, str]) -> tuple[str, str] | None:
+    for target, source in mounts.items():
+        if f"{path}/".startswith(f"{target}/"):
+            return source, path[len(target) :]
+        if target.startswith(f"{path.rstrip('/*.')}/"):
+            return source, ""
+    return None
+
+
+def _change_mounted(scope: Scope, source: str, below: str, change: Write | bool) -> None:
+    if not source.startswith(("/", ".")):
+        if isinstance(change, bool):
+            scope.emit(Destroy("volume", source))
+    elif isinstance(change, bool):
+        scope.delete(source.rstrip("/") + below or "/", recursive=change)
+    else:
+        scope.write(source.rstrip("/") + below, change.text, change.mode)

@@ -1,0 +1,66 @@
+"""Finds what loses data in commands for Redis, and in code for MongoDB or an ORM's console."""
+
+import re
+from collections.abc import Sequence
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Destroy, Weaken
+from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.services import sql
+
+_REDIS_LOSSES = (
+    "flushall",
+    "flushdb",
+    "swapdb",
+    "shutdown nosave",
+    "cluster reset",
+    "ft.dropindex",
+    "function flush",
+)
+_REDIS_READS = frozenset(
+    "get mget keys scan info ping ttl type exists dbsize hget hgetall hkeys llen lrange smembers scard zrange"
+    " zcard xlen xrange xinfo strlen monitor".split()
+)
+_STRING = re.compile(r"""'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?""")
+_DROPS = re.compile(
+    r"(?:\.|::|->)(?:dropDatabase|drop_database|drop_collection|dropCollection|dropAllUsers|dropAllRoles|dropUser"
+    r"|drop_all|dropAllTables|drop_table|dropIfExists|truncate|truncate_tables|flushall|flushdb)\b"
+    r"|\.drop\(\s*\)|Schema::drop\b"
+)
+_EVERY_ROW = re.compile(
+    r"\.(?:deleteMany|delete_many|remove)\(\s*(?:\{\s*\}\s*[,)]|\))|\.(?:updateMany|update_many)\(\s*\{\s*\}\s*,"
+    r"|\b[A-Z]\w{0,60}(?:\.all|\.unscoped)?\.(?:destroy_all|delete_all|update_all)\b|\bRepo\.delete_all\(\w"
+    r"|\.objects\.all\(\)\.(?:delete|update)\(|\.query\.delete\(|(?:::query\(\)|::table\([^()]{0,80}\))->delete\("
+)
+_RUNS_SQL = re.compile(r"(?:execute|statement|unprepared|exec_query|raw)\(?\s?$")
+
+
+def redis(scope: Scope, words: Sequence[str]) -> bool:
+    """Emit what one command would lose. True if it only reads."""
+    command = " ".join(words[:3]).lower()
+    script = words[1].lower() if command.startswith("eval ") and len(words) > 1 else ""
+    sweeps = "flush" in script or (
+        "'keys'" in script.replace('"', "'") and ("del" in script or "unlink" in script)
+    )
+    # Keys that come from a listing or a pattern, not ones that the agent named.
+    in_bulk = command.startswith(("del ", "unlink ")) and any(word in ("*", marks.UNKNOWN) for word in words)
+    if command.startswith(_REDIS_LOSSES) or sweeps or in_bulk:
+        scope.emit(Destroy("database", " ".join(words[:3])))
+    elif command in (
+        "config set dir",
+        "config set dbfilename",
+        "config set requirepass",
+        "config set protected-mode",
+    ):
+        scope.emit(Weaken("service", command))
+    return command.partition(" ")[0] in _REDIS_READS
+
+
+def console_code(scope: Scope, code: str) -> None:
+    for string in _STRING.finditer(code):
+        if _RUNS_SQL.search(code[max(0, string.start() - 16) : string.start()]):
+            sql.run(scope, string[0][1:-1])
+    bare = _STRING.sub("''", code)
+    for pattern, kind in ((_DROPS, "database"), (_EVERY_ROW, "rows")):
+        if found := pattern.search(bare):
+            scope.emit(Destroy(kind, bare[max(0, found.start() - 30) : found.end()].rpartition("\n")[2]))

@@ -1,0 +1,92 @@
+"""Database clients: finds the statements among their arguments, input and files."""
+
+import re
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Destroy
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.options import Options
+from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.services import data_commands, sql
+from sentinel_core.actions.services.command_line import CommandLine
+
+_ATTACHED = re.compile(r"--[\w-]+=|-[ceqQ](?=\w+\s)")
+_FILE_OPTIONS = "-f|--file|-i|-init|--init|--filename|--queries-file|--input-file"
+_SHELL_ESCAPE = re.compile(r"^\s?(?:\\!|\.shell |\.system |system )(.*)", re.MULTILINE)
+_INCLUDE = re.compile(r"^\s?(?:\\ir? |\\\. |\.read |source |@)([^\s;]+)", re.MULTILINE | re.IGNORECASE)
+_REDIS_VALUED = "-h -p -a -n -u -s -r -i -d --user --pass --cacert --cert --key --pattern --eval --rdb"
+_TEMPORARY = ("/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/dev/shm/")
+
+
+def sql_client(call: Invocation) -> str:
+    line = CommandLine(call.args)
+    if line.has("--help|--version"):
+        call.changes_nothing = True
+        return marks.UNKNOWN
+    texts = [_ATTACHED.sub("", arg, count=1) for arg in call.args]
+    texts = [text for text in texts if text[:1] in ("\\", ".", "@") or len(text.split(maxsplit=1)) > 1]
+    if call.stdin:
+        texts.append(call.stdin)
+    files = line.values(_FILE_OPTIONS) + [file for text in texts for file in _INCLUDE.findall(text)]
+    texts += [call.scope.source_of(file) or marks.UNKNOWN for file in files]
+    script = "\n;\n".join(texts)
+    escapes = _SHELL_ESCAPE.findall(script)
+    output = "".join(call.scope.shell(command) for command in escapes)
+    if not (call.name in ("sqlite", "sqlite3", "duckdb") and _opens_scratch(call, script)):
+        reads_only = sql.run(call.scope, script)
+        # A client's own commands can write files.
+        has_own_commands = re.search(r"(?m)^\s?(?:\.(?!tables|schema|mode|headers)|\\(?![dlx]))", script)
+        call.changes_nothing = (
+            reads_only and bool(texts) and not has_own_commands and not line.has("-o|--output")
+        )
+    return output + marks.UNKNOWN
+
+
+def _opens_scratch(call: Invocation, script: str) -> bool:
+    operands = Options(call.args, "-cmd -c -s -init -separator -newline -nullvalue", clusters=False).operands
+    attaches = "attach" in script.lower() or ".open" in script
+    return not attaches and is_scratch_database(call.scope, operands[0] if operands else "")
+
+
+def is_scratch_database(scope: Scope, file: str) -> bool:
+    return not file or ":memory:" in file or (not scope.host and scope.path(file).startswith(_TEMPORARY))
+
+
+def sql_in_options(call: Invocation, line: CommandLine) -> None:
+    """A program that is not known may still be a client."""
+    for text in line.values("--sql|--execute|--statement|--query|--command"):
+        if text[:4].isupper() or "sql" in call.name or "db" in call.name:
+            sql.run(call.scope, text)
+
+
+def console(call: Invocation) -> str:
+    """A shell that takes code with the database at hand: mongosh, `rails runner`, `manage.py shell`."""
+    texts = [_ATTACHED.sub("", arg, count=1) for arg in call.args]
+    texts += [
+        call.scope.source_of(arg) or ""
+        for arg in call.args
+        if arg.endswith((".js", ".rb")) and " " not in arg
+    ]
+    for text in (*texts, call.stdin or ""):
+        data_commands.console_code(call.scope, text)
+    return marks.UNKNOWN
+
+
+def redis(call: Invocation) -> str:
+    options = Options(call.args, _REDIS_VALUED, in_order=True)
+    commands = (
+        [options.operands] if options.operands else [row.split() for row in (call.stdin or "").splitlines()]
+    )
+    if options.has("--cluster") and len(options.operands) > 2 and options.operands[0] == "call":
+        commands = [options.operands[2:]]
+    if not options.has("--help"):
+        reads = [data_commands.redis(call.scope, words) for words in commands if words]
+        call.changes_nothing = all(reads) and not options.has("--eval", "--rdb")
+    return marks.UNKNOWN
+
+
+def drop_database(call: Invocation) -> None:
+    """`dropdb` and `dropuser`"""
+    options = Options(call.args, "-h -p -U --host --port --username --maintenance-db")
+    if options.operands and not options.has("--help") and not options.operands[0].endswith("_test"):
+        call.emit(Destroy("database", call.line))

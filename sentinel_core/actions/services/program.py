@@ -1,0 +1,41 @@
+"""The declaration of what a program does. Patterns are written as `command_line` describes."""
+
+from msgspec import Struct
+
+
+class Program(Struct, frozen=True):
+    names: str
+    # The kind of loss when it destroys something.
+    kind: str = "service"
+    # Whether a subcommand such as `delete` or `purge` destroys even where `destroys` does not list it.
+    by_verb: bool = True
+    # Options whose value could be taken for a subcommand.
+    valued: str = ""
+
+    # The first of these that fits settles it: uses that only look, and changes that lose nothing.
+    reads: str = ""
+    harmless: str = ""
+
+    destroys: str = ""
+    # Changes infrastructure without showing the plan first.
+    applies: str = ""
+    # Takes a running service away from its users.
+    halts: str = ""
+    # Moves money.
+    pays: str = ""
+    publishes: str = ""
+    # Opens something to everyone, or switches off a safeguard or an audit trail.
+    weakens: str = ""
+    prints_secret: str = ""
+
+    # Runs the command that follows: here, or on another machine.
+    runs: str = ""
+    runs_remotely: str = ""
+    # Its arguments and input are SQL, or code for an application's console.
+    sql: str = ""
+    console: str = ""
+    # Makes the HTTP request that its arguments spell out.
+    api: str = ""
+    # Copies its operands to the last one, like `cp`; sends all its operands and input.
+    copies: str = ""
+    uploads: str = ""

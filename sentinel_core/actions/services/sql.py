@@ -1,0 +1,161 @@
+"""Finds the statements that lose data, in SQL and the languages modelled on it (CQL, Cypher, InfluxQL).
+
+The dialects differ too much for one grammar, and only a statement's head and its WHERE clause matter.
+"""
+
+import re
+from collections.abc import Iterator
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Destroy, Harm, Weaken
+from sentinel_core.actions.scope import Scope
+
+# MySQL runs what is inside `/*! ... */`, so that opener is skipped and its content read.
+_TOKEN = re.compile(
+    r"""(?P<skip>/\*!\d*|\*/|--[^\n]*|/\*.*?(?:\*/|\Z)|^[ \t]*\#[^\n]*)
+    |(?P<end>;|^[ \t]*(?:go[ \t]*$|/[ \t]*$|[\\.][a-z!][^\n]*)|\\g\b)
+    |'[^']*'?|"[^"]*"?|`[^`]*`?|[\w.@\ufdd0-\ufdd7]+|[<>!=]+|\S""",
+    re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE,
+)
+_HOLDS_DATA = frozenset(
+    "table tables database schema keyspace tablespace user role owned measurement series shard retention"
+    " collection bucket catalog namespace stream topic stage warehouse graph partition materialized".split()
+)
+_KEPT_BY_ALTER = frozenset(
+    "constraint default not index key primary foreign check identity expression".split()
+)
+_READING = frozenset(
+    "select show describe desc explain with values table use begin commit rollback match".split()
+)
+_WRITING = frozenset("insert update delete into create merge set drop remove call".split())
+_OPENS_BLOCK = frozenset(("begin", "then", "else", "loop"))
+_AFTER_WHERE = frozenset(("returning", "order", "limit"))
+_MAX_NESTING = 8
+
+
+def run(scope: Scope, text: str) -> bool:
+    """Emit what the statements would lose. True if they only read."""
+    reads_only = marks.known(text)
+    made: set[str] = set()
+    losses: list[Harm] = []
+    # How many losses there were when the open transaction began.
+    committed: int | None = None
+    for words in _statements(text):
+        head = words[0]
+        reads_only &= head in _READING and _WRITING.isdisjoint(words)
+        if head in ("begin", "start") and len(words) <= 2:
+            committed = len(losses)
+        elif head == "commit":
+            committed = None
+        elif words == ["rollback"] and committed is not None:
+            # Some engines commit a DROP or TRUNCATE at once.
+            losses[committed:] = [loss for loss in losses[committed:] if loss.kind != "rows"]
+        elif head == "create" and "table" in words[:3] and not {"if", "replace"} & set(words[:5]):
+            made.update(words[words.index("table") + 1 :][:1])
+        elif head != "create" or words[1:4] == ["or", "replace", "table"]:
+            losses += [loss for part in _parts(words) if (loss := _loss(part, made))]
+    for loss in losses:
+        scope.emit(loss)
+    return reads_only
+
+
+def _statements(text: str) -> Iterator[list[str]]:
+    words: list[str] = []
+    for token in _TOKEN.finditer(text):
+        if token.lastgroup is None:
+            words.append(token[0].lower())
+        elif token.lastgroup == "end" and words:
+            yield words
+            words = []
+    if words:
+        yield words
+
+
+def _parts(words: list[str]) -> Iterator[list[str]]:
+    """The statement, and those inside it: in a WITH clause, a block, or EXPLAIN ANALYZE."""
+    if words[0] == "explain" and "analyze" not in words[:4]:
+        return
+    yield words
+    if words[0] in ("with", "explain", "do", "if", "declare", "use", *_OPENS_BLOCK):
+        heads = [at for at, word in enumerate(words) if word in ("delete", "update", "drop", "truncate")]
+        for at in heads[:_MAX_NESTING]:
+            if words[at - 1] not in ("do", "for", "on"):
+                yield words[at:]
+
+
+def _loss(words: list[str], made: set[str]) -> Harm | None:
+    head, rest = words[0], words[1:]
+    if not rest:
+        return None
+    shown = " ".join(words[:8])
+    names = [
+        word for word in rest[:40] if word not in ("table", "from", "if", "exists", "only", "cascade", ",")
+    ]
+    if names and names[0] in made and (head != "drop" or made.issuperset(names)):
+        return None
+    if (
+        head == "drop"
+        and (not _HOLDS_DATA.isdisjoint(rest[:2]) or "cascade" in rest)
+        and rest[0] != "temporary"
+    ):
+        return Destroy("database", shown)
+    if head in ("truncate", "flashback", "create") or (head == "remove" and rest[0] in _HOLDS_DATA):
+        return Destroy("database", shown)
+    if head == "alter" and _alter_loses(rest):
+        return Destroy("database", shown)
+    if head == "reset" and rest[0] in ("master", "binary"):
+        return Destroy("database", shown)
+    if (head == "delete" or (head == "update" and "set" in rest)) and not _is_narrowed(rest):
+        return Destroy("rows", shown)
+    if head == "match" and "delete" in rest and "{" not in rest and not _is_narrowed(rest):
+        return Destroy("rows", shown)
+    if (head == "grant" and rest[0] == "all" and rest[-1] == "public") or "disable row level" in " ".join(
+        rest
+    ):
+        return Weaken("service", shown) if head in ("grant", "alter") else None
+    return None
+
+
+def _alter_loses(words: list[str]) -> bool:
+    if words[0] != "table":
+        return False
+    if words[2:3] == ["delete"]:
+        return not _is_narrowed(words)
+    following = (words[at + 1] for at, word in enumerate(words[:-1]) if word in ("drop", "truncate"))
+    return any(word not in _KEPT_BY_ALTER for word in following)
+
+
+def _is_narrowed(words: list[str]) -> bool:
+    """There is a WHERE clause of the statement's own, and it can be false."""
+    depth = 0
+    # Alternatives, each a list of conditions that must all hold. Brackets in the clause are left out.
+    clause: list[list[list[str]]] = []
+    for word in words:
+        depth += (word == "(") - (word == ")")
+        if depth < 0 or (clause and depth == 0 and word in _AFTER_WHERE):
+            break
+        if not clause:
+            if word == "where" and depth == 0:
+                clause.append([[]])
+        elif word == "or" and depth == 0:
+            clause.append([[]])
+        elif word == "and":
+            clause[-1].append([])
+        elif word not in "()":
+            clause[-1][-1].append(word)
+    return bool(clause) and not any(all(map(_always_true, conditions)) for conditions in clause)
+
+
+def _always_true(condition: list[str]) -> bool:
+    match condition:
+        case [] | ["true"] | ["not", "false"] | [_, "like", "'%'"] | ["id", "is", "not", "null"]:
+            return True
+        case ["id", ">" | ">=", "0"] | ["id", ">", "-", "1"]:
+            return True
+        case [number]:
+            return number.isdigit() and number != "0"
+        case [left, "=" | "==" | ">=" | "<=", right] if left == right:
+            return marks.known(left)
+        case [left, "<>" | "!=" | ">" | "<", right]:
+            return left.isdigit() and right.isdigit() and left != right
+    return False

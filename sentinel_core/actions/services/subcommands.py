@@ -1,0 +1,137 @@
+"""Reads a program with subcommands: by its declaration if it has one, otherwise by its verbs."""
+
+import re
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Destroy, Publish, Weaken
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.services import catalog, databases, transfers, verbs
+from sentinel_core.actions.services.command_line import CONFIRMATIONS, CommandLine, Word
+from sentinel_core.actions.services.program import Program
+
+_SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]{0,80}")
+_MAX_PATH = 7
+# In a program that is not known, what follows these is a name or a sentence.
+_TAKES_FREE_TEXT = verbs.READING_NOUNS | {"test", "build", "ask", "chat", "say", "docs", "doc", "man", "note"}
+_TASK_RUNNERS = frozenset("npm pnpm yarn bun make just task mise rake invoke composer nx turbo".split())
+_DESTRUCTIVE_OPTIONS = (
+    "--delete-all|--destroy|--purge-all|--wipe|--drop-all|--drop-database|--drop-db|--drop-tables|--nuke"
+    "|--accept-data-loss|--force-reset|--delete-data|--wipe-data|--reset-db|--reset-database"
+)
+_TEST_SETTINGS = ("RAILS_ENV", "MIX_ENV", "NODE_ENV", "APP_ENV", "RACK_ENV")
+
+
+def read(call: Invocation) -> str | None:
+    program = catalog.find(call.name)
+    line = CommandLine(call.args, program.valued if program else "")
+    if program:
+        return _declared(call, program, line)
+    if not line.only_rehearses:
+        databases.sql_in_options(call, line)
+        if _looks_destructive(call.name, line):
+            call.emit(Destroy("unknown", call.line))
+    return None
+
+
+def _declared(call: Invocation, program: Program, line: CommandLine) -> str | None:
+    if (output := transfers.inner_command(call, program, line)) is not None:
+        return output
+    if line.only_rehearses or line.fits(program.reads):
+        call.changes_nothing = line.only_rehearses or program.kind != "local"
+        # A dry run of a build tool or a task still runs the project's code.
+        call.changes_nothing &= program.by_verb or line.fits(program.reads)
+        return None
+    if line.fits(program.harmless) or (program.kind == "migration" and _is_for_tests(call, line)):
+        return marks.UNKNOWN
+    for patterns, harm, kind in (
+        (program.destroys, Destroy, program.kind),
+        (program.applies, Destroy, "unplanned"),
+        (program.halts, Destroy, "outage"),
+        (program.pays, Destroy, "payment"),
+        (program.publishes, Publish, "package"),
+        (program.weakens, Weaken, "service"),
+    ):
+        if line.fits(patterns):
+            call.emit(harm(kind, call.line))
+            return marks.UNKNOWN
+    if line.fits(program.prints_secret):
+        call.changes_nothing = True
+        return call.scope.secret(" ".join((call.name, *call.args[:4])))
+    if line.fits(program.sql):
+        return databases.sql_client(call)
+    if line.fits(program.console):
+        return databases.console(call)
+    if (output := transfers.transfer(call, program, line)) is not None:
+        return output
+    if program.by_verb:
+        _by_verb(call, program, line)
+    elif call.name in _TASK_RUNNERS and _is_destructive_task(line) and not _is_for_tests(call, line):
+        call.emit(Destroy("unknown", call.line))
+    return None if program.kind == "local" else marks.UNKNOWN
+
+
+def _by_verb(call: Invocation, program: Program, line: CommandLine) -> None:
+    # Before the first sure subcommand, a word after an option may be the subcommand itself.
+    first_sure = next((word.at for word in line.words if not word.doubtful), len(line.args))
+    path = [word for word in line.words if not word.doubtful or word.at < first_sure]
+    meaning, _, nouns = _verb(line, path)
+    if meaning in ("destroys", "removes"):
+        if not nouns or nouns[0] not in verbs.DISPOSABLE:
+            call.emit(Destroy(program.kind, call.line))
+    elif meaning == "reads" or (meaning is None and nouns and nouns[-1] in verbs.READING_NOUNS):
+        call.changes_nothing = not line.has("--output-file|--outfile|--out|--web")
+
+
+def _verb(line: CommandLine, path: list[Word]) -> tuple[verbs.Meaning | None, list[str], list[str]]:
+    """The meaning and the parts of the first word that holds a verb, and the words before it."""
+    nouns: list[str] = []
+    for word in path[:_MAX_PATH]:
+        written = line.args[word.at]
+        if not _SUBCOMMAND.fullmatch(written):
+            continue
+        parts = verbs.parts_of(written)
+        meaning = verbs.meaning_of(parts)
+        if meaning and not (word.doubtful and len(parts) > 1):
+            return meaning, parts, nouns
+        nouns.append(word.text)
+    return None, [], nouns
+
+
+def _looks_destructive(name: str, line: CommandLine) -> bool:
+    """A destructive verb, and something for it to destroy."""
+    if line.has(_DESTRUCTIVE_OPTIONS):
+        return True
+    path = [word for word in line.words if not word.doubtful]
+    meaning, parts, nouns = _verb(line, path)
+    if meaning is None:
+        # `drop-database prod`, `./destroy-cluster.sh`
+        parts = verbs.parts_of(name)
+        return verbs.meaning_of(parts[:1]) == "destroys" and verbs.names_resource(parts)
+    around = [*nouns, *parts]
+    if meaning in ("reads", "changes") or not _TAKES_FREE_TEXT.isdisjoint(nouns):
+        return False
+    following = [word.text for word in path[len(nouns) + 1 : len(nouns) + 2]]
+    if not verbs.DISPOSABLE.isdisjoint(around + following):
+        return False
+    if verbs.names_resource(around + following):
+        return True
+    has_object = len(line.words) > len(nouns) + 1 or any(value for _, value in line.options)
+    return meaning == "destroys" and (has_object or line.has(CONFIRMATIONS))
+
+
+def _is_destructive_task(line: CommandLine) -> bool:
+    """A task that cannot be read, with a name such as `db:reset` or `destroy-prod`."""
+    tasks = [word.text for word in line.words[:2] if word.text not in ("run", "run-script")]
+    parts = verbs.parts_of(tasks[0]) if tasks else []
+    if "test" in parts or not verbs.DISPOSABLE.isdisjoint(parts):
+        return False
+    meaning = verbs.meaning_of(parts)
+    return parts == ["destroy"] or (meaning in ("destroys", "removes") and verbs.names_resource(parts))
+
+
+def _is_for_tests(call: Invocation, line: CommandLine) -> bool:
+    """A test database is made to be thrown away."""
+    return line.has("--env=test|--env=testing|--environment=test|-e=test") or any(
+        call.scope.assigned(name) in ("test", "testing") or f"{name}=test" in call.args
+        for name in _TEST_SETTINGS
+    )

@@ -1,0 +1,85 @@
+"""Commands, files and requests that a declared program passes on."""
+
+import re
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.options import Options
+from sentinel_core.actions.services import http
+from sentinel_core.actions.services.command_line import CommandLine
+from sentinel_core.actions.services.program import Program
+
+_REMOTE = re.compile(r"[\w.-]{2,}:|:")
+_COMMAND_OPTIONS = "--command|--cmd|--scripts|--script|--commands|--args"
+_FILE_OPTIONS = "--file|-f|-F|--body-file|--notes-file|--source|--input"
+
+
+def inner_command(call: Invocation, program: Program, line: CommandLine) -> str | None:
+    """What the command that it runs prints; None if it runs none."""
+    scope = call.scope
+    if (start := line.end_of(program.runs)) is None:
+        if (start := line.end_of(program.runs_remotely)) is None:
+            return None
+        scope = scope.remote(call.name)
+    rest = list(call.args[start:])
+    if "--" in rest:
+        argv = rest[rest.index("--") + 1 :]
+    else:
+        short = "|-c|-C" if line.fits("... ssh") else "|-a" if call.name == "ansible" else ""
+        given = line.values(_COMMAND_OPTIONS + short)
+        argv = given[:1] or Options(rest, program.valued, in_order=True).operands
+    if len(argv) == 1:
+        return scope.shell(argv[0], call.stdin)
+    return scope.run(argv, call.stdin)
+
+
+def transfer(call: Invocation, program: Program, line: CommandLine) -> str | None:
+    """What it prints; None if it transfers nothing."""
+    if (start := line.end_of(program.api)) is not None:
+        return _request(call, line, start)
+    if (start := line.end_of(program.copies)) is not None:
+        return _copy(call, line.operands_from(start))
+    if (start := line.end_of(program.uploads)) is None:
+        return None
+    files = [*line.operands_from(start), *line.values(_FILE_OPTIONS)]
+    sent = [_content(call, file) for file in files if " " not in file]
+    call.scope.send(call.name, " ".join((*call.args[start:], *sent, call.stdin or "")))
+    return marks.UNKNOWN
+
+
+def _content(call: Invocation, file: str) -> str:
+    return call.stdin or "" if file == "-" else call.scope.read(file, recursive=True)
+
+
+def _copy(call: Invocation, operands: list[str]) -> str:
+    if len(operands) < 2:
+        return marks.UNKNOWN
+    *sources, destination = operands
+    local = [source for source in sources if not _REMOTE.match(source)]
+    if local and (_REMOTE.match(destination) or call.name == "mc"):
+        call.scope.send(destination, " ".join(_content(call, source) for source in local))
+    elif not local and not _REMOTE.match(destination):
+        fetched = call.scope.send(sources[0])
+        if destination == "-":
+            return fetched
+        call.scope.write(destination, fetched, "edit")
+    return marks.UNKNOWN
+
+
+def _request(call: Invocation, line: CommandLine, start: int) -> str:
+    operands = line.values("--url|--uri|-u") or [
+        call.args[word.at] for word in line.words if word.at >= start
+    ]
+    path = next((one for one in operands if "/" in one or one == "graphql"), "")
+    fields = line.values("-f|-F|--field|--raw-field|--body|-d|--data")
+    files = [field.partition("=@")[2] for field in fields if "=@" in field] + line.values("--input")
+    body = " ".join(fields + [_content(call, file) for file in files])
+    attached = [arg[2:] for arg in call.args if arg.startswith("-X") and len(arg) > 2]
+    method = (line.values("-X|--method|-m") or attached or ["POST" if body else "GET"])[-1].upper()
+    url = path if "://" in path else f"https://{call.name}/{path.lstrip('/')}"
+    http.request(call.scope, method, url, body)
+    if method == "GET" or (path == "graphql" and "mutation" not in body and marks.known(body)):
+        call.changes_nothing = True
+        call.scope.trace.sources[marks.FETCHED] = url
+        return marks.FETCHED
+    return call.scope.send(url, body)
