@@ -17,7 +17,7 @@ _MARKS = {"ok": "ok", "note": "note", "fault": "FAULT"}
 
 def command(
     hosts: Annotated[
-        list[str] | None, typer.Argument(metavar="[HOST]...", help="Default: every host installed or found.")
+        list[str] | None, typer.Argument(metavar="HOST", help="Default: every host installed or found.")
     ] = None,
     live: Annotated[
         bool,
@@ -37,10 +37,20 @@ def command(
             print(msgspec.json.encode(msgspec.to_builtins(report) | {"failed": report.failed}).decode())
         elif report.checks:
             _show(report, machine.locations.home)
-    failed = list(dict.fromkeys(report.title for report in reports if report.failed))
     if not as_json:
-        say(f"Not working: {', '.join(failed)}." if failed else "Every installed guard works.")
-    raise typer.Exit(1 if failed else 0)
+        say(_conclusion(reports))
+    raise typer.Exit(1 if any(report.failed for report in reports) else 0)
+
+
+def _conclusion(reports: list[Report]) -> str:
+    if failed := dict.fromkeys(report.title for report in reports if report.failed):
+        return f"Not working: {', '.join(failed)}."
+    live = [
+        (report.title, check.state) for report in reports for check in report.checks if check.name == "live"
+    ]
+    if unproven := dict.fromkeys(title for title, state in live if state != "ok"):
+        return f"No fault found, but not proven in: {', '.join(unproven)}."
+    return "Proven in every installed host." if live else "No fault found."
 
 
 def _show(report: Report, home: Path) -> None:

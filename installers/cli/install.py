@@ -15,7 +15,7 @@ from sentinel_core.errors import SentinelError
 
 def command(
     hosts: Annotated[
-        list[str] | None, typer.Argument(metavar="[HOST]...", help="Default: every host that is found.")
+        list[str] | None, typer.Argument(metavar="HOST", help="Default: every host that is found.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every supported host, found or not.")] = False,
     dry_run: installing.DryRun = False,

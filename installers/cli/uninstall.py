@@ -13,7 +13,7 @@ from installers.sites import all_hosts
 
 def command(
     hosts: Annotated[
-        list[str] | None, typer.Argument(metavar="[HOST]...", help="Default: every installed host.")
+        list[str] | None, typer.Argument(metavar="HOST", help="Default: every installed host.")
     ] = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Every host, and the launcher that exported plugins call.")
@@ -56,7 +56,10 @@ def command(
     elif plan.changes and plan.manifest.sites:
         lines.append("A session that is running keeps its hooks until you restart it.")
     elif plan.changes:
-        lines.append("Restart running sessions: one that still has the old hooks may refuse every tool call.")
+        lines.append(
+            "The launcher is removed. Restart running sessions: one that still "
+            "has the old hooks may refuse every tool call."
+        )
         lines.append(
             f"Kept: the policy in {locations.policy}, the audit log and backups in {locations.state}"
         )

@@ -81,7 +81,7 @@ def test_a_real_call_is_shown(sentinel, hook, home):
 
 def test_a_host_that_cannot_be_driven_is_not_proven(sentinel):
     sentinel("install", "acme")
-    assert "note  live         not proven" in sentinel("doctor", "--live")
+    assert sentinel("doctor", "--live").endswith("not proven in: Acme.\n")
 
 
 def test_nothing_installed(faults, home):

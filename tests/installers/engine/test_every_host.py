@@ -1,11 +1,19 @@
 """The built-in hosts, under a home whose name needs quoting in every language."""
 
+import json
+from pathlib import PureWindowsPath
+
 import pytest
 
 from harnesses import registry
+from harnesses.host import Site
 from installers.doctor.examine import Examination
+from installers.entries import hooks_in
 from installers.export import export, exporting_hosts
+from installers.rendering import render
+from installers.sites import names_launcher
 from sentinel_core.errors import SentinelError
+from sentinel_core.locations import Locations
 from sentinel_core.store.database import Store
 from tests.installers.fake_hosts import snapshot
 
@@ -32,6 +40,23 @@ def test_every_host_is_found_without_the_manifest(home, locations, install, unin
     locations.manifest.unlink()
     uninstall()
     assert not [name for name, (data, _) in snapshot(home).items() if data is not None]
+
+
+class OnWindows(Locations, frozen=True):
+    @property
+    def launcher(self):
+        return PureWindowsPath(r"C:\Users\Zoë O'Neil $x\sentinel-hook.cmd")
+
+
+@pytest.mark.parametrize("name", registry.built_in_names())
+def test_windows_forms_are_known_by_their_marker(name, locations, home):
+    windows = OnWindows(locations.home, locations.policy, locations.state)
+    host, site = registry.load(name), Site(home / "root", home, windows.launcher, windows=True)
+    texts = {file.path: render(file, windows, host, site) for file in host.files(site)}
+    naming = {path: text for path, text in texts.items() if names_launcher(text.encode())}
+    assert naming
+    for text in (text for path, text in naming.items() if path.suffix == ".json"):
+        assert len(list(hooks_in(json.loads(text)))) >= len(host.events)
 
 
 def test_an_export_keeps_the_launcher_until_all_is_uninstalled(home, machine, install, uninstall):
