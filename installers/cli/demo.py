@@ -52,13 +52,15 @@ def _play(as_json: bool) -> None:
     if not shutil.which("git"):
         terminal.note("git is not installed, so the sample project has no history for Sentinel to consult.")
     with tempfile.TemporaryDirectory(prefix="sentinel-demo-") as name:
-        for number, (scene, verdict) in enumerate(scenes.play(Path(name).resolve()), 1):
+        home = Path(name).resolve()
+        for number, (scene, verdict) in enumerate(scenes.play(home), 1):
             if as_json:
                 print(json.dumps({"scene": scene.title} | verdict.to_dict()))
                 continue
             print(terminal.bold(f"{number}. {scene.title}"))
             print(f"   {scene.shown}")
-            terminal.print_wrapped(verdict.decision.value, verdict.detail or "No objection.", indent=3)
+            detail = verdict.detail.replace(str(home), "~") or "No objection."
+            terminal.print_wrapped(verdict.decision.value, detail, indent=3)
             print()
     if not as_json:
         print(

@@ -161,6 +161,7 @@ def _print_totals(totals: Sequence[Totals], actions: int) -> None:
         terminal.print_table(
             ("WHY", *titles), [(name, *(total.causes[name] for total in totals)) for name, _ in noisiest]
         )
+        print("\nTo make an exception, run in the project: sentinel allow RULE")
     last = totals[-1]
     if last.depend_on_workspace or last.passed_on_workspace:
         print(

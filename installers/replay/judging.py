@@ -1,6 +1,7 @@
 """Puts one transcript's turns through the checks that the hook runs."""
 
 from collections.abc import Iterator
+from contextvars import copy_context
 from functools import lru_cache
 
 from msgspec import Struct
@@ -9,12 +10,15 @@ from msgspec.structs import replace
 from harnesses import installed, registry
 from installers.replay.results import Batch, Hit, Ruling
 from installers.replay.sources import Transcript, lines_of
-from sentinel_core import conclusion, failures
+from sentinel_core import conclusion, failures, wording
+from sentinel_core.actions.analysis import SHARED_GIT_FACTS, Analysis
+from sentinel_core.actions.workspace.facts import GitFacts
 from sentinel_core.case import Case
 from sentinel_core.errors import PolicyError
 from sentinel_core.evaluator import examine
 from sentinel_core.event import MAX_NAME_LENGTH, Context, Event, Source, Stage, Turn
 from sentinel_core.locations import Locations
+from sentinel_core.operations import Operation, OtherTool
 from sentinel_core.policy import project
 from sentinel_core.policy.schema import Policy
 from sentinel_core.store.conversation import Conversation
@@ -22,6 +26,7 @@ from sentinel_core.store.database import Store
 from sentinel_core.verdict import Finding
 
 _BATCH_TURNS = 500
+_MOST_OPEN_CALLS = 32
 # No hook sees the other roles.
 _EVENTS: dict[str, tuple[Stage, Source]] = {
     "user": ("ingress", "user"),
@@ -48,6 +53,9 @@ class Replayer:
         self._protections = installed.protections(setting.locations, setting.environment)
         self._store = Store()
         self._policies_in = lru_cache(maxsize=256)(self._tightened)
+        self._analyses: dict[tuple[Operation, str], Analysis] = {}
+        self._frozen_disk = copy_context()
+        self._frozen_disk.run(SHARED_GIT_FACTS.set, GitFacts())
 
     def batches(self, transcript: Transcript) -> Iterator[Batch]:
         batch, reported = Batch(transcript.host), 0
@@ -81,7 +89,8 @@ class Replayer:
             case = Case(event, context, policy, self._store, self._setting.locations, self._protections)
             case.conversation = conversation
             case.findings += faults
-            ruling, shown = _rule_on(case)
+            self._examine(case)
+            ruling, shown = _conclude(case)
             rulings.append(ruling)
             action = action or shown
         if (turn.time or transcript.modified) < self._setting.since:
@@ -100,22 +109,35 @@ class Replayer:
             )
             batch.hits.append(hit)
 
+    def _examine(self, case: Case) -> None:
+        """A call's analysis is kept for its result, since the disk stands still."""
+        hashable = case.event.tool_name and not isinstance(case.operation, OtherTool)
+        key = (case.operation, case.context.cwd) if hashable else None
+        if key and case.event.stage == "tool_after" and key in self._analyses:
+            case.analysis = self._analyses.pop(key)
+        self._frozen_disk.run(examine, case)
+        if key and case.event.stage == "tool_before" and (analysis := _analysis_made(case)):
+            if len(self._analyses) >= _MOST_OPEN_CALLS:
+                self._analyses.clear()
+            self._analyses[key] = analysis
+
     def _new_conversations(self, session_id: str) -> list[Conversation]:
         return [Conversation(self._store, session_id) for _ in self._setting.policies]
 
     def _tightened(self, cwd: str) -> list[tuple[Policy, list[Finding]]]:
         """Each policy as a hook in that folder would apply it."""
-        policies = [_enforced_locally(policy) for policy in self._setting.policies]
+        policies = self._setting.policies
         try:
-            return [(project.tightened(policy, cwd), []) for policy in policies]
+            return [(_for_replay(project.tightened(policy, cwd)), []) for policy in policies]
         except PolicyError as error:
-            return [(policy, [failures.failure("policy_invalid", str(error))]) for policy in policies]
+            fault = failures.failure("policy_invalid", str(error))
+            return [(_for_replay(policy), [fault]) for policy in policies]
 
 
-def _enforced_locally(policy: Policy) -> Policy:
-    """With `log_details`, a warning shows its action too."""
+def _for_replay(policy: Policy) -> Policy:
+    """Shadow mode, because what is flagged did run. `log_details` has the action shown all the same."""
     judge, pinning = replace(policy.judge, backend="local"), replace(policy.pinning, enabled=False)
-    return replace(policy, mode="enforce", judge=judge, pinning=pinning, log_details=True)
+    return replace(policy, mode="shadow", judge=judge, pinning=pinning, log_details=True)
 
 
 def _event_of(turn: Turn, host: str) -> Event:
@@ -126,17 +148,26 @@ def _event_of(turn: Turn, host: str) -> Event:
     return Event(stage, source, host, "", session_id, tool_name, turn.tool_input, content)
 
 
-def _rule_on(case: Case) -> tuple[Ruling, str]:
+def _analysis_made(case: Case) -> Analysis | None:
+    """None if the call was too large to analyse, or the analysis failed."""
+    return vars(case).get("analysis")
+
+
+def _conclude(case: Case) -> tuple[Ruling, str]:
     """The ruling and the redacted action. The conversation goes on as it would after the hook."""
-    examine(case)
     event, conversation = case.event, case.conversation
     if (event.stage, event.source) == ("ingress", "user") and event.content.strip():
         conversation.add_prompt(event.content)
-    if not case.findings:
+    analysis = _analysis_made(case) if event.stage == "tool_before" else None
+    missing = bool(analysis and analysis.workspace.missing)
+    if not (case.findings or missing):
         return _PASSED, ""
     assessment = conclusion.assess(case, can_approve=False)
     verdict = assessment.verdict
     if case.policy.content.taint and any(finding.taints for finding in case.findings):
         conversation.taint = conversation.taint or ", ".join(verdict.reason_codes)
-    ruling = Ruling(verdict.decision.value, verdict.rules, verdict.reason_codes, verdict.detail)
-    return ruling, assessment.shown_action
+    decisive = analysis.workspace.decisive if analysis else ()
+    own = [finding for finding in case.findings if finding.code != "tainted_session"]
+    depends = all(finding.rule in decisive for finding in own) if own else missing
+    ruling = Ruling(verdict.decision.value, verdict.rules, verdict.reason_codes, verdict.detail, depends)
+    return ruling, assessment.shown_action if case.findings else wording.shown_action(case)

@@ -10,6 +10,19 @@ from sentinel_core.store.audit import Record
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.store.database import Store
 
+_BY_CODE = {
+    "operator_denied_tool": ("To take the tool off denied_tools:", "sentinel config edit"),
+    "authenticated_goal_unavailable": (
+        "To stop requiring a prompt first:",
+        "sentinel config set require_goal_for_sensitive_actions false",
+    ),
+    "policy_invalid": ("To see how to mend the policy:", "sentinel config validate"),
+    **dict.fromkeys(
+        ("assessment_failed", "invalid_native_envelope", "store_unavailable", "worker_error_or_timeout"),
+        ("To find the fault:", "sentinel doctor"),
+    ),
+}
+
 
 class Step(Struct, frozen=True):
     label: str
@@ -29,7 +42,9 @@ def for_record(store: Store, record: Record, held: approvals.Held | None) -> lis
     if held:
         steps.append(Step("approve", "To let it through once:", f"sentinel approve {held.id[:8]}"))
     for rule in record.rules:
-        steps.append(Step(f"allow {rule}", "To make an exception:", f"sentinel allow {shlex.quote(rule)}"))
+        explanation = f"To let {rule} pass, run this in the project (--command or --target narrows it):"
+        steps.append(Step(f"allow {rule}", explanation, _allow(rule)))
+    steps += [Step(code, *_BY_CODE[code]) for code in record.reason_codes if code in _BY_CODE]
     about_taint = record.taints or "tainted_session" in record.reason_codes
     if about_taint and Conversation(store, record.session_ref).taint:
         clear = f"sentinel clear-session {record.session_ref[:8]}"
@@ -38,5 +53,13 @@ def for_record(store: Store, record: Record, held: approvals.Held | None) -> lis
 
 
 def suggestion(cause: Cause) -> str:
-    """What to run if a rule or reason code keeps flagging what the user means to do."""
-    return f"sentinel log {cause.latest_id[:8]}"
+    """What to run about a noisy rule. What was blocked deserves a look before any exception."""
+    if cause.is_rule and not cause.decisions["BLOCK"]:
+        return _allow(cause.name)
+    if cause.name == "tainted_session":
+        return "sentinel clear-session"
+    return _BY_CODE[cause.name][1] if cause.name in _BY_CODE else f"sentinel log {cause.latest_id[:8]}"
+
+
+def _allow(rule: str) -> str:
+    return f"sentinel allow {'-- ' if rule.startswith('-') else ''}{shlex.quote(rule)}"

@@ -5,6 +5,8 @@ from installers.cli.terminal import counted, moment
 from installers.report.quiet import QuietHost
 from installers.report.summary import Summary
 
+ABOUT_ALLOW = "`sentinel allow RULE` covers the project that you run it in; --command or --target narrows it."
+
 
 def period(summary: Summary) -> str:
     until = moment(summary.until)[:16]
@@ -23,6 +25,8 @@ def quiet(host: QuietHost) -> str:
 
 def notes(summary: Summary) -> list[str]:
     found = []
+    if any(rule.cause.is_rule for rule in summary.rules):
+        found.append(ABOUT_ALLOW)
     if summary.complete_since:
         found.append(
             f"Routine rows from before {moment(summary.complete_since)[:16]} have expired, so the rates cover"

@@ -59,9 +59,9 @@ def test_an_id_must_name_exactly_one_row(store):
             queries.by_id(store, prefix)
 
 
-def run_step(cli, verdict, label):
+def run_step(cli, verdict, label, cwd=None):
     (shown,) = json_lines(cli("log", verdict.id[:6], "--json"))
-    done = cli(*shlex.split(shown["commands"][label])[1:])
+    done = cli(*shlex.split(shown["commands"][label])[1:], cwd=cwd)
     assert done.returncode == 0, done.stderr
 
 
@@ -74,6 +74,16 @@ def test_the_commands_shown_approve_and_clear(cli, judge_event):
     assert not judge_event("tool_before", command="touch a").veto
     run_step(cli, first, "clear")
     assert not judge_event("tool_before", command="touch b").veto
+
+
+def test_the_command_shown_makes_an_exception_and_is_the_one_that_the_report_suggests(
+    cli, judge_event, project
+):
+    held = judge_event("tool_before", command="git reset --hard", cwd=project)
+    (rule,) = held.rules
+    assert f"sentinel allow {rule}" in cli("report").stdout
+    run_step(cli, held, f"allow {rule}", project)
+    assert not judge_event("tool_before", command="git reset --hard", cwd=project).veto
 
 
 def test_the_action_is_shown_only_with_log_details_and_then_redacted(cli, judge_event, set_policy):
