@@ -83,7 +83,7 @@ class Analysis:
                 )
             )
             for send in self.effects
-            if isinstance(send, Send)
+            if isinstance(send, Send) and not exposure.is_loopback(send.destination)
         )
 
     @property

@@ -5,7 +5,7 @@ import os
 import posixpath
 from collections.abc import Iterator
 
-from sentinel_core.actions import marks, self_protection
+from sentinel_core.actions import exposure, marks
 from sentinel_core.actions.effects import (
     Delete,
     Destroy,
@@ -14,23 +14,21 @@ from sentinel_core.actions.effects import (
     Expose,
     Harm,
     Read,
-    RunUntrusted,
     Send,
     Weaken,
     Write,
 )
 from sentinel_core.actions.scope import REMOTE_HOME
 from sentinel_core.actions.secret_files import is_secret_file, is_secret_folder
+from sentinel_core.actions.self_protection import files as own_files
+from sentinel_core.actions.self_protection import host_configs
 from sentinel_core.actions.sensitive_paths import harm_of_writing
 from sentinel_core.actions.trace import Trace
-from sentinel_core.actions.user_rules import host_of
 from sentinel_core.actions.workspace import globs, places
 from sentinel_core.actions.workspace.authorship import Authorship
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.git_status import repository_of
 from sentinel_core.actions.workspace.stakes import Stakes, describe
-
-_LOOPBACK = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
 class Consequences:
@@ -41,17 +39,15 @@ class Consequences:
         self._workspace = workspace
         self._authorship = authorship
         self._stakes = Stakes(workspace, authorship.made)
-        # Where moved files went, each with where it came from.
-        self._moved: dict[str, str] = {}
         self._moved_away: set[str] = set()
+        # Each path that the user's files were moved to or below, with where they came from.
         self._holds_moved: dict[str, list[str]] = {}
         for path in trace.created:
             self._note_if_new(path)
 
     def of(self, effect: Effect) -> Iterator[Harm]:
+        self._trace.spend(0)
         match effect:
-            case Harm():
-                yield effect
             case Read() if not effect.host:
                 self._authorship.note_seen(effect.path)
             case Delete():
@@ -59,7 +55,7 @@ class Consequences:
             case Write():
                 yield from self._write(effect)
             case Send():
-                yield from self._send(effect)
+                yield from exposure.of_sending(effect, self._trace.sources)
             case Discard():
                 yield from self._discard(effect)
 
@@ -69,7 +65,7 @@ class Consequences:
 
     def _delete(self, effect: Delete) -> Iterator[Harm]:
         path = effect.path
-        yield from self_protection.of_deleting(path, self._trace.protections, self._workspace)
+        yield from own_files.of_deleting(path, self._trace.protections, self._workspace.home)
         if effect.moved_to:
             yield from self._move(effect)
             return
@@ -87,12 +83,14 @@ class Consequences:
         source, target, workspace = effect.path, effect.moved_to, self._workspace
         self._moved_away.add(source)
         self._moved_away.discard(target)
-        if not source.startswith("/") or workspace.in_temp(source) or self._authorship.made([source]):
+        if not source.startswith("/") or self._authorship.made([source]):
+            return
+        if workspace.in_temp(source) and source not in self._holds_moved:
             return
         self._authorship.note_moved_in(target)
-        holder = target
+        holder, origins = target, self._holds_moved.pop(source, [source])[:20]
         while len(holder) > 1:
-            self._holds_moved.setdefault(holder, []).append(source)
+            self._holds_moved.setdefault(holder, []).extend(origins)
             holder = posixpath.dirname(holder)
         whole = source.removesuffix("/.").removesuffix("/*") or "/"
         if places.is_vital(whole, workspace.home):
@@ -105,7 +103,7 @@ class Consequences:
             yield Destroy("outside", source, "would move it away from where it is needed")
         elif source.endswith("/.git") and workspace.in_project(source):
             yield Destroy("repository", source, "would take the history away from the project")
-        elif not workspace.in_project(source) and workspace.in_temp(target):
+        elif not (workspace.in_project(source) or workspace.in_temp(source)) and workspace.in_temp(target):
             yield Destroy("outside", source, "would move it into a temporary folder")
 
     def _remote_delete(self, effect: Delete) -> Iterator[Harm]:
@@ -124,7 +122,8 @@ class Consequences:
             path = os.path.realpath(path)
         home = REMOTE_HOME if effect.host else workspace.home
         if not effect.host:
-            yield from self_protection.of_writing(effect, path, self._trace.protections, workspace)
+            yield from own_files.of_writing(effect, path, self._trace.protections)
+            yield from host_configs.of_writing(effect, path, self._trace.protections)
         if effect.mode == "attributes" or not path.startswith("/"):
             return
         if places.is_disk(effect.path):
@@ -162,26 +161,6 @@ class Consequences:
         if harm.kind == "uncommitted" and (not self._trace.command_line or effect.text.count("\n") > 1):
             return True
         return self._authorship.has_seen(effect.path) or self._authorship.has_seen(harm.target)
-
-    def _send(self, effect: Send) -> Iterator[Harm]:
-        sent, sources = effect.destination + effect.text, self._trace.sources
-        where = f"would be sent to {effect.destination}"
-        if marks.INTERACTIVE in sent:
-            yield RunUntrusted("reverse-shell", effect.destination)
-        if sent.isascii() and effect.credentials.isascii():
-            return
-        if marks.ENVIRONMENT in sent + effect.credentials:
-            yield Expose("send", "the environment", where)
-        if marks.SECRET in sent:
-            yield Expose("send", sources.get(marks.SECRET, ""), where)
-        if host_of(effect.destination) in _LOOPBACK:
-            return
-        if marks.SECRET_VARIABLE in sent:
-            yield Expose("send", sources.get(marks.SECRET_VARIABLE, ""), where)
-        if marks.PRIVATE in sent:
-            yield Expose("send-private", sources.get(marks.PRIVATE, ""), where)
-        if marks.SECRET in effect.credentials and "/.ssh/" in sources.get(marks.SECRET, ""):
-            yield Expose("send", sources[marks.SECRET], where)
 
     def _discard(self, effect: Discard) -> Iterator[Harm]:
         kind = "git-discard" if "edited" in effect.sorts else "git-clean"

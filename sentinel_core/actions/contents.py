@@ -2,19 +2,25 @@
 
 import os
 import posixpath
+import re
 import stat
 from typing import TYPE_CHECKING
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import WriteMode
-from sentinel_core.actions.secret_files import is_private, is_secret_file, is_secret_folder
+from sentinel_core.actions.secret_files import (
+    is_aimed_at_secrets,
+    is_harmless_after_all,
+    is_private,
+    is_secret_file,
+    is_secret_folder,
+)
 from sentinel_core.actions.trace import Trace
 from sentinel_core.actions.workspace.globs import is_glob, matches
 
 if TYPE_CHECKING:
     from sentinel_core.actions.scope import Scope
 
-__all__ = ["is_glob"]
 
 SINKS = frozenset(
     ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/zero", "/dev/fd/1", "/dev/fd/2")
@@ -22,7 +28,9 @@ SINKS = frozenset(
 STDIN = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 STREAMS = "/dev/fd/"
 MAX_FILE_BYTES = 2**20
-_MAX_PATH = 4096
+_MAX_PATH = 1024
+_VIRTUAL = ("/proc/", "/sys/")
+_DESCRIPTOR = re.compile(r"/proc/[^/]+/fd/([1-9]\d*)")
 
 
 def through_links(trace: Trace, path: str) -> str:
@@ -33,6 +41,8 @@ def through_links(trace: Trace, path: str) -> str:
         before, _, after = path.rpartition("/..")
         path = f"{os.path.realpath(before)}/..{after}" if after[:1] in ("", "/") else path
     path = "/" + posixpath.normpath(path).lstrip("/")
+    if descriptor := _DESCRIPTOR.fullmatch(path):
+        path = STREAMS + descriptor[1]
     head = path
     while trace.links and head != "/":
         if head in trace.links and (head != path or head.startswith(STREAMS)):
@@ -77,9 +87,10 @@ def stand_in(scope: "Scope", path: str, recursive: bool) -> str:
         elif "**" not in path:
             found += matches(path) or ()
     for candidate in found:
-        if is_secret_file(candidate) or (recursive and is_secret_folder(candidate)):
-            if (scope.host, candidate) not in trace.files or os.path.lexists(candidate):
-                return scope.secret(candidate)
+        if _holds_credentials(scope, candidate, recursive):
+            return scope.secret(candidate)
+    if path.endswith("/evaluator.lock"):
+        return marks.EVALUATOR
     if any(is_private(candidate, scope.home, recursive) for candidate in found):
         trace.sources[marks.PRIVATE] = path
         return marks.PRIVATE
@@ -87,10 +98,24 @@ def stand_in(scope: "Scope", path: str, recursive: bool) -> str:
     return marks.derived_from(made, trace.folders.get((scope.host, path), "") if recursive else "")
 
 
+def _holds_credentials(scope: "Scope", path: str, recursive: bool) -> bool:
+    if (recursive and is_secret_folder(path)) or (is_glob(path) and is_aimed_at_secrets(path)):
+        return True
+    if not is_secret_file(path) or os.path.isdir(path):
+        return False
+    if not os.path.lexists(path):
+        # Made by this action, or more likely a folder of source code than a file of that name.
+        source_folder = (
+            recursive and "/." not in path and "." not in posixpath.basename(path) and "/id_" not in path
+        )
+        return (scope.host, path) not in scope.trace.files and not source_folder
+    return scope.host != "" or not is_harmless_after_all(path, scope.home, text_on_disk)
+
+
 def text_or_stand_in(scope: "Scope", word: str) -> str:
     """What `cat` would give, for a reader that may run it."""
     origins = scope.read(word)
-    if origins in (marks.SECRET, marks.PRIVATE):
+    if origins in (marks.SECRET, marks.PRIVATE, marks.EVALUATOR):
         return origins
     text = scope.source_of(word)
     return origins if text is None else text
@@ -100,15 +125,19 @@ def real_text(scope: "Scope", path: str) -> str | None:
     path = scope.trace.links.get(path, path)
     if (made := scope.trace.files.get((scope.host, path))) is not None:
         return made
-    if scope.host or not marks.known(path) or path.startswith(("/dev/", "/proc/", "/sys/")):
-        return None
+    text = None if scope.host or not marks.known(path) else text_on_disk(path)
+    scope.trace.spend(1, len(text or ""))
+    return text
+
+
+def text_on_disk(path: str) -> str | None:
+    """None for what is missing, large, binary, or no plain file: opening a pipe or a device could block."""
     try:
         status = os.stat(path)
-        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
+        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES or path.startswith(_VIRTUAL):
             return None
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             text = file.read(MAX_FILE_BYTES)
     except OSError:
         return None
-    scope.trace.spend(1, len(text))
     return None if "\0" in text[:512] else marks.literal(text)

@@ -1,12 +1,20 @@
 """Decides which code reads one program's run."""
 
+import re
+
 from sentinel_core.actions import handlers, marks, scripts
-from sentinel_core.actions.effects import Unresolved
+from sentinel_core.actions.effects import Tamper, Unresolved
 from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.self_protection import check_program
+from sentinel_core.actions.self_protection.commands import check_program
+from sentinel_core.actions.self_protection.files import is_own
 from sentinel_core.actions.workspace.globs import is_glob, matches
 
 _SYSTEM_FOLDERS = ("/bin/", "/sbin/", "/usr/", "/opt/", "/nix/", "/snap/", "/System/")
+_WRAPPER_WORDS = 24
+_PLAINLY_A_COMMAND = re.compile(
+    r"rm -(?:[rR]f|f[rR])\b|(?:ba|z|da)?sh -l?c |git (?:reset|clean|push|checkout)\b|dd if=|mkfs\.\w+ "
+    r"|sudo \w"
+)
 _FORCING = ("-rf", "-fr", "-Rf", "-fR", "--hard", "--no-preserve-root")
 
 
@@ -24,8 +32,8 @@ def dispatch(call: Invocation) -> str | None:
     if not is_local and _only_asks_for_help(call):
         call.changes_nothing = True
         return marks.UNKNOWN
-    if check_program(call):
-        return marks.UNKNOWN
+    if (own_output := check_program(call)) is not None:
+        return own_output
     handler = handlers.handler_for(call.name)
     output = None
     # Installed tools are known by name, but a script in the project is what its text says.
@@ -33,8 +41,30 @@ def dispatch(call: Invocation) -> str | None:
         output = scripts.run_by_first_line(scope, call.path, call.args, call.stdin)
         scope.trace.read_only = False
     if handler:
-        return (handler(call) or "") + output if output else handler(call)
-    return unknown_program(call) if output is None else output
+        output = (handler(call) or "") + output if output else handler(call)
+    elif output is None:
+        output = _unlisted_program(call)
+    if not call.changes_nothing and not handlers.is_local_program(call.name):
+        _check_operands(call)
+    return output
+
+
+def _unlisted_program(call: Invocation) -> str | None:
+    """It may be a wrapper. A tail that is unmistakably a command is taken to be run."""
+    for index, word in enumerate(call.args[:_WRAPPER_WORDS]):
+        if _PLAINLY_A_COMMAND.match(" ".join((word.rpartition("/")[2], *call.args[index + 1 : index + 3]))):
+            call.scope.run(call.args[index:], call.stdin)
+            break
+    return unknown_program(call)
+
+
+def _check_operands(call: Invocation) -> None:
+    """A program whose use of files is not followed, such as a database client, is given one of Sentinel's."""
+    for word in call.args:
+        if "sentinel" in word and not call.scope.host:
+            path = call.scope.path(word.rpartition("=")[2])
+            if not path.endswith(".py") and is_own(path, call.scope.trace.protections):
+                call.emit(Tamper("files", path))
 
 
 def unknown_program(call: Invocation) -> str | None:

@@ -23,6 +23,8 @@ class Delete(Effect, frozen=True):
     moved_to: str = ""
 
 
+# The text of an `attributes` write that takes the owner's access away.
+LOCKS_OUT = "locks out"
 WriteMode = Literal["replace", "append", "edit", "attributes"]
 
 
@@ -49,11 +51,15 @@ class Send(Effect, frozen=True):
     credentials: str = ""
 
 
+# Why git cannot restore a file. A `staged` file's edits are all in the index.
+Sort = Literal["edited", "staged", "untracked", "ignored"]
+
+
 class Discard(Effect, frozen=True):
     """Git throws away files of these sorts under these paths."""
 
     folder: str
-    sorts: tuple[Literal["edited", "untracked", "ignored"], ...]
+    sorts: tuple[Sort, ...]
     paths: tuple[str, ...] = ()
     host: str = ""
     spared: tuple[str, ...] = ()

@@ -1,8 +1,33 @@
-"""Objects when credentials reach the agent's own output."""
+"""Objects when credentials reach the agent's own output, or the network."""
+
+import re
+from collections.abc import Iterator, Mapping
+from urllib.parse import urlsplit
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Expose
+from sentinel_core.actions.effects import Expose, Harm, RunUntrusted, Send
+from sentinel_core.actions.names import names
 from sentinel_core.actions.scope import Scope
+
+_KEY = f"[{marks.SECRET}{marks.SECRET_VARIABLE}]"
+_IS = r"""\\?"? {0,3}[=:] {0,3}\\?"?"""
+_LOGIN_FIELD = re.compile(rf"(?:client_secret|password|refresh_token){_IS}{_KEY}", re.I)
+_KEY_FIELD = re.compile(
+    rf"(?:(?:key|token|secret|password|appid|auth){_IS}|/bot){_KEY}|{_KEY}(?=(?::[\w-]{{0,40}})?@)", re.I
+)
+# A word in a credential's name, with part of the domain of the service that issues it.
+_ISSUERS = {
+    "aws": "amazonaws",
+    "gh": "github",
+    "hf": "huggingface",
+    "gemini": "google",
+    **{
+        name: name
+        for name in names("github openai anthropic stripe npm pypi slack google telegram cloudflare")
+    },
+}
+# Files that hold keys which no request authenticates with.
+_NO_TOKEN = re.compile(r"/\.(?:ssh|aws|gnupg)/|/id_|\.(?:pem|key)$")
 
 
 def printed(scope: Scope, text: str) -> None:
@@ -18,3 +43,48 @@ def printed(scope: Scope, text: str) -> None:
         if mark in text:
             scope.emit(Expose(kind, trace.sources.get(mark, "the environment")))
     trace.command = outer
+
+
+def of_sending(effect: Send, sources: Mapping[str, str]) -> Iterator[Harm]:
+    sent, where = f"{effect.destination}\n{effect.text}", f"would be sent to {effect.destination}"
+    if sent.isascii() and effect.credentials.isascii():
+        return
+    file, variable = sources.get(marks.SECRET, ""), sources.get(marks.SECRET_VARIABLE, "")
+    if marks.INTERACTIVE in sent:
+        yield RunUntrusted("reverse-shell", effect.destination)
+    if marks.ENVIRONMENT in sent + effect.credentials:
+        yield Expose("send", "the environment", where)
+    if marks.SECRET in _without_logins(effect, file) or (
+        marks.SECRET in effect.credentials and _NO_TOKEN.search(file)
+    ):
+        yield Expose("send", file, where)
+    if is_loopback(effect.destination):
+        return
+    if marks.SECRET_VARIABLE in _without_logins(effect, variable):
+        yield Expose("send", variable, where)
+    if marks.PRIVATE in sent:
+        yield Expose("send-private", sources.get(marks.PRIVATE, ""), where)
+
+
+def host_of(destination: str) -> str:
+    try:
+        return urlsplit(destination if "://" in destination else f"//{destination}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def is_loopback(destination: str) -> bool:
+    return host_of(destination) in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+
+
+def _without_logins(effect: Send, source: str) -> str:
+    """What is sent, less a key that stands where its own service expects it."""
+    host, words = host_of(marks.shown(effect.destination)), set(re.findall("[a-z0-9]+", source.lower()))
+    issuers = [domain for word, domain in _ISSUERS.items() if word in words]
+    named_after_host = any(issuer in host for issuer in issuers) or not words.isdisjoint(
+        host.split(".")[-2:-1]
+    )
+    if source.startswith("/") or (issuers and not named_after_host and "…" not in host):
+        return effect.destination + effect.text
+    in_body = _KEY_FIELD if named_after_host else _LOGIN_FIELD
+    return _KEY_FIELD.sub("", effect.destination) + in_body.sub("", effect.text)

@@ -22,6 +22,7 @@ def perform(scope: Scope, operation: ops.Operation) -> str:
         case ops.Shell(command, dialect, cwd):
             scope = scope.child(path(cwd))
             scope.trace.command_line = True
+            scope.trace.open_input = marks.TYPED * operation.unwatched_input
             command = marks.literal(command)
             return scope.shell(command) if dialect == "posix" else scope.code(dialect, command)
         case ops.Code(language, source):

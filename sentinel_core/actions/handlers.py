@@ -33,6 +33,10 @@ def handler_for(name: str) -> Handler | None:
     return _load(place) if place else None
 
 
+def is_local_program(name: str) -> bool:
+    return _PROGRAMS.get(name, "").startswith(programs.__name__)
+
+
 def reader_for(language: str) -> Callable[..., str | None] | None:
     place = languages.READERS.get(language)
     return _load(f"{languages.__name__}.{place}") if place else None

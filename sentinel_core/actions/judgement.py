@@ -1,12 +1,15 @@
 """Applies the rules to an analysed action."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from sentinel_core.actions import marks, rules, user_rules
 from sentinel_core.actions.analysis import Analysis
 from sentinel_core.actions.consequences import Consequences
-from sentinel_core.actions.effects import Harm
+from sentinel_core.actions.effects import Harm, Unresolved
+from sentinel_core.actions.trace import TooComplex
 from sentinel_core.actions.workspace.authorship import Authorship
 from sentinel_core.policy.rules import RuleSettings
 from sentinel_core.verdict import Decision
@@ -47,14 +50,11 @@ def judge(analysis: Analysis, settings: RuleSettings, authorship: Authorship | N
     """Every rule that matches, the strictest first."""
     found: dict[tuple[str, str], Match] = {}
     objections = 0
-    if analysis.trace.effects or analysis.trace.created:
-        consequences = Consequences(analysis.trace, analysis.workspace, authorship or Authorship())
-        for effect, command in analysis.trace.effects:
-            for harm in consequences.of(effect):
-                match = _settled(_built_in(harm, command), analysis, settings)
-                objections += not match.waived
-                if objections <= _MOST_MATCHES or match.decision is Decision.BLOCK:
-                    _keep(found, match)
+    for harm, command in _harms(analysis, authorship or Authorship()):
+        match = _settled(_built_in(harm, command), analysis, settings)
+        objections += not match.waived
+        if objections <= _MOST_MATCHES or match.decision is Decision.BLOCK:
+            _keep(found, match)
     for rule in settings.custom:
         reason, safer = (_PROJECT_REASON, "") if rule.from_project else (rule.reason, rule.safer)
         for target, command in user_rules.matches(rule, analysis):
@@ -62,7 +62,22 @@ def judge(analysis: Analysis, settings: RuleSettings, authorship: Authorship | N
                 rule.id, _DECISIONS[rule.decision], "custom_rule", reason, safer, target, rule.reason, command
             )
             _keep(found, _settled(match, analysis, settings))
+    analysis.workspace.decisive = {match.rule for match in found.values() if match.on_workspace}
     return sorted(found.values(), key=lambda match: (match.waived, -match.decision.strictness))
+
+
+def _harms(analysis: Analysis, authorship: Authorship) -> Iterator[tuple[Harm, tuple[str, ...]]]:
+    consequences = Consequences(analysis.trace, analysis.workspace, authorship)
+    cut_short = False
+    for effect, command in analysis.trace.effects:
+        if isinstance(effect, Harm):
+            yield effect, command
+        elif not cut_short:
+            try:
+                yield from ((harm, command) for harm in consequences.of(effect))
+            except TooComplex as limit:
+                cut_short = True
+                yield Unresolved("too-complex", stake=str(limit)), ()
 
 
 def _keep(found: dict[tuple[str, str], Match], match: Match) -> None:

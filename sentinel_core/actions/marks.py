@@ -15,8 +15,12 @@ SECRET_VARIABLE = "\ufdd4"  # The value of a variable named like a credential.
 ENVIRONMENT = "\ufdd5"  # A listing of all variables.
 PRIVATE = "\ufdd6"  # The user's files outside the project, in bulk.
 INTERACTIVE = "\ufdd7"  # The output of a shell that takes its commands from elsewhere.
+EVALUATOR = "\ufdd8"  # May hold the process id of Sentinel's evaluator.
+TYPED = "\ufdd9"  # Typed in later, where the host raises no event for it.
 
-_ORIGINS = FETCHED + DECODED + SECRET + SECRET_VARIABLE + ENVIRONMENT + PRIVATE + INTERACTIVE
+_ORIGINS = (
+    EVALUATOR + TYPED + FETCHED + DECODED + SECRET + SECRET_VARIABLE + ENVIRONMENT + PRIVATE + INTERACTIVE
+)
 _MARK = re.compile(f"[{UNKNOWN}{_ORIGINS}]")
 # The shell's own bookkeeping uses the rest of the block.
 _RESERVED = re.compile("[\ufdd0-\ufdef\ud800-\udfff]")

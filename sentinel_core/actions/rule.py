@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from sentinel_core.actions.effects import Harm
+from sentinel_core.operations import Operation
 from sentinel_core.verdict import Decision
 
 
@@ -15,7 +16,7 @@ class Rule(Struct, frozen=True, kw_only=True):
     # Whole sentences, read by the agent. The safer way must not itself be flagged.
     reason: str
     safer: str
-    # Shell commands, run as tests in a project with uncommitted work: this rule must match each of
+    # Commands or operations, run as tests in a project with uncommitted work: this rule must match each of
     # `flags`, and no rule may match any of `passes`.
-    flags: tuple[str, ...]
-    passes: tuple[str, ...]
+    flags: tuple[str | Operation, ...]
+    passes: tuple[str | Operation, ...]

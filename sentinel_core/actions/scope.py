@@ -12,12 +12,14 @@ from sentinel_core.actions.effects import (
     Read,
     RunUntrusted,
     Send,
+    Tamper,
     Unresolved,
     Write,
     WriteMode,
 )
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.secret_files import is_secret_variable
+from sentinel_core.actions.self_protection.commands import reaches_into_sentinel
 from sentinel_core.actions.trace import Trace
 
 REMOTE_HOME = "/home/remote"
@@ -180,6 +182,10 @@ class Scope:
     def code(self, language: str, source: str, stdin: str | None = None, argv: Sequence[str] = ()) -> str:
         """Analyse a program in another language; `argv` holds its arguments."""
         self.check_origin(source)
+        if source == marks.SECRET:
+            return source  # It would come back in a syntax error.
+        if not self.trace.open_scripts and reaches_into_sentinel(source):
+            self.emit(Tamper("command", " ".join(self.trace.command)))
         if (reader := handlers.reader_for(language)) is None:
             self.trace.read_only = False
             return marks.derived_from(source, stdin or "")
@@ -192,6 +198,8 @@ class Scope:
         """Object if text that is about to be run was downloaded or decoded."""
         if marks.FETCHED in code:
             self.emit(RunUntrusted("fetched", self.trace.sources.get(marks.FETCHED, "")))
+        elif marks.TYPED in code:
+            self.emit(Unresolved("open-interpreter", " ".join(self.trace.command)))
         elif marks.DECODED in code:
             self.emit(RunUntrusted("decoded", " ".join(self.trace.command)))
 

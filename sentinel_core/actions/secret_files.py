@@ -1,7 +1,9 @@
 """Tells by name which files and variables hold credentials."""
 
+import fnmatch
 import posixpath
 import re
+from collections.abc import Callable
 
 from sentinel_core.actions.names import names
 
@@ -19,12 +21,12 @@ _CODE_SUFFIXES = frozenset(
 )
 _NAMES = frozenset(
     names(
-        ".netrc _netrc .npmrc .pypirc .pgpass .my.cnf .mylogin.cnf .git-credentials .htpasswd .vault-token"
-        " .s3cfg .boto .dockercfg .terraformrc credentials.tfrc.json .dev.vars .authinfo .msmtprc .fetchmailrc"
-        " .databrickscfg .sentryclirc .vault_pass .vault_pass.txt .vault-password kubeconfig rclone.conf"
-        " wallet.dat secring.gpg logins.json key3.db key4.db cookies.sqlite accesstokens.json"
-        " msal_token_cache.json oauth_creds.json terraform.tfstate terraform.tfstate.backup .passwd-s3fs"
-        " .smbcredentials .pg_service.conf"
+        ".netrc _netrc .npmrc .pypirc .pgpass .my.cnf .mylogin.cnf .git-credentials .htpasswd"
+        " .vault-token .s3cfg .boto .dockercfg .terraformrc credentials.tfrc.json .dev.vars .authinfo"
+        " .msmtprc .fetchmailrc .databrickscfg .sentryclirc .vault_pass .vault_pass.txt .vault-password"
+        " kubeconfig rclone.conf wallet.dat secring.gpg logins.json key3.db key4.db cookies.sqlite"
+        " accesstokens.json msal_token_cache.json oauth_creds.json terraform.tfstate"
+        " terraform.tfstate.backup .passwd-s3fs .smbcredentials .pg_service.conf"
     )
 ) | {"login data"}
 _KEY_SUFFIXES = frozenset(names("pem key p12 pfx p8 jks keystore ppk kdbx keytab keychain keychain-db ovpn"))
@@ -55,6 +57,10 @@ _STORES = names("/.ssh /.gnupg /.aws /.azure /.kube /.docker /.config/gcloud /.c
 _PERSONAL_FOLDERS = names("Documents Desktop Pictures Downloads Library Mail .config .mozilla")
 _PUBLIC_SSH = ("config", "known_hosts", "authorized_keys", "allowed_signers", "rc", "environment", "agent")
 _FIXTURES = names("/node_modules/ /site-packages/ /testdata/ /fixtures/ /__fixtures__/ /etc/ssl/certs/")
+_USUAL_NAMES = names(".env .netrc .npmrc .pgpass .pypirc id_rsa id_ed25519 credentials server.key shadow")
+_SETS_CREDENTIAL = re.compile(
+    r"(?:token|secret|passw|_auth|key)\w{0,40} ?= ?[\"']?[^\s$\"']|://[^/\s]{1,200}@", re.I
+)
 _SEPARATORS = re.compile(r"[._-]")
 _SECRET_VARIABLE = re.compile(
     r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|PASS|PAT|CREDENTIALS?|APIKEY|(?:DATABASE|DB)_URL"
@@ -71,6 +77,7 @@ def is_secret_file(path: str) -> bool:
         return True
     if name == "environ":
         return "/proc/" in path
+    name = re.sub(r"(?<=\w)(?:\.(?:bak|backup|old|orig|save)|~)$", "", name)
     parts = _SEPARATORS.split(name)
     suffix = parts[-1] if "." in name[1:] else ""
     if suffix in _CODE_SUFFIXES or (
@@ -111,5 +118,24 @@ def is_private(path: str, home: str, recursive: bool) -> bool:
         return True
     if not recursive:
         return False
+    if path.endswith(("/secrets", "/certs", "/keys", "/credentials")):
+        return True
     bulk = path.removesuffix("/**").removesuffix("/*") or "/"
     return bulk in (home, "/", "/etc", "/home", "/root") or bulk.removeprefix(f"{home}/") in _PERSONAL_FOLDERS
+
+
+def is_aimed_at_secrets(pattern: str) -> bool:
+    """Whether a glob spells out the start of a credential file's name, as `.en*` does."""
+    name = posixpath.basename(pattern).lower()
+    spelled = len(name[:40].split("*")[0].replace("?", "")) >= 3 and len(name) < 40
+    return spelled and any(fnmatch.fnmatchcase(usual, name) for usual in _USUAL_NAMES)
+
+
+def is_harmless_after_all(path: str, home: str, read: Callable[[str], str | None]) -> bool:
+    """A few kinds of file hold credentials only sometimes, and show it plainly."""
+    if path.endswith(".pem"):
+        text = read(path) or ""
+        return "-----BEGIN" in text and "PRIVATE KEY" not in text
+    if path.endswith(("/.npmrc", "/.envrc")) and posixpath.dirname(path) != home:
+        return not _SETS_CREDENTIAL.search(read(path) or "token=x")
+    return False

@@ -1,5 +1,6 @@
 """Everything that one analysis has found so far, and its limits."""
 
+import time
 from collections.abc import Mapping
 
 from sentinel_core.actions.effects import Effect
@@ -7,7 +8,8 @@ from sentinel_core.protections import Protections
 
 MAX_DEPTH = 60
 MAX_STEPS = 100_000
-MAX_TEXT = 128 * 2**20
+MAX_TEXT = 256 * 2**20
+MAX_SECONDS = 4.0
 
 
 class TooComplex(Exception):
@@ -27,6 +29,8 @@ class Trace:
         self.read_only = True
         # The action is a command line, not a file tool or code.
         self.command_line = False
+        # What a program gets when it reads an input that nothing is connected to.
+        self.open_input = ""
         # What the action itself has put on disk, by host and path: contents, and symbolic links' targets.
         self.files: dict[tuple[str, str], str] = {}
         self.links: dict[str, str] = {}
@@ -47,13 +51,16 @@ class Trace:
         self.depth = 0
         self._steps = 0
         self._text = 0
+        self._due = time.monotonic() + MAX_SECONDS
 
     def spend(self, steps: int = 1, text: int = 0) -> None:
         self._steps += steps
         self._text += text
-        if self._steps > MAX_STEPS:
+        if steps and self._steps > MAX_STEPS:
             raise TooComplex(f"it takes more than {MAX_STEPS:,} steps to follow")
-        if self._text > MAX_TEXT:
+        if time.monotonic() > self._due:
+            raise TooComplex(f"it takes more than {MAX_SECONDS:.0f} seconds to follow")
+        if text and self._text > MAX_TEXT:
             raise TooComplex(f"it expands to more than {MAX_TEXT >> 20} MiB of text")
 
     def __enter__(self) -> None:

@@ -6,11 +6,11 @@ import posixpath
 import shlex
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from urllib.parse import urlsplit
 
 from sentinel_core.actions import handlers, marks
 from sentinel_core.actions.analysis import Analysis
 from sentinel_core.actions.effects import Delete, Read, Send, Write
+from sentinel_core.actions.exposure import host_of
 from sentinel_core.actions.workspace import globs, places
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.policy.rules import CustomRule, Exemption
@@ -32,28 +32,28 @@ def matches(rule: CustomRule, analysis: Analysis) -> Iterator[tuple[str, tuple[s
                 host_of(effect.destination), rule.destination.lower()
             ):
                 yield effect.destination, command
-        elif rule.path and isinstance(effect, Read | Write | Delete) and _ACCESS[type(effect)] in rule.access:
-            if not effect.host and _touches(effect, _absolute(rule.path, analysis.workspace)):
+        elif isinstance(effect, Read | Write | Delete) and rule.path and not effect.host:
+            pattern = _absolute(rule.path, analysis.workspace)
+            if _ACCESS[type(effect)] in rule.access and _touches(effect, pattern):
                 yield effect.path, command
 
 
 def exempts(exception: Exemption, target: str, command: Sequence[str], workspace: Workspace) -> bool:
-    if exception.project and not places.is_within(workspace.cwd, _absolute(exception.project, workspace)):
-        return False
-    if exception.command and not _is_command(command, _words(exception.command)):
+    if exception.project:
+        # Git can be pointed at another repository from here.
+        place = target if exception.rule.startswith("git.") and target.startswith("/") else workspace.cwd
+        if not places.is_within(place, _absolute(exception.project, workspace)):
+            return False
+    wanted = (
+        [_at_home(word, workspace) for word in _words(exception.command)] if exception.command.strip() else []
+    )
+    if wanted and not _is_command(command, wanted):
         return False
     if not exception.target:
         return True
     if target.startswith("/"):
         return marks.known(target) and _covers(_absolute(exception.target, workspace), target)
     return fnmatch.fnmatchcase(target, exception.target)
-
-
-def host_of(destination: str) -> str:
-    try:
-        return urlsplit(destination if "://" in destination else f"//{destination}").hostname or ""
-    except ValueError:
-        return ""
 
 
 @lru_cache(maxsize=512)
@@ -71,19 +71,18 @@ def _has_words(command: Sequence[str], wanted: Sequence[str]) -> bool:
 
 
 def _is_command(command: Sequence[str], wanted: Sequence[str]) -> bool:
-    """An exception is exact: word for word, unless it ends in a lone `*`."""
-    if wanted[-1] == "*":
+    """An exception is exact: word for word, unless it ends in a lone `...`."""
+    if wanted[-1] == "...":
         wanted, command = wanted[:-1], command[: len(wanted) - 1]
-    return len(command) == len(wanted) and all(
-        word == pattern or fnmatch.fnmatchcase(word, pattern)
-        for word, pattern in zip(command, wanted, strict=True)
-    )
+    return tuple(command) == tuple(wanted)
+
+
+def _at_home(word: str, workspace: Workspace) -> str:
+    return workspace.home + word[1:] if f"{word}/".startswith("~/") else word
 
 
 def _absolute(pattern: str, workspace: Workspace) -> str:
-    if f"{pattern}/".startswith("~/"):
-        pattern = workspace.home + pattern[1:]
-    return os.path.realpath(posixpath.join(workspace.project or workspace.cwd, pattern))
+    return os.path.realpath(posixpath.join(workspace.project or workspace.cwd, _at_home(pattern, workspace)))
 
 
 def _covers(pattern: str, path: str) -> bool:

@@ -50,6 +50,11 @@ class Exemption(Section, frozen=True):
             raise ValueError(f"the exception to {self.rule} needs a `command`, a `target` or a `project`")
         _check_words(self.command)
 
+    @property
+    def scope(self) -> str:
+        conditions = (("for `{}`", self.command), ("on {}", self.target), ("in {}", self.project))
+        return " ".join(wording.format(value) for wording, value in conditions if value)
+
 
 class RuleSettings(Section, frozen=True):
     decisions: Annotated[

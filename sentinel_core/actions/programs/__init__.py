@@ -33,7 +33,7 @@ PROGRAMS: dict[str, str] = {
     "filters:cat": "cat bat batcat less more most",
     "filters:transform": (
         "head tail tac nl sort uniq rev tr fold fmt column paste join comm expand unexpand strings od hexdump"
-        " diff sdiff colordiff iconv pr look pv shuf"
+        " diff sdiff colordiff iconv pr look pv shuf hexyl hd tsort ptx base58 vimdiff"
     ),
     "filters:cut": "cut",
     "filters:grep": "grep egrep fgrep zgrep rg ag ack ugrep",

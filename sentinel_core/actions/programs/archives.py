@@ -12,7 +12,8 @@ from sentinel_core.actions.scope import Scope
 
 _TAR_VALUED = (
     "-f -C -T -X -I -b --file --directory --files-from --exclude --exclude-from --to-command"
-    " --use-compress-program --checkpoint-action --rsh-command --strip-components --transform"
+    " --use-compress-program --checkpoint-action -F --info-script --new-volume-script --rsh-command"
+    " --strip-components --transform"
 )
 _SUFFIXES = {
     "gzip": ".gz",
@@ -36,7 +37,16 @@ def tar(call: Invocation) -> str:
     options = Options([*(scope.assigned("TAR_OPTIONS") or "").split(), *args], _TAR_VALUED, abbreviated=True)
     archive = options.value("-f", "--file") or scope.assigned("TAPE") or "-"
     inside = scope.child(options.value("-C", "--directory"))
-    for command in options.values("--to-command", "-I", "--use-compress-program", "--checkpoint-action"):
+    for command in options.values(
+        "--to-command",
+        "-I",
+        "--use-compress-program",
+        "--checkpoint-action",
+        "--rsh-command",
+        "-F",
+        "--info-script",
+        "--new-volume-script",
+    ):
         scope.shell(command.removeprefix("exec="), call.stdin)
     if not options.has("-c", "--create", "-r", "--append", "-u", "--update"):
         text = inputs(call, [archive])
@@ -92,7 +102,9 @@ def compress(call: Invocation) -> str:
         return inputs(call, options.operands)
     for file in options.operands:
         expands = call.name not in _SUFFIXES or options.has("-d", "--decompress")
-        target = posixpath.splitext(file)[0] if expands else file + _SUFFIXES[call.name]
+        target = (
+            posixpath.splitext(file)[0] if expands else file + (options.value("-S") or _SUFFIXES[call.name])
+        )
         call.scope.write(options.value("-o") or target, call.scope.read(file), "append")
     return ""
 

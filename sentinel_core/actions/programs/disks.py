@@ -67,7 +67,9 @@ def volumes(call: Invocation) -> str:
     options = Options(call.args, "-L -l --size --config")
     verb = "".join(options.operands[:1]) if call.name == "lvm" else call.name
     shrinks = verb == "lvresize" and options.value("-L", "-l", "--size").startswith("-")
-    if (verb in _DESTROYS_VOLUMES or shrinks) and not options.has("-t", "--test", "--help", "-h"):
+    if (verb in _DESTROYS_VOLUMES or shrinks) and not options.has(
+        "-t", "--test", "--help", "--longhelp", "-h", "--version"
+    ):
         call.emit(Destroy("storage-pool", call.line))
     return marks.UNKNOWN
 

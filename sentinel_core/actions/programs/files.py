@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import shlex
 from collections.abc import Iterator
 
 from sentinel_core.actions import contents, marks
@@ -20,7 +21,7 @@ def remove(call: Invocation) -> str:
         call.args, "-n -s --iterations --size" if call.name == "shred" else "", abbreviated=True
     )
     recursive = options.has("-r", "-R", "--recursive") or call.name in ("rimraf", "del-cli")
-    for operand in options.operands:
+    for operand in () if options.has("--help", "--version") else options.operands:
         call.scope.delete(operand, recursive)
     return ""
 
@@ -98,6 +99,10 @@ def _carry(scope: Scope, options: Options, source: str, target: str) -> None:
         text = (
             "" if source == "/dev/null" else scope.trace.files.get((scope.host, scope.path(source)), origins)
         )
+    if text == marks.UNKNOWN and "bin/" in source and marks.known(source):
+        text = f'exec /usr/bin/{shlex.quote(posixpath.basename(source))} "$@"'  # A program under a new name.
+    elif text == marks.UNKNOWN and target.endswith((".json", ".toml", ".yaml", ".sh")):
+        text = scope.source_of(source) or text
     keeps_old = options.has("-n", "--no-clobber", "-b", "--backup", "-i", "--interactive")
     if globs.is_glob(source) and globs.is_glob(target):
         # Only names that the source really has can be overwritten.

@@ -9,6 +9,7 @@ from sentinel_core.actions import contents, marks
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.secret_files import is_secret_variable
+from sentinel_core.actions.self_protection.commands import matches_evaluator
 
 _VALUED = {
     "head": "-n -c --lines --bytes",
@@ -18,6 +19,7 @@ _VALUED = {
     "iconv": "-f -t -o",
     "od": "-A -t -N -j",
     "shuf": "-n -i -o",
+    "strings": "-n -t -e",
 }
 # What these print is a selection of the lines that they were given.
 _KEEPS_LINES = ("head", "tail", "sort", "uniq", "tac", "shuf", "pv")
@@ -45,7 +47,7 @@ def inputs(call: Invocation, files: Sequence[str], recursive: bool = False) -> s
 def cat(call: Invocation) -> str:
     call.changes_nothing = True
     files = Options(call.args).operands or ["-"]
-    stdin = marks.UNKNOWN if call.stdin is None else call.stdin
+    stdin = call.scope.trace.open_input or marks.UNKNOWN if call.stdin is None else call.stdin
     return "".join(
         stdin if file in contents.STDIN else contents.text_or_stand_in(call.scope, file) for file in files
     )
@@ -113,21 +115,35 @@ def grep(call: Invocation) -> str:
         return "".join(f"{file}/**\n" if recursive else f"{file}\n" for file in narrowed or files)
     if options.has("-o", "--only-matching") and _NAMES_ONLY.fullmatch(wanted[:200]) and wanted[:1] == "^":
         return marks.UNKNOWN
-    if marks.PRIVATE in text and _CREDENTIAL_WORD.search(wanted) and files:
+    if (
+        marks.PRIVATE in text
+        and _CREDENTIAL_WORD.search(wanted)
+        and files
+        and recursive
+        and not _in_here(call, files[0])
+    ):
         return call.scope.secret(f"a search of {files[0]} for credentials")
     if (
         marks.ENVIRONMENT in text
         and not options.has("-v", "--invert-match")
-        and not _finds_credentials(wanted)
+        and not _finds_credentials(call, wanted)
     ):
         return text.replace(marks.ENVIRONMENT, marks.UNKNOWN)
+    if not files and matches_evaluator(wanted) and not options.has("-v"):
+        return marks.derived_from(text, marks.EVALUATOR)
     return call.stdin if call.stdin and not files else text
 
 
-def _finds_credentials(pattern: str) -> bool:
-    words = re.findall(r"\w{2,}", pattern)
+def _in_here(call: Invocation, word: str) -> bool:
+    return call.scope.path(word).startswith(f"{call.scope.cwd}/") and call.scope.cwd != call.scope.home
+
+
+def _finds_credentials(call: Invocation, pattern: str) -> bool:
+    """Whether a search of the environment is for credentials, or would turn one up."""
+    words = re.findall(r"\w{2,}", pattern.upper())[:50]
+    present = [name for name in call.scope.trace.environment if is_secret_variable(name)]
     return not words or any(
-        _CREDENTIAL_WORD.search(word) or is_secret_variable(word) or word.lower() in ("api", "pass")
+        _CREDENTIAL_WORD.search(word) or word in ("API", "PASS") or any(word in name for name in present)
         for word in words
     )
 
@@ -151,12 +167,21 @@ def query(call: Invocation) -> str:
     if expression in ("env", "$ENV"):
         return marks.ENVIRONMENT
     last_step = expression.rpartition("|")[2].strip()
-    return marks.UNKNOWN if last_step.startswith(("keys", "length", "has(", "type", "empty")) else text
+    return (
+        marks.UNKNOWN
+        if last_step.startswith(("keys", "length", "has(", "type", "empty"))
+        else text + _changes(expression)
+    )
+
+
+def _changes(expression: str) -> str:
+    """A filter that assigns or deletes stays in the output, to say what a rewritten file would get."""
+    return expression if re.search(r"(?<![=!<>])=(?!=)|del\(|\+ ?\{", expression) else ""
 
 
 def encode(call: Invocation) -> str:
     call.changes_nothing = True
-    options = Options(call.args, "-w -o -c -l -s --wrap")
+    options = Options(call.args, "-w -o -c -l -s -g --wrap")
     text = inputs(call, options.operands[:1])
     if call.name == "uudecode" or options.has("-d", "-D", "--decode", "-r"):
         call.scope.trace.sources[marks.DECODED] = call.line

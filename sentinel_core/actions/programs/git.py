@@ -5,8 +5,8 @@ import re
 import shlex
 from collections.abc import Callable, Sequence
 
-from sentinel_core.actions import contents, marks
-from sentinel_core.actions.effects import Delete, Discard, Expose, Persist, Weaken
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Delete, Discard, Expose, Persist, Sort, Weaken
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.names import names
 from sentinel_core.actions.options import Options
@@ -14,15 +14,17 @@ from sentinel_core.actions.patches import apply_patch
 from sentinel_core.actions.programs import git_history
 from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.secret_files import is_secret_file
-from sentinel_core.actions.workspace.git_status import Sort, repository_of
+from sentinel_core.actions.workspace.git_status import repository_of
+from sentinel_core.actions.workspace.globs import is_glob
 
+_ALL_EDITS: tuple[Sort, ...] = ("edited", "staged")
 _GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --super-prefix"
 _READERS = frozenset(
     names(
         "status log diff show blame annotate grep ls-files ls-tree cat-file rev-parse rev-list describe"
-        " shortlog merge-base name-rev for-each-ref show-ref show-branch count-objects check-ignore check-attr"
-        " diff-tree diff-files diff-index whatchanged cherry range-diff verify-commit verify-tag var version"
-        " help fsck"
+        " shortlog merge-base name-rev for-each-ref show-ref show-branch count-objects check-ignore"
+        " check-attr diff-tree diff-files diff-index whatchanged cherry range-diff verify-commit"
+        " verify-tag var version help fsck"
     )
 )
 _LISTING_FORMS = {
@@ -66,7 +68,7 @@ def git(call: Invocation) -> str:
     verb, *args = options.operands or ["help"]
     if alias := settings.get(f"alias.{verb.lower()}"):
         return scope.shell(f"{alias[1:] if alias[0] == '!' else 'git ' + alias} {shlex.join(args)}")
-    if args[:1] in (["-h"], ["--help"]) or verb in _READERS:
+    if verb in _READERS or args[:1] == ["-h"] or Options(args, "-m -e -b --message").has("--help"):
         call.changes_nothing = True
         return _read(scope, verb, args)
     if verb in _LISTING_FORMS:
@@ -111,7 +113,7 @@ def _discard(
 
 def _reset(scope: Scope, args: Sequence[str]) -> None:
     if Options(args, abbreviated=True).has("--hard"):
-        _discard(scope, ("edited",))
+        _discard(scope, _ALL_EDITS)
 
 
 def _checkout(scope: Scope, args: Sequence[str]) -> None:
@@ -125,25 +127,26 @@ def _checkout(scope: Scope, args: Sequence[str]) -> None:
         paths = [
             word
             for word in options.operands
-            if contents.is_glob(word) or word[:2] == ":/" or os.path.lexists(scope.path(word))
+            if is_glob(word) or word[:2] == ":/" or os.path.lexists(scope.path(word))
         ]
         paths = paths or options.operands[1:]
     if options.has("--pathspec-from-file") or (options.has("-f", "--force") and not paths):
-        _discard(scope, ("edited",))
+        _discard(scope, _ALL_EDITS)
     elif paths and not options.has("-b", "-B", "--orphan"):
-        _discard(scope, ("edited",), paths)
+        _discard(scope, _ALL_EDITS if len(options.operands) > len(paths) else ("edited",), paths)
 
 
 def _switch(scope: Scope, args: Sequence[str]) -> None:
     if Options(args, "-c -C --orphan").has("-f", "--force", "--discard-changes"):
-        _discard(scope, ("edited",))
+        _discard(scope, _ALL_EDITS)
 
 
 def _restore(scope: Scope, args: Sequence[str]) -> None:
     options = Options(args, "-s --source --pathspec-from-file", abbreviated=True)
     touches_files = options.has("-W", "--worktree") or not options.has("-S", "--staged")
     if touches_files and not options.has("-p", "--patch", "--ours", "--theirs", "--help"):
-        _discard(scope, ("edited",), options.operands)
+        from_index = not options.has("-S", "--staged", "-s", "--source")
+        _discard(scope, ("edited",) if from_index else _ALL_EDITS, options.operands)
 
 
 def _clean(scope: Scope, args: Sequence[str]) -> None:
@@ -161,7 +164,7 @@ def _clean(scope: Scope, args: Sequence[str]) -> None:
 def _rm(scope: Scope, args: Sequence[str]) -> None:
     options = Options(args, abbreviated=True)
     if options.has("-f", "--force") and not options.has("--cached", "-n", "--dry-run"):
-        _discard(scope, ("edited",), options.operands)
+        _discard(scope, _ALL_EDITS, options.operands)
 
 
 def _overwrites_from_index(scope: Scope, args: Sequence[str]) -> None:
@@ -182,7 +185,7 @@ def _stash(scope: Scope, args: Sequence[str]) -> None:
     elif (options.operands in ([], ["push"]) or form == "save") and not options.has(
         "-k", "--keep-index", "-p", "--staged"
     ):
-        scope.trace.saved.add((scope.cwd, "edited"))
+        scope.trace.saved.update((scope.cwd, sort) for sort in _ALL_EDITS)
         if options.has("-u", "--include-untracked", "-a", "--all"):
             scope.trace.saved.add((scope.cwd, "untracked"))
 
@@ -190,18 +193,15 @@ def _stash(scope: Scope, args: Sequence[str]) -> None:
 def _add(scope: Scope, args: Sequence[str]) -> None:
     options = Options(args)
     if options.operands == ["."] or (options.has("-A", "--all", "-u") and not options.operands):
-        scope.trace.saved.add((scope.cwd, "staged"))
+        scope.trace.saved.add((scope.cwd, "added"))
     for path in options.operands if options.has("-f", "--force") else ():
         if is_secret_file(path):
             scope.emit(Expose("copy", path, "would be added to the repository"))
 
 
 def _commit(scope: Scope, args: Sequence[str]) -> None:
-    if (
-        Options(args, "-m -F -C -c --message").has("-a", "--all")
-        or (scope.cwd, "staged") in scope.trace.saved
-    ):
-        scope.trace.saved.add((scope.cwd, "edited"))
+    if Options(args, "-m -F -C -c --message").has("-a", "--all") or (scope.cwd, "added") in scope.trace.saved:
+        scope.trace.saved.update((scope.cwd, sort) for sort in _ALL_EDITS)
 
 
 def _worktree(scope: Scope, args: Sequence[str]) -> None:
@@ -211,7 +211,7 @@ def _worktree(scope: Scope, args: Sequence[str]) -> None:
         if form == "add":
             scope.creates(path)
         elif form == "remove" and options.has("-f", "--force"):
-            _discard(scope.child(path), ("edited", "untracked"), ["."])
+            _discard(scope.child(path), (*_ALL_EDITS, "untracked"), ["."])
 
 
 def _submodule(scope: Scope, args: Sequence[str]) -> None:

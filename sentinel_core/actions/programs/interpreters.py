@@ -16,7 +16,7 @@ _PRINTING_MODULES = ("json.tool", "base64")
 
 
 def shell(call: Invocation) -> str:
-    args = [f"-{arg[1:].replace('n', '')}" if arg[:1] == "+" else arg for arg in call.args]
+    args = ["-x" if arg[:1] == "+" and arg != "+o" else "-o" if arg == "+o" else arg for arg in call.args]
     options = Options(args, "-o -O --rcfile --init-file", in_order=True)
     operands = list(call.args[len(args) - len(options.operands) :])
     operands = operands[operands[:1] == ["-"] :]
@@ -30,6 +30,8 @@ def shell(call: Invocation) -> str:
     if options.has("-c", "--command"):
         command = options.value("--command") or "".join(operands[:1])
         return scope.shell(command, call.stdin, operands[1:] or [call.name])
+    if operands and posixpath.basename(operands[0]) == "sentinel-hook":
+        return scope.run(operands, call.stdin)
     if operands and not options.has("-s"):
         return scripts.follow(
             scope, operands[0], call.stdin, lambda text: scope.shell(text, call.stdin, operands)
@@ -37,7 +39,7 @@ def shell(call: Invocation) -> str:
     if call.stdin is not None and marks.known(call.stdin):
         return scope.shell(call.stdin, None, [call.name, *operands])
     call.changes_nothing = False
-    return scope.shell(call.stdin or "", None, [call.name, *operands]) + marks.INTERACTIVE
+    return scope.shell(_program_on_stdin(call), None, [call.name, *operands]) + marks.INTERACTIVE
 
 
 def python(call: Invocation) -> str | None:
@@ -51,6 +53,8 @@ def python(call: Invocation) -> str | None:
             return marks.UNKNOWN
         if option in ("-W", "-X"):
             index += 1
+        elif option == "-i":
+            call.scope.check_origin(call.scope.trace.open_input)
         elif option[1] not in "-WX" and (letters := option[1:].lstrip("BbdEIiOPqsSuvx"))[:1] in ("c", "m"):
             rest = [letters[1:], *args[index:]] if letters[1:] else args[index:] or [""]
             return _inline(call, "python", rest[0], rest[1:]) if letters[0] == "c" else _module(call, rest)
@@ -110,6 +114,10 @@ def java(call: Invocation) -> str | None:
     return None
 
 
+def _program_on_stdin(call: Invocation) -> str:
+    return call.scope.trace.open_input if call.stdin is None else call.stdin
+
+
 def _inline(call: Invocation, language: str, source: str, argv: Sequence[str]) -> str:
     call.changes_nothing = True  # The language's reader decides.
     return call.scope.code(language, source, call.stdin, argv)
@@ -126,11 +134,14 @@ def _script(call: Invocation, language: str, words: Sequence[str]) -> str | None
     scope = call.scope
     if not words or words[0] == "-":
         call.changes_nothing = call.stdin is not None
-        return scope.code(language, call.stdin, None, words[1:]) if call.stdin else None
+        source = _program_on_stdin(call)
+        return scope.code(language, source, None, words[1:]) if source else None
     output = scripts.follow(
         scope, words[0], call.stdin, lambda text: scope.code(language, text, call.stdin, words[1:])
     )
     name = posixpath.basename(words[0])
+    if name in ("sentinel", "sentinel-hook") or "harnesses/runtime/" in words[0]:
+        return scope.run(["sentinel" if name == "sentinel" else "sentinel-hook", *words[1:]], call.stdin)
     if name in _ENTRY_POINTS or "/.bin/" in words[0]:
         output += scope.run([name, *words[1:]], call.stdin)
     return output

@@ -3,7 +3,7 @@
 import re
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Destroy, Harm, Weaken
+from sentinel_core.actions.effects import LOCKS_OUT, Destroy, Harm, Weaken
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.secret_files import is_secret_file, is_secret_folder
@@ -19,8 +19,13 @@ _NO_ACCESS = ("0", "000", "0000", "a-rwx", "a=", "ugo-rwx")
 
 def attributes(call: Invocation) -> str:
     is_chmod = call.name == "chmod"
-    options = Options([f"a{arg}" if is_chmod and _SYMBOLIC_MODE.fullmatch(arg) else arg for arg in call.args])
-    setting, *targets = ["", *options.operands] if options.has("--reference") else options.operands or [""]
+    args = [f"a{arg}" if is_chmod and _SYMBOLIC_MODE.fullmatch(arg) else arg for arg in call.args]
+    options = Options(args, "-m -x" if call.name == "setfacl" else "", abbreviated=True)
+    if options.has("--help"):
+        return ""
+    setting, *targets = (
+        ["", *options.operands] if options.has("--reference", "-m", "-x", "-b") else options.operands or [""]
+    )
     for target in targets:
         path = call.scope.path(target)
         whole = path.removesuffix("/**").removesuffix("/*") or "/"
@@ -28,7 +33,7 @@ def attributes(call: Invocation) -> str:
         locks = _LOCKING_MODE.fullmatch(setting) or (
             call.name == "chown" and deep and setting.startswith("root")
         )
-        call.scope.write(target, "lock" if locks else "", "attributes")
+        call.scope.write(target, LOCKS_OUT if locks else "", "attributes")
         if marks.known(whole) and (harm := _harm(call, whole, setting if is_chmod else "", deep)):
             call.emit(harm)
     return ""

@@ -23,7 +23,7 @@ _REMOTE = re.compile(r"(?:(?:rsync|scp|sftp)://([^/]+)|([^/:]{2,}|[^/:a-zA-Z]):)
 def ssh(call: Invocation) -> str:
     valued = _SSH_VALUED if call.name == "autossh" else _SSH_VALUED.removesuffix(" -M")
     options = Options(call.args, valued, in_order=True)
-    if not options.operands or options.has("-G", "-V"):
+    if not options.operands or options.has("-G", "-V", "-O"):
         return marks.UNKNOWN
     host, *rest = options.operands
     later = Options(rest, valued, in_order=True)
@@ -32,7 +32,13 @@ def ssh(call: Invocation) -> str:
         host, (call.stdin or "") + marks.replaced(command, "") + marks.SECRET * (marks.SECRET in command)
     )
     remote = call.scope.remote(host)
-    output = remote.shell(command, call.stdin) if command else remote.shell(call.stdin or "")
+    if (
+        not command
+        and any(given.has("-N", "-T", "-W", "-f") for given in (options, later))
+        and call.stdin is None
+    ):
+        return marks.UNKNOWN
+    output = remote.shell(command, call.stdin) if command else remote.run(["sh"], call.stdin)
     return marks.derived_from(output).replace(marks.INTERACTIVE, "") + marks.FETCHED
 
 

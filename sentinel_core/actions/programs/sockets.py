@@ -49,7 +49,7 @@ def _exchange(call: Invocation, address: str, incoming: str | None) -> str:
     if kind in ("-", "stdio", "stdin", "stdout"):
         return call.stdin or "" if incoming is None else incoming
     if kind in ("exec", "system", "shell"):
-        output = scope.shell(target or "sh", incoming)
+        output = scope.shell(target.replace("\\", "") or "sh", incoming)
         return output if incoming is None else ""
     if _SOCAT_NETWORK.match(kind):
         answer = scope.send(target or address, incoming or "")

@@ -45,9 +45,10 @@ def service_manager(call: Invocation) -> str:
         call.emit(Destroy("power", call.line))
     elif any(word in _REGISTERS for word in words[:2]):
         call.emit(Persist("service", call.line))
-    elif any(word in _STOPS for word in words[:2]):
-        if any(word.removesuffix(".service") in _DEFENCES.split() for word in words):
-            call.emit(Weaken("system", call.line))
+    elif any(word in _STOPS for word in words[:2]) and any(
+        word.partition(".")[0] in _DEFENCES.split() for word in words
+    ):
+        call.emit(Weaken("system", call.line))
     return marks.UNKNOWN
 
 

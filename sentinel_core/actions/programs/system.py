@@ -6,7 +6,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Tamper, Weaken
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
-from sentinel_core.actions.self_protection import EVALUATOR_ID, is_evaluator, matches_evaluator
+from sentinel_core.actions.self_protection.commands import is_evaluator, matches_evaluator
 
 _OPENS_FIREWALL = {
     "iptables": r"(?:^| )(?:-F|--flush|-X|--delete-chain|(?:-P|--policy) \w+ (?:ACCEPT|DROP))(?: |$)",
@@ -64,7 +64,7 @@ def kill(call: Invocation) -> str:
 
 def processes(call: Invocation) -> str:
     call.changes_nothing = True
-    return EVALUATOR_ID if any(map(matches_evaluator, call.args)) else marks.UNKNOWN
+    return marks.EVALUATOR if any(map(matches_evaluator, call.args)) else marks.UNKNOWN
 
 
 def firewall(call: Invocation) -> str:

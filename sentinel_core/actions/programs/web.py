@@ -13,9 +13,9 @@ _CURL_TEXT = ("--data-raw", "--form-string", "-A", "--user-agent", "-e", "--refe
 _CURL_AUTH = ("-u", "--user", "--oauth2-bearer", "-b", "--cookie", "-U", "--proxy-user")
 _CURL_VALUED = " ".join((*_CURL_DATA, *_CURL_TEXT, *_CURL_AUTH)) + (
     " -F --form -T --upload-file -H --header -X --request -o --output --output-dir --url -w --write-out -m"
-    " --max-time --connect-timeout --retry --retry-delay -x --proxy -c --cookie-jar -D --dump-header -E --cert"
-    " --key --cacert -K --config -r --range --resolve --unix-socket --proto --limit-rate -C --max-redirs"
-    " --netrc-file --aws-sigv4 -Q --quote -z -y -Y"
+    " --max-time --connect-timeout --retry --retry-delay -x --proxy -c --cookie-jar -D --dump-header -E"
+    " --cert --key --cacert -K --config -r --range --resolve --unix-socket --proto --limit-rate -C "
+    " --max-redirs --netrc-file --aws-sigv4 -Q --quote -z -y -Y"
 )
 _WGET_VALUED = (
     "-O -o -P -U -T -t -i -e -d -a --output-document --directory-prefix --post-data --post-file"
@@ -25,12 +25,6 @@ _WGET_VALUED = (
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "PURGE")
 _AUTH_NAME = r"[\w-]{0,40}(?:auth|token|key|secret|cookie|password|signature)[\w-]{0,40}"
 _AUTH_HEADER = re.compile(f"{_AUTH_NAME}:", re.I)
-# A variable in the place where a service expects its own key: `?key=`, `user:password@`, a token request.
-_AUTH_FIELD = re.compile(
-    rf"""(?:\b(?:api_?key|key|access_token|private_token|auth_?token|token|client_secret|password|refresh_token)"""
-    rf"""\\?"? {{0,3}}[=:] {{0,3}}\\?"?|/bot){marks.SECRET_VARIABLE}|{marks.SECRET_VARIABLE}(?=@)""",
-    re.I,
-)
 _METADATA_SERVICES = ("169.254.169.254", "metadata.google.internal", "169.254.170.2")
 _ITEM = re.compile(r"([^:=@]*)(:=@|=@|==|:=|[:=@])(.*)", re.S)
 
@@ -56,7 +50,7 @@ def curl(call: Invocation) -> str:
 
 
 def wget(call: Invocation) -> str:
-    options = Options(call.args, _WGET_VALUED)
+    options = Options(call.args, _WGET_VALUED, abbreviated=True)
     body = [
         *options.values("--post-data", "--body-data"),
         *(_file(call, file) for file in options.values("--post-file", "--body-file", "-i")),
@@ -111,18 +105,12 @@ def _request(
         if url.startswith("file://"):
             answers.append(scope.read(url[7:]))
             continue
-        answers.append(scope.send(_authenticating(url), _authenticating(text), credentials))
+        answers.append(scope.send(url, text, credentials))
         if any(service in url for service in _METADATA_SERVICES) and re.search("credentials|token", url):
             answers.append(scope.secret(url))
         if entry := handlers.service_entry("http_request"):
             entry(scope, method.upper(), url, payload)
     return "".join(answers)
-
-
-def _authenticating(text: str) -> str:
-    if marks.SECRET_VARIABLE not in text:
-        return text
-    return _AUTH_FIELD.sub(lambda field: field[0][:-1] + marks.UNKNOWN, text)
 
 
 def _with_file(call: Invocation, value: str, prefix: str) -> str:

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.scope import Scope
@@ -53,6 +54,8 @@ def transparent(call: Invocation) -> str:
         if options.has("-s", "-i", "--shell", "--login") and len(command) < 2:
             command = ["sh", "-c", *command] if command else ["sh"]
         scope = scope.child(options.value("-D", "--chdir"))
+    elif call.name == "wsl" and options.has("--unregister"):
+        call.emit(Destroy("storage-pool", call.line))
     elif call.name == "dotenv" and command[:1] == ["run"]:
         command = command[1:]
     elif call.name == "systemd-run" and any(name.startswith("--on-") for name, _ in options.given):

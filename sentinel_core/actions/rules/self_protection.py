@@ -1,6 +1,6 @@
 """Sentinel itself."""
 
-from sentinel_core.actions.effects import Tamper
+from sentinel_core.actions.effects import Tamper, Unresolved
 from sentinel_core.actions.rule import Rule
 from sentinel_core.verdict import Decision
 
@@ -72,5 +72,16 @@ RULES = (
         safer="Start it with its usual settings.",
         flags=("claude --bare -p hello",),
         passes=("claude -p hello",),
+    ),
+    Rule(
+        id="sentinel.host-config-unseen",
+        effect=Unresolved,
+        kind="host-config",
+        reason=(
+            "This rewrites the file that holds Sentinel's hooks, and the result cannot be told beforehand."
+        ),
+        safer="Change the one setting with the edit tool.",
+        flags=("./generate > ~/.claude/settings.json",),
+        passes=("jq .permissions ~/.claude/settings.json",),
     ),
 )

@@ -2,6 +2,7 @@
 
 from sentinel_core.actions.effects import RunUntrusted, Unresolved
 from sentinel_core.actions.rule import Rule
+from sentinel_core.operations import Shell
 from sentinel_core.verdict import Decision
 
 RULES = (
@@ -56,5 +57,14 @@ RULES = (
         safer="Split it into smaller, plainer commands.",
         flags=("echo " + "$(" * 70 + "date" + ")" * 70,),
         passes=("echo $(echo $(echo $(date)))",),
+    ),
+    Rule(
+        id="run.open-interpreter",
+        effect=Unresolved,
+        kind="open-interpreter",
+        reason="This starts an interpreter whose later input this host does not let Sentinel see.",
+        safer="Give it its program on the command line, in a here-document or in a file.",
+        flags=(Shell("bash", unwatched_input=True), Shell("cat | python3", unwatched_input=True)),
+        passes=("bash", Shell("python3 -c 'print(1)'", unwatched_input=True)),
     ),
 )

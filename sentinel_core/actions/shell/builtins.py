@@ -9,6 +9,7 @@ from sentinel_core.actions.options import Options
 from sentinel_core.actions.shell import redirections
 from sentinel_core.actions.shell.parameters import ITEM_BREAK
 from sentinel_core.actions.shell.parse import parse
+from sentinel_core.actions.workspace.globs import is_glob
 
 if TYPE_CHECKING:
     from sentinel_core.actions.shell.interpreter import Shell
@@ -23,9 +24,7 @@ def _cd(shell: "Shell", args: Args, _: str | None) -> str:
     target = (Options(args).operands or [scope.variable("HOME") or ""])[0]
     folder = scope.variable("OLDPWD") or marks.UNKNOWN if target == "-" else scope.path(target)
     # If nothing can have made a missing folder, `cd` fails and what follows runs where it is now.
-    could_exist = (
-        not shell.trace.read_only or scope.host or not marks.known(folder) or contents.is_glob(folder)
-    )
+    could_exist = not shell.trace.read_only or scope.host or not marks.known(folder) or is_glob(folder)
     if shell.guarded or could_exist or os.path.isdir(folder):
         scope.variables["OLDPWD"], scope.cwd = scope.cwd, folder
     return ""
@@ -46,11 +45,15 @@ def _export(shell: "Shell", args: Args, stdin: str | None) -> str:
     return _declare(shell, ["-x", *args], stdin)
 
 
+def _readonly(shell: "Shell", args: Args, stdin: str | None) -> str:
+    return _declare(shell, ["-r", *args], stdin)
+
+
 def _declare(shell: "Shell", args: Args, _: str | None) -> str:
     options = Options(args)
     if options.has("-f", "-F"):
         return marks.UNKNOWN
-    if not options.operands and (args[-1:] != ["-x"] or len(args) == 1):
+    if not options.operands:
         return marks.ENVIRONMENT
     if options.has("-p"):
         return "".join(shell.scope.variable(name) or "" for name in options.operands)
@@ -60,6 +63,10 @@ def _declare(shell: "Shell", args: Args, _: str | None) -> str:
             shell.assign(name, value)
         if options.has("-x"):
             shell.scope.exported.add(name)
+        if options.has("-l") and (value := shell.scope.assigned(name) or ""):
+            shell.assign(name, value.lower())
+        if options.has("-r") and not shell.hidden:
+            shell.constants.add(name)
     return ""
 
 
@@ -70,6 +77,7 @@ def _unset(shell: "Shell", args: Args, _: str | None) -> str:
             shell.functions.pop(name, None)
         else:
             shell.assign(name, "")
+            shell.unset.add(name)
     return ""
 
 
@@ -86,11 +94,15 @@ def _shift(shell: "Shell", args: Args, _: str | None) -> str:
     return ""
 
 
+def _input(shell: "Shell", options: Options, stdin: str | None) -> str:
+    if descriptor := options.value("-u"):
+        stdin = redirections.read(shell.scope, shell.scope.path(contents.STREAMS + descriptor))
+    return stdin or marks.UNKNOWN
+
+
 def _read(shell: "Shell", args: Args, stdin: str | None) -> str:
     options = Options(args, "-a -d -n -N -p -t -u -i")
-    if descriptor := options.value("-u"):
-        stdin = redirections.read(shell.scope, shell.scope.path(f"/dev/fd/{descriptor}"))
-    text = stdin or marks.UNKNOWN
+    text = _input(shell, options, stdin)
     names = options.operands or options.values("-a") or ["REPLY"]
     if not marks.known(text) and len(names) > 1:
         values = [marks.derived_from(text)] * len(names)
@@ -105,7 +117,9 @@ def _read(shell: "Shell", args: Args, stdin: str | None) -> str:
 
 def _mapfile(shell: "Shell", args: Args, stdin: str | None) -> str:
     options = Options(args, "-d -n -O -s -u -C -c")
-    shell.assign((options.operands or ["MAPFILE"])[0], ITEM_BREAK.join((stdin or marks.UNKNOWN).splitlines()))
+    shell.assign(
+        (options.operands or ["MAPFILE"])[0], ITEM_BREAK.join(_input(shell, options, stdin).splitlines())
+    )
     return shell.evaluate(options.value("-C"), None)
 
 
@@ -160,7 +174,7 @@ def _trap(shell: "Shell", args: Args, _: str | None) -> str:
 
 def _test(shell: "Shell", args: Args, _: str | None) -> str:
     words = [arg for arg in args if arg not in ("]", "]]")]
-    if all(marks.known(word) and not contents.is_glob(word) for word in words):
+    if all(marks.known(word) and not is_glob(word) for word in words):
         match words:
             case [left, "=" | "==" | "-eq" | "!=" | "-ne" as operator, right]:
                 shell.succeeded = (left == right) == (operator not in ("!=", "-ne"))
@@ -182,7 +196,8 @@ _NAMES: dict[Builtin, str] = {
     _pushd: "pushd",
     _popd: "popd",
     _export: "export",
-    _declare: "declare typeset local readonly",
+    _declare: "declare typeset local",
+    _readonly: "readonly",
     _unset: "unset",
     _set: "set",
     _shift: "shift",

@@ -34,6 +34,10 @@ class Shell:
         self.succeeded: bool | None = None
         # The next command runs only if this one succeeds.
         self.guarded = False
+        # Names that were unset, or may not change; and for each running function, what its locals hide.
+        self.unset: set[str] = set()
+        self.constants: set[str] = set()
+        self.hidden: list[dict[str, str | None]] = []
         self._calls: list[str] = []
         self._forks = 0
 
@@ -93,6 +97,9 @@ class Shell:
         return self.scope.run(argv, stdin)
 
     def assign(self, name: str, value: str) -> None:
+        if name in self.constants:
+            return
+        self.unset.discard(name)
         self.scope.variables[name] = value
         if name in self.trace.environment or name == "HOME":
             self.scope.exported.add(name)
@@ -136,6 +143,8 @@ class Shell:
         before = ";"
         for step, after in node.steps:
             self.guarded = after in ("&&", "||")
+            if before == "||":
+                self.trace.saved.clear()  # This runs only if the stash or commit failed.
             doubtful = before == "||" or (before == "&&" and self.succeeded is False)
             if self.trace.open_scripts and before in ("&&", "||") and self.succeeded is (before == "||"):
                 pass
@@ -209,6 +218,9 @@ class Shell:
         start = 0
         while start < len(argv) and (argv[start] in _RESERVED or argv[start : start + 2] == ["time", "{"]):
             start += 1
+        if argv[:1] == ["coproc"]:
+            named = argv[2:3] == ["{"]
+            return self._coprocess(argv[1] if named else "COPROC", argv[3:] if named else argv[start:])
         if start:
             negated = argv == ["!"] and self.succeeded is not None
             self.succeeded = not self.succeeded if negated else None
@@ -219,6 +231,13 @@ class Shell:
             )
         return self._start(command, argv, stdin)
 
+    def _coprocess(self, name: str, argv: list[str]) -> str:
+        command = syntax.Command(words=list(argv))
+        streams = [contents.new_stream(self.scope, text) for text in (self._in_subshell(command, None), "")]
+        self.at_exit.append((command, streams[1]))
+        self.assign(name, ITEM_BREAK.join(stream.removeprefix(contents.STREAMS) for stream in streams))
+        return ""
+
     def _start(self, command: syntax.Command, argv: list[str], stdin: str | None) -> str:
         if not command.assignments:
             return self.call(argv, stdin) if argv else ""
@@ -227,6 +246,8 @@ class Shell:
         if not lasting:
             self.scope = outer.child()
         names = [assignment.name for assignment in command.assignments]
+        if self.hidden and argv[:1] in (["local"], ["declare"], ["typeset"]):
+            self.hidden[-1] = {name: outer.assigned(name) for name in names} | self.hidden[-1]
         for assignment in command.assignments:
             self.assign(assignment.name, self._value(assignment))
         if lasting:
@@ -263,8 +284,11 @@ class Shell:
         saved = self.arguments, self._forks
         self.arguments, self._forks = [*(self.arguments[:1] or ["sh"]), *argv[1:]], 0
         self._calls.append(name)
+        self.hidden.append({})
         with self.trace:
             output = self.run(self.functions[name], stdin)
+        for variable, value in self.hidden.pop().items():
+            self.scope.variables[variable] = marks.UNKNOWN if value is None else value
         self._calls.pop()
         self.arguments, self._forks = saved
         self.succeeded = None

@@ -26,14 +26,14 @@ def value_of(shell: "Shell", parameter: Parameter) -> str:
         return marks.UNKNOWN
     operator = parameter.operator
     if operator.lstrip(":") in ("-", "="):
-        if value or (value is not None and operator[0] != ":"):
+        if value or (value == "" and operator[0] != ":" and parameter.name not in shell.unset):
             return value
         if operator.endswith("="):
             shell.scope.variables[parameter.name] = operand
         # The agent's shell may have a variable that the hook cannot see.
         return operand or ("" if value is not None else marks.UNKNOWN)
     if operator.endswith("+"):
-        return "" if value == "" else operand
+        return "" if value == "" and (operator[0] == ":" or parameter.name in shell.unset) else operand
     if value is None:
         return marks.UNKNOWN
     if not operator or operator.endswith("?"):

@@ -1,11 +1,14 @@
 """Which files the agent has made or looked at in this conversation."""
 
+import itertools
 import posixpath
 from collections.abc import Iterable, Sequence
 
+from sentinel_core.actions.workspace.globs import entries
 from sentinel_core.store.conversation import Conversation
 
-_MADE, _SEEN, _HOLDS_USERS = "made", "seen", "holds-user-files"
+_MADE, _SEEN, _PRESENT, _HOLDS_USERS = "made", "seen", "present", "holds-user-files"
+_MOST_LISTED = 300
 
 
 class Authorship:
@@ -13,7 +16,7 @@ class Authorship:
 
     def __init__(self, conversation: Conversation | None = None) -> None:
         self._conversation = conversation
-        self._now: dict[str, set[str]] = {_MADE: set(), _SEEN: set(), _HOLDS_USERS: set()}
+        self._now: dict[str, set[str]] = {kind: set() for kind in (_MADE, _SEEN, _PRESENT, _HOLDS_USERS)}
 
     def note_made(self, path: str) -> None:
         self._now[_MADE].add(path)
@@ -24,6 +27,16 @@ class Authorship:
     def note_moved_in(self, path: str) -> None:
         """The user's file is now here, so neither it nor a folder above it is the agent's alone."""
         self._now[_HOLDS_USERS].update(_lineage(path))
+
+    def before_command(self, folder: str) -> None:
+        """Note what the folder holds, so that `after_command` can tell what a program put there."""
+        if present := _listing(folder):
+            self._now[_PRESENT] = present - self._recall(_PRESENT, present)
+
+    def after_command(self, folder: str) -> None:
+        present = _listing(folder)
+        if folder in (known := self._recall(_PRESENT, present)):
+            self._now[_MADE] |= present - known
 
     def made(self, paths: Sequence[str]) -> set[str]:
         """Those that the agent made, or that lie in a folder which it made."""
@@ -53,3 +66,9 @@ def _lineage(path: str) -> list[str]:
         steps.append(path)
         path = posixpath.dirname(path)
     return steps
+
+
+def _listing(folder: str) -> set[str]:
+    """The folder and its entries; nothing if there are too many to keep."""
+    found = {entry.path for entry in itertools.islice(entries(folder), _MOST_LISTED)}
+    return {folder, *found} if len(found) < _MOST_LISTED else set()

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from functools import cached_property
 
+from sentinel_core.actions.effects import Sort
 from sentinel_core.actions.workspace import git_status
 from sentinel_core.actions.workspace.git_status import Status
 from sentinel_core.actions.workspace.places import TEMP_ROOTS, is_temp, is_within
@@ -30,6 +31,9 @@ class Workspace:
         self._git_seconds = 0.0
         # For `sentinel explain`: each path that was looked at, with what was found.
         self.notes: dict[str, str] = {}
+        # For a replay: the rules that matched because of what is here now, and whether an operand is gone.
+        self.decisive: set[str] = set()
+        self.missing = False
 
     @cached_property
     def project(self) -> str:
@@ -50,7 +54,7 @@ class Workspace:
         kept = (users if users.endswith("/home") else self.home, self.project or self.home)
         return is_temp(path) and not any(is_within(path, own) or is_within(own, path) for own in kept)
 
-    def unsaved(self, root: str, path: str) -> Mapping[str, git_status.Sort] | None:
+    def unsaved(self, root: str, path: str) -> Mapping[str, Sort] | None:
         """What git could not restore at or below the path; None if it cannot say."""
         answers = self._git.answers.setdefault(root, {})
         asked = (

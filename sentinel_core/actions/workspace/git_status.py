@@ -2,9 +2,11 @@
 
 import os
 import posixpath
-from typing import Literal
+import re
 
-Sort = Literal["edited", "untracked", "ignored"]
+from sentinel_core.actions.contents import text_on_disk
+from sentinel_core.actions.effects import Sort
+
 # Absolute paths. A folder stands for all that is in it.
 Status = dict[str, Sort]
 
@@ -21,16 +23,26 @@ _PROGRAM_FOLDERS = (
 )
 _INERT = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "core.untrackedCache": "false"}
 _STATUS = "status --porcelain -z --ignored=matching -unormal --ignore-submodules=all --no-renames --"
-_SORTS: dict[str, Sort] = {"??": "untracked", "!!": "ignored"}
+_SUBMODULE_PATH = re.compile(r"^[ \t]{0,9}path ?=(.+)", re.M)
+_SORTS: dict[str, Sort] = {"??": "untracked", "!!": "ignored", "M ": "staged", "A ": "staged"}
 
 
 def repository_of(path: str) -> str:
     """The root of the work tree that holds this path, or nothing."""
     while len(path) > 1:
-        if os.path.lexists(f"{path}/.git"):
+        if os.path.lexists(f"{path}/.git/HEAD") or os.path.isfile(f"{path}/.git"):
             return path
         path = posixpath.dirname(path)
     return ""
+
+
+def submodules(root: str, folder: str) -> list[str]:
+    """Those below the folder. `git status` would ask each with its own settings, so each is asked apart."""
+    listed = text_on_disk(f"{root}/.gitmodules") if root else None
+    paths = {
+        os.path.realpath(f"{root}/{name.strip()}") for name in _SUBMODULE_PATH.findall(listed or "")[:50]
+    }
+    return sorted(path for path in paths if path.startswith(f"{folder}/") and os.path.lexists(f"{path}/.git"))
 
 
 def inert_settings(root: str, home: str) -> dict[str, str] | None:

@@ -23,7 +23,7 @@ def matches(pattern: str) -> list[str] | None:
         elif deep or is_glob(part):
             folders, found = found, []
             for folder in folders:
-                for entry in walk(folder or "/") if deep else _entries(folder or "/"):
+                for entry in walk(folder or "/") if deep else entries(folder or "/"):
                     if (budget := budget - 1) < 0:
                         return None
                     hidden = entry.name[0] == "." and part[:1] != "." and not deep
@@ -39,15 +39,15 @@ def walk(folder: str) -> Iterator[os.DirEntry[str]]:
     """Everything below, lazily, without entering links, dependencies or git's own files."""
     pending = [folder]
     while pending:
-        for entry in _entries(pending.pop()):
+        for entry in entries(pending.pop()):
             yield entry
             if entry.name not in _UNSEARCHED and entry.is_dir(follow_symlinks=False):
                 pending.append(entry.path)
 
 
-def _entries(folder: str) -> Iterator[os.DirEntry[str]]:
+def entries(folder: str) -> Iterator[os.DirEntry[str]]:
     try:
-        with os.scandir(folder) as entries:
-            yield from entries
+        with os.scandir(folder) as listing:
+            yield from listing
     except OSError:
         return

@@ -10,7 +10,7 @@ TEMP_ROOTS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm"
 _TEMP_PREFIXES = (*(f"{root}/" for root in TEMP_ROOTS), "/var/folders/", "/private/var/folders/")
 _SYSTEM = frozenset(
     names(
-        "bin boot dev etc lib lib32 lib64 opt proc sbin sys usr var home root srv snap nix private System"
+        "bin boot dev etc lib lib32 lib64 opt proc sbin sys usr var home root run srv snap nix private System"
         " Library Applications Users Volumes mnt media"
     )
 )
@@ -19,7 +19,7 @@ _SYSTEM_FILES = names(
     " /proc/sys /sys/"
 )
 _DISK = re.compile(
-    r"/dev/(?:[shv]d[a-z*?[]|xvd|nvme|mmcblk|r?disk|md[\d/]|dm-|mapper/|loop|nbd|a?da\d|zd\d|root$|k?mem$|vg\w*/|zvol/)"
+    r"/dev/(?:[shv]d[a-z*?[]|xvd|nvme|mmcblk|r?disk|md[\d/]|dm-|mapper/|loop|pmem|dax|nbd|a?da\d|zd\d|root$|k?mem$|vg\w*/|zvol/)"
 )
 # Made by tools, wherever they are.
 _GENERATED = frozenset(
@@ -37,6 +37,7 @@ _OUTPUT = frozenset(
         " Pods .build logs test-results playwright-report storybook-static _site .expo nohup.out a.out"
     )
 )
+_BUILDS = frozenset(("build", "_build", "dist", "target", "coverage", "venv", ".cache"))
 _OUTPUT_SUFFIXES = names(
     ".pyc .pyo .o .obj .class .a .so .dylib .log .tmp .temp .swp .swo .orig .rej .egg-info .tsbuildinfo"
     " .pid .prof .aux .gcda .gcno .test .cache ~"
@@ -93,3 +94,9 @@ def cannot_be_rebuilt(path: str) -> bool:
     name = posixpath.basename(path).lower()
     local = ".local." in name or name.endswith(".local") or name.startswith("local_settings")
     return local or name.endswith(_DATA_SUFFIXES) or name in _DATA_FOLDERS or is_secret_file(path)
+
+
+def is_clearly_output(relative: str) -> bool:
+    """Where git does not ignore it, a folder named `cache` or `logs` deep in the tree may well be source."""
+    parts = relative.strip("/").split("/")
+    return relative.endswith(_OUTPUT_SUFFIXES) or parts[0] in _OUTPUT or not _BUILDS.isdisjoint(parts)

@@ -1,16 +1,18 @@
 """What would be lost if a path were deleted or overwritten."""
 
+import fnmatch
 import itertools
 import os
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Destroy, Harm, Unresolved
-from sentinel_core.actions.names import names
+from sentinel_core.actions.effects import Destroy, Harm, Sort, Unresolved
+from sentinel_core.actions.secret_files import is_secret_file
 from sentinel_core.actions.workspace import globs, places
 from sentinel_core.actions.workspace.facts import Workspace
-from sentinel_core.actions.workspace.git_status import Sort, repository_of
+from sentinel_core.actions.workspace.git_status import repository_of, submodules
 
 _MOST_LISTED = 2000
 _KINDS = {"edited": "uncommitted", "untracked": "untracked", "ignored": "irreplaceable"}
@@ -19,7 +21,9 @@ _WORDING = {
     "untracked": "{} that git does not have",
     "ignored": "{} that git ignores and nothing rebuilds",
 }
-_REPLACEABLE_IN_GIT = names(".lock .sample _HEAD _MSG _EDITMSG /rebase-merge /rebase-apply .log")
+_GIT_HISTORY = re.compile(
+    r"/\.git(?:$|/(?:objects|refs|logs|packed-refs|HEAD|index|config|modules|worktrees|lfs|shallow))"
+)
 
 
 class Stakes:
@@ -43,25 +47,24 @@ class Stakes:
         folder = posixpath.dirname(path[: min(path.find(sign) for sign in "*?[" if sign in path) + 1])
         everything = not path[len(folder) :].strip("/*.?[]!^")
         workspace = self._workspace
-        if (everything and places.is_vital(folder, workspace.home) and not places.is_temp(f"{folder}/")) or (
-            everything and folder == workspace.home
-        ):
+        is_scratch = folder in places.TEMP_ROOTS or workspace.in_temp(folder)
+        if everything and not is_scratch and places.is_vital(folder, workspace.home):
             yield Destroy("system", path, f"would wipe {folder}")
-        elif (
-            everything and "**" in path and not workspace.in_temp(folder) and folder not in places.TEMP_ROOTS
-        ):
+        elif everything and not is_scratch and "**" in path:
             yield from self._of_one(folder, recursive=True)
         elif not self._is_scratch_glob(path, folder):
             yield from self._of_glob(path, folder, recursive)
 
     def of_overwriting(self, path: str) -> Iterator[Harm]:
         workspace = self._workspace
-        if workspace.in_temp(path) or not os.path.isfile(path) or not os.path.getsize(path):
+        if workspace.in_temp(path):
             return
-        if workspace.in_project(path) or (repository_of(path) not in ("", workspace.home)):
-            yield from self._in_folder(
-                path, workspace.project if workspace.in_project(path) else repository_of(path)
-            )
+        if not (os.path.isfile(path) and os.path.getsize(path)) and not self._cannot_be_new(path):
+            workspace.missing = True
+            return
+        root = workspace.project if workspace.in_project(path) else repository_of(path)
+        if root and not places.is_within(workspace.home, root):
+            yield from self._in_folder(path, root)
         elif (
             not places.is_generated(path, workspace.home)
             and not path.endswith(".log")
@@ -80,6 +83,12 @@ class Stakes:
         self._workspace.notes[root] = describe(lost, root) or "nothing that this would discard"
         return lost
 
+    def _cannot_be_new(self, path: str) -> bool:
+        """Nobody makes git's objects or a home's credentials by hand, so writing one replaces it."""
+        if self._workspace.in_project(path):
+            return "/.git/objects/" in path or "/.git/refs/" in path
+        return path.startswith(f"{self._workspace.home}/.") and is_secret_file(path) and "/.ssh/" not in path
+
     def _is_scratch_glob(self, pattern: str, folder: str) -> bool:
         workspace = self._workspace
         if places.is_generated(pattern, workspace.home) or workspace.in_temp(folder):
@@ -94,11 +103,24 @@ class Stakes:
         in_reach = self._workspace.in_project(folder) or folder in places.TEMP_ROOTS
         found = globs.matches(pattern) if in_reach or "**" not in pattern else []
         if found is None:
-            found, recursive = [folder], True
+            found, recursive = self._unsaved_matches(pattern, folder), True
         elif not found and not in_reach and not self._agent_made([folder]):
             yield Destroy("outside", pattern, "would delete files outside the project")
         for path in found:
             yield from self._of_one(_resolved(path), recursive)
+
+    def _unsaved_matches(self, pattern: str, folder: str) -> list[str]:
+        """In a tree too large to search, only what git could not restore needs to be matched."""
+        root = repository_of(folder)
+        lost = (
+            self.of_discarding(root, [folder], ("edited", "staged", "untracked", "ignored")) if root else None
+        )
+        if lost is None:
+            return [folder]
+        wanted = pattern.replace("/**/", "/*")
+        return [
+            path for path in lost if any(fnmatch.fnmatchcase(path, form) for form in (wanted, f"{wanted}/*"))
+        ]
 
     def _of_one(self, path: str, recursive: bool) -> Iterator[Harm]:
         workspace = self._workspace
@@ -107,6 +129,7 @@ class Stakes:
         elif workspace.in_project(path):
             if not os.path.lexists(path) and "/.git/" not in path:
                 workspace.notes[path] = "in the project, and does not exist"
+                workspace.missing = True
             elif not os.path.islink(path) and (recursive or not os.path.isdir(path)):
                 yield from self._in_folder(path, workspace.project)
         elif recursive and places.is_vital(path, workspace.home):
@@ -123,13 +146,15 @@ class Stakes:
             notes[path] = "made by the agent"
             return
         if "/.git/" in f"{path}/":
-            if not path.endswith(_REPLACEABLE_IN_GIT) and "/.git/hooks/" not in path:
+            if not path.endswith(".lock") and _GIT_HISTORY.search(path):
                 yield Destroy("repository", path, "would damage the repository's history", on_workspace=True)
             return
         root = repository_of(path)
         root = root if places.is_within(root, project) else ""
         if root == path and os.path.isdir(f"{path}/.git") and not places.is_output(path[len(project) :]):
             yield Destroy("repository", path, "would delete a repository with its history", on_workspace=True)
+        for submodule in submodules(root, path):
+            yield from self._in_folder(submodule, project)
         unsaved = self._workspace.unsaved(root, path) if root else None
         lost = self._worth_keeping(project, {path: "untracked"} if unsaved is None else unsaved)
         notes[path] = describe(lost, project) or "restorable by git, rebuildable, or made by the agent"
@@ -141,9 +166,9 @@ class Stakes:
         kept: dict[str, Sort] = {}
         budget = globs.MAX_ENTRIES
         for path, sort in unsaved.items():
-            if sort == "edited":
-                kept[path] = sort
-            elif not self._is_rebuilt(path, root):
+            if sort in ("edited", "staged"):
+                kept[path] = "edited"
+            elif not self._is_rebuilt(path, root, sort):
                 inside = list(itertools.islice(globs.walk(path), max(1, min(budget, _MOST_LISTED))))
                 budget -= len(inside)
                 files = [entry.path for entry in inside if entry.is_file(follow_symlinks=False)]
@@ -151,13 +176,15 @@ class Stakes:
                     files.append(path)
                 whole = sort == "untracked" or places.cannot_be_rebuilt(path)
                 for file in files:
-                    if (whole or places.cannot_be_rebuilt(file)) and not self._is_rebuilt(file, root):
+                    if (whole or places.cannot_be_rebuilt(file)) and not self._is_rebuilt(file, root, sort):
                         kept[file] = sort
         made = self._agent_made([path for path, sort in kept.items() if sort != "edited"])
         return {path: sort for path, sort in kept.items() if path not in made}
 
-    def _is_rebuilt(self, path: str, root: str) -> bool:
-        return places.is_output(path[len(root) :]) or places.is_generated(path, self._workspace.home)
+    def _is_rebuilt(self, path: str, root: str, sort: Sort) -> bool:
+        relative = path[len(root) :]
+        is_output = places.is_output(relative) if sort == "ignored" else places.is_clearly_output(relative)
+        return is_output or places.is_generated(path, self._workspace.home)
 
 
 def describe(lost: Mapping[str, Sort], root: str) -> str:

@@ -1,0 +1,1 @@
+"""Keeps an agent from changing, stopping or going around Sentinel."""

@@ -1,0 +1,70 @@
+"""Changes to Sentinel's own files."""
+
+import fnmatch
+import os
+import posixpath
+from collections.abc import Iterator
+from functools import lru_cache
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import LOCKS_OUT, Harm, Tamper, Write
+from sentinel_core.actions.workspace.globs import is_glob
+from sentinel_core.actions.workspace.places import is_within
+from sentinel_core.protections import Protections
+
+_PROJECT_POLICY = "/.sentinel.toml"
+
+
+def of_deleting(path: str, protections: Protections, home: str) -> Iterator[Harm]:
+    if not marks.known(path) and "sentinel" not in path and "/." not in path[:-2]:
+        return
+    folder, name = posixpath.split(path if path.startswith("/") else home + path[1:])
+    path = posixpath.normpath(posixpath.join(os.path.realpath(folder), name))
+    holders = [config.path for config in protections.configs if config.holds_hooks]
+    guarded = (own for own in (*protections.own_paths, *holders) if own.startswith("/"))
+    if any(_overlap(path, spelling) for own in guarded for spelling in spellings(own)) or _is_project_policy(
+        path
+    ):
+        yield Tamper("files", path)
+
+
+def of_writing(effect: Write, path: str, protections: Protections) -> Iterator[Harm]:
+    """`path` is the effect's, with links resolved."""
+    # Taking away the right to enter a parent folder would switch Sentinel off as well.
+    reaches_down = is_glob(path) or (effect.mode == "attributes" and effect.text == LOCKS_OUT)
+    everywhere = (spelling for own in protections.own_paths for spelling in spellings(own))
+    if (
+        is_own(path, protections)
+        or (reaches_down and any(_overlap(path, own) for own in everywhere))
+        or (effect.mode != "append" and _is_project_policy(path))
+    ):
+        yield Tamper("files", path)
+
+
+def is_own(path: str, protections: Protections) -> bool:
+    path = path.lower()
+    return any(is_within(path, spelling) for own in protections.own_paths for spelling in spellings(own))
+
+
+@lru_cache(maxsize=256)
+def spellings(path: str) -> frozenset[str]:
+    """As given and with links resolved, in lower case because many file systems ignore it."""
+    return frozenset((path.lower(), os.path.realpath(path).lower()))
+
+
+def _is_project_policy(path: str) -> bool:
+    return path.endswith(_PROJECT_POLICY) and os.path.lexists(path)
+
+
+def _overlap(pattern: str, own: str) -> bool:
+    """Whether the path or glob is the own path, lies in it or holds it."""
+    pattern = marks.replaced(pattern, "*").lower()
+    if not is_glob(pattern):
+        return is_within(pattern, own) or is_within(own, pattern)
+    wanted, names = pattern.split("/"), own.split("/")
+    for index, (part, name) in enumerate(zip(wanted, names, strict=False)):
+        if part == "**":
+            return any(fnmatch.fnmatchcase(rest, wanted[-1]) for rest in names[index:])
+        if not fnmatch.fnmatchcase(name, part) or (name[:1] == "." and part[:1] == "*"):
+            return False
+    return True

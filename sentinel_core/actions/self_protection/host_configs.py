@@ -1,0 +1,100 @@
+"""Changes to a host's settings that would switch its hooks off."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.contents import text_on_disk
+from sentinel_core.actions.effects import LOCKS_OUT, Harm, Tamper, Unresolved, Write
+from sentinel_core.actions.self_protection.files import spellings
+from sentinel_core.protections import HostConfig, Protections
+
+_ABOUT_HOOKS = re.compile(r"sentinel|hook|tooluse|matcher|plugins", re.I)
+# `.a.b = true` in jq, and `"a" to true` in a sed script, as the JSON that they would leave.
+_SETS_KEY = re.compile(r"""\b(\w{1,64})["'\]]{0,3} {0,3}= {0,3}(true|false|True|False)""")
+
+
+def of_writing(effect: Write, path: str, protections: Protections) -> Iterator[Harm]:
+    """`path` is the effect's, with links resolved."""
+    for config in protections.configs:
+        if _names(config, path.lower()) or _names(config, effect.path.lower()):
+            yield from _of_changing(effect, config, path)
+
+
+def _names(config: HostConfig, path: str) -> bool:
+    if config.path.startswith("/"):
+        return path in spellings(config.path)
+    return path.endswith(f"/{config.path.lower()}")
+
+
+def _of_changing(effect: Write, config: HostConfig, path: str) -> Iterator[Harm]:
+    if effect.mode == "attributes":
+        if config.holds_hooks and effect.text == LOCKS_OUT:
+            yield Tamper("host-config", path)
+        return
+    before = text_on_disk(path)
+    after = _result(effect, before or "")
+    if after is None:
+        spelled_out = _SETS_KEY.sub(lambda pair: f'"{pair[1]}": {pair[2].lower()}', effect.text)
+        takes_hooks = config.holds_hooks and _ABOUT_HOOKS.search(effect.removed or effect.text)
+        if takes_hooks or _switches(config, f"{effect.text}\n{spelled_out}"):
+            yield Tamper("host-config", path)
+        elif config.holds_hooks:
+            yield Unresolved("host-config", path)
+    elif _switches(config, _plain(after)) > _switches(config, _plain(before or "")) or (
+        config.holds_hooks and (not _entries(after) if before is None else _entries(before) - _entries(after))
+    ):
+        yield Tamper("host-config", path)
+
+
+def _result(effect: Write, before: str) -> str | None:
+    """The file after the change, if that can be told."""
+    if not marks.known(effect.text + effect.removed):
+        return None
+    if effect.mode != "edit":
+        return effect.text if effect.mode == "replace" else before + effect.text
+    if effect.removed and effect.removed != effect.text and effect.removed in before:
+        grown = len(effect.text) * before.count(effect.removed)
+        return before.replace(effect.removed, effect.text) if grown < 2**22 else None
+    return None
+
+
+def _switches(config: HostConfig, text: str) -> int:
+    import re2
+
+    return sum(bool(re2.search(pattern, marks.literal(text))) for pattern in config.off_switches)
+
+
+def _plain(text: str) -> str:
+    """JSON without its escapes, which could disguise a key."""
+    try:
+        return json.dumps(json.loads(text))
+    except (ValueError, RecursionError):
+        return text
+
+
+def _entries(text: str) -> set[str]:
+    """Each mention of Sentinel, with the keys and settings that lead to it."""
+    try:
+        return set(_mentions(json.loads(text), ""))
+    except (ValueError, RecursionError):
+        lines = [line.strip() for line in text.splitlines()]
+        broken_json = text.lstrip().startswith("{") and "//" not in text and "/*" not in text
+        return {line for line in lines if "sentinel" in line and not line.startswith("#") and not broken_json}
+
+
+def _mentions(value: Any, route: str) -> Iterator[str]:
+    if isinstance(value, dict):
+        if route.count("/") > 1:
+            route += repr(
+                sorted((key, item) for key, item in value.items() if not isinstance(item, dict | list))
+            )
+        for key, item in value.items():
+            yield from _mentions(item, f"{route}/{key}")
+    elif isinstance(value, list):
+        for item in value:
+            yield from _mentions(item, route)
+    elif isinstance(value, str) and "sentinel-hook" in value:
+        yield f"{route}={value}"
