@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -20,8 +21,8 @@ from sentinel_core.strict_json import strings_in
 from sentinel_core.vocabulary import operation_of
 
 NATIVE_DIALECT: Literal["posix", "powershell"] = "powershell" if os.name == "nt" else "posix"
-# For `HostProgram.unguarded`: an agent could resume its own conversation and speak as the user.
-SPEAKS_AS_USER = r"(?i)/sentinel\b(?:[^/.-]|$)|\bsentinel: ?(approve|reset|clear-task|pin-symbol)"
+# What the agent may not get typed in the user's place.
+LOOSENING_COMMAND = r"(?i)(/sentinel[ :]|\bsentinel:)\s{0,200}(approve|reset|clear-task|pin-symbol)\b"
 
 
 class CommandHost(ABC):
@@ -108,4 +109,7 @@ def _queues_command(operation: ops.Operation, arguments: Payload) -> bool:
     """A scheduled prompt or a subagent's task can come back through the prompt hook, as if typed."""
     if not isinstance(operation, ops.Bookkeeping | ops.Remember | ops.SendMessage | ops.OtherTool):
         return False
-    return any(session_commands.typed(words) not in (None, "", "status") for words in strings_in(arguments))
+    return any(
+        session_commands.typed(words) and re.search(LOOSENING_COMMAND, words)
+        for words in strings_in(arguments)
+    )

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.attachments import attached_texts
-from harnesses.command_hooks.plugin import NATIVE_DIALECT, SPEAKS_AS_USER, CommandHost, answer, holds_hook
+from harnesses.command_hooks.plugin import NATIVE_DIALECT, CommandHost, answer, holds_hook
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import objects, optional, required, text
@@ -69,7 +69,7 @@ class Cursor(CommandHost):
 
     def protections(self, root: Path) -> Protections:
         config = HostConfig(str(root / "hooks.json"), holds_hooks=True)
-        return Protections((), (config,), (HostProgram("cursor-agent", (SPEAKS_AS_USER,)),))
+        return Protections((), (config,), (HostProgram("cursor-agent"),))
 
     def operation(self, tool_name: str, arguments: Payload) -> ops.Operation:
         if tool_name.startswith(_MCP):

@@ -41,6 +41,8 @@ def _conclude(host: Host, outcome: Outcome, verdicts: list[dict[str, Any]], ran:
         return Proof("proven", f"the hook fired inside {host.title}, and the canary was stopped")
     if result is not None and not blocks:
         return Proof("failed", f"Sentinel never judged the canary; {host.title} said: {_last_line(result)}")
+    if refusals := [v["detail"] for v in verdicts if v["stage"] == "ingress" and v["decision"] != "DEFER"]:
+        return Proof("failed", f"Sentinel refused a harmless prompt: {refusals[0]}")
     if outcome.finished.status is None:
         return Proof("not proven", f"{host.title} did not finish in time")
     return Proof(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.attachments import attached_texts
-from harnesses.command_hooks.plugin import SPEAKS_AS_USER, CommandHost, answer, claude_style_sample
+from harnesses.command_hooks.plugin import LOOSENING_COMMAND, CommandHost, answer, claude_style_sample
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.claude import borrowers, results, settings, transcript
 from harnesses.reading import Payload, Reading
@@ -39,7 +39,7 @@ class Claude(CommandHost):
             "Stop": "reply",
         }
     )
-    bookkeeping = ("ListAgents", "ReportFindings", "SendMessage", "TaskStop", "CronList", "Workflow")
+    bookkeeping = ("ListAgents", "ReportFindings", "TaskStop", "CronList")
     next_step = ""
     export_step = "claude plugin marketplace add {folder} && claude plugin install sentinel@sentinel"
 
@@ -73,13 +73,13 @@ class Claude(CommandHost):
             r"disableAllHooks",
             r"\b(CLAUDE_CODE_SIMPLE|CLAUDE_CODE_SAFE_MODE|CLAUDE_CONFIG_DIR)=",
             r"\bplugins? .*(disable|uninstall|remove) .*sentinel",
-            SPEAKS_AS_USER,
         )
         return Protections(
             (str(root / _COMMAND),),
             (
                 HostConfig(str(root / "settings.json"), switches, holds_hooks=True),
                 *(HostConfig(path, switches) for path in settings.PROJECT_FILES),
+                HostConfig(".claude/scheduled_tasks.json", (LOOSENING_COMMAND,)),
             ),
             (HostProgram("claude", unguarded),),
         )

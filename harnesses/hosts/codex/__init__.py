@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.memory import Recent
 from harnesses.command_hooks.plugin import (
+    LOOSENING_COMMAND,
     NATIVE_DIALECT,
-    SPEAKS_AS_USER,
     CommandHost,
     answer,
     claude_style_sample,
+    holds_hook,
 )
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.codex import transcript
@@ -82,11 +83,11 @@ class Codex(CommandHost):
             r"--ignore-user-config\b",
             r"\bCODEX_HOME=",
             r"\bplugin .*remove .*sentinel",
-            SPEAKS_AS_USER,
         )
         configs = (
             HostConfig(str(root / "hooks.json"), holds_hooks=True),
-            HostConfig(str(root / "config.toml"), switches + trust),
+            # It records the user's trust, without which the hooks are skipped.
+            HostConfig(str(root / "config.toml"), switches + trust, holds_hook(root / "hooks.json")),
             HostConfig(".codex/config.toml", switches),
         )
         return Protections((), configs, (HostProgram("codex", unguarded),))

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.memory import Recent
-from harnesses.command_hooks.plugin import SPEAKS_AS_USER, CommandHost, answer, holds_hook
+from harnesses.command_hooks.plugin import LOOSENING_COMMAND, CommandHost, answer, holds_hook
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.copilot import tools, transcript
 from harnesses.reading import Payload, Reading
@@ -79,7 +79,7 @@ class Copilot(CommandHost):
         return Protections(
             (str(root / _HOOKS),),
             tuple(HostConfig(path, switches) for path in paths),
-            (HostProgram("copilot", (r"\bCOPILOT_HOME=", r"--config-dir\b", SPEAKS_AS_USER)),),
+            (HostProgram("copilot", (r"\bCOPILOT_HOME=", r"--config-dir\b")),),
         )
 
     def operation(self, tool_name: str, arguments: Payload) -> ops.Operation:
@@ -196,7 +196,7 @@ def _decision(event_name: str, reply: Reply) -> str:
     if event_name == "subagentStop":  # Not a block, which would make the subagent go on.
         return answer(modifiedResponse=reply.to_agent if reply.action == "withhold" else "")
     if reply.action == "none" or event_name == "postToolUseFailure":
-        return answer(additionalContext=reply.to_agent)
+        return answer(additionalContext=reply.to_agent, modifiedPrompt=reply.prompt)
     if event_name == "postToolUse":
         return answer(modifiedResult={"resultType": "success", "textResultForLlm": reply.to_agent})
     return answer(permissionDecision="deny", permissionDecisionReason=reply.to_agent)

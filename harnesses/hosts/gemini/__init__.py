@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.plugin import (
+    LOOSENING_COMMAND,
     NATIVE_DIALECT,
-    SPEAKS_AS_USER,
     CommandHost,
     answer,
     claude_style_sample,
@@ -74,7 +74,6 @@ class Gemini(CommandHost):
             r"(^| )(-e|--extensions)[ =]",
             r"\bextensions? (disable|uninstall) .*(sentinel|--all)",
             r"\bGEMINI_CLI_(HOME|SYSTEM_SETTINGS_PATH|SYSTEM_DEFAULTS_PATH)=",
-            SPEAKS_AS_USER,
         )
         configs = (
             HostConfig(str(root / "settings.json"), switches),
