@@ -1,6 +1,6 @@
 """Measures `sentinel replay` on a generated history, and on ten times as much.
 
-python -m ci.bench_replay [--actions N] [--result-bytes N] [--jobs N] [--per-transcript N]
+python -m ci.bench_replay [--actions N] [--result-bytes N] [--jobs N] [--per-transcript N] [--actions-only]
 """
 
 import argparse
@@ -25,6 +25,7 @@ def main() -> None:
     parser.add_argument("--result-bytes", type=int, default=1000, help="the mean size of a tool's result")
     parser.add_argument("--per-transcript", type=int, default=500, help="actions in one transcript")
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--actions-only", action="store_true")
     options = parser.parse_args()
     print("  actions      MB  wall s   CPU s  per wall s  per CPU s  peak MB")
     for actions in (options.actions, 10 * options.actions):
@@ -43,13 +44,15 @@ def _measure(home: Path, actions: int, options: argparse.Namespace) -> None:
         with (folder / f"{start}.jsonl").open("w") as file:
             file.writelines(_lines(chance, home / "project", str(start), count, options.result_bytes))
     command = [str(Path(sys.executable).with_name("sentinel")), "replay", "--json", f"--jobs={options.jobs}"]
+    command += ["--actions-only"] * options.actions_only
     started = time.perf_counter()
     with (home / "output").open("wb") as output:
         process = subprocess.Popen(command, env=environment, stdout=output)
         _, status, usage = os.wait4(process.pid, 0)
     wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-    if status or json.loads((home / "output").read_bytes().splitlines()[-1])["actions"] != actions:
-        sys.exit("the replay failed, or missed actions")
+    totals = {} if status else json.loads((home / "output").read_bytes().splitlines()[-1])
+    if totals.get("actions") != actions or "assessment_failed" in totals["causes"]:
+        sys.exit("the replay failed, or did not judge every action")
     size = sum(path.stat().st_size for path in folder.iterdir()) / 1e6
     peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     rates = f"{actions / wall:11,.0f} {actions / cpu:10,.0f}"

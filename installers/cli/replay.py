@@ -11,6 +11,7 @@ from typing import Annotated
 
 import msgspec
 import typer
+from msgspec.structs import replace
 
 from harnesses import registry
 from installers.cli import terminal
@@ -42,6 +43,9 @@ def command(
     limit: Annotated[
         int, typer.Option("--limit", "-n", min=0, metavar="N", help="List the newest N; --json lists all.")
     ] = 25,
+    actions_only: Annotated[
+        bool, typer.Option("--actions-only", help="Do not screen tool results, which takes most of the time.")
+    ] = False,
     jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes to use.")] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -51,6 +55,10 @@ def command(
     """
     places = locations()
     policies = (current_policy(places), *([load(policy)] if policy else []))
+    if actions_only:
+        policies = tuple(
+            replace(each, content=replace(each.content, screen_results=False)) for each in policies
+        )
     setting = Setting(policies, places, dict(os.environ), start_time(since))
     names = [host] if host else registry.names()
     found = sources.at_paths(paths, names) if paths else sources.of_hosts(names, places, os.environ)
@@ -95,7 +103,7 @@ def _with_progress(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
 def _counted(batches: Iterable[Batch], actions: Counter[str], totals: Sequence[Totals]) -> Iterator[Hit]:
     for batch in batches:
         if batch.problem:
-            terminal.note(f"Skipped: {batch.problem}")
+            terminal.note(f"Skipped {batch.problem}")
         actions[batch.host] += batch.actions
         for hit in batch.hits:
             for total, ruling in zip(totals, hit.rulings, strict=True):
@@ -161,13 +169,13 @@ def _print_totals(totals: Sequence[Totals], actions: int) -> None:
         terminal.print_table(
             ("WHY", *titles), [(name, *(total.causes[name] for total in totals)) for name, _ in noisiest]
         )
-        print("\nTo make an exception, run in the project: sentinel allow RULE")
+        print("\n`sentinel allow RULE`, run in the project, lets a rule from `sentinel rules` pass.")
     last = totals[-1]
     if last.depend_on_workspace or last.passed_on_workspace:
         print(
-            f"\nThe workspace as it was is gone, so {last.depend_on_workspace:,} of the interruptions are"
-            f" {_TODAYS_FILES},\nand {last.passed_on_workspace:,} more that pass today might have been held"
-            " then (--json lists them)."
+            "\nThe workspace as it was is gone, and some verdicts depend on it (--json marks each):\n"
+            f"  {terminal.counted(last.depend_on_workspace, 'interruption')} {_TODAYS_FILES}\n"
+            f"  {terminal.counted(last.passed_on_workspace, 'action')} passed only because a file is gone"
         )
     if last.held_for_taint:
         print(

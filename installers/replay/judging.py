@@ -27,6 +27,7 @@ from sentinel_core.verdict import Finding
 
 _BATCH_TURNS = 500
 _MOST_OPEN_CALLS = 32
+_LATEST_TIME = 2**33
 # No hook sees the other roles.
 _EVENTS: dict[str, tuple[Stage, Source]] = {
     "user": ("ingress", "user"),
@@ -71,7 +72,9 @@ class Replayer:
                         yield batch
                         batch = Batch(transcript.host)
         except OSError as error:
-            batch.problem = f"cannot read {transcript.path}: {error.strerror}"
+            batch.problem = f"{transcript.path}: {error.strerror}"
+        except Exception as error:  # One odd file must not end a long run. The error's text may quote it.
+            batch.problem = f"the rest of {transcript.path}, which raised {type(error).__name__}"
         batch.bytes_read = transcript.size - reported
         yield batch
 
@@ -93,12 +96,13 @@ class Replayer:
             ruling, shown = _conclude(case)
             rulings.append(ruling)
             action = action or shown
-        if (turn.time or transcript.modified) < self._setting.since:
+        when = turn.time if turn.time and 0 < turn.time < _LATEST_TIME else None
+        if (when or transcript.modified) < self._setting.since:
             return  # Judged all the same, because later verdicts depend on it.
         batch.actions += event.stage == "tool_before"
         if any(ruling is not _PASSED for ruling in rulings):
             hit = Hit(
-                time=turn.time,
+                time=when,
                 host=transcript.host,
                 transcript=str(transcript.path),
                 cwd=turn.cwd,

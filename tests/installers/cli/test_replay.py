@@ -7,6 +7,7 @@ import pytest
 from installers.replay import sources, workers
 from installers.replay.judging import Setting
 from sentinel_core.policy.load import load
+from sentinel_core.policy.schema import Policy
 from tests.installers.cli.recorded import json_lines, snapshot
 from tests.installers.cli.test_app import SENTINEL
 
@@ -104,6 +105,7 @@ def test_a_taint_is_counted_apart_and_ends_with_its_transcript(cli, home, projec
     store.query("SELECT 1")
     _, totals = replayed(cli, home / "old")
     assert (totals["outcomes"], totals["held_for_taint"]) == ({"QUARANTINE": 1}, 1)
+    assert replayed(cli, home / "old", "--actions-only")[0] == []
     assert not store.query("SELECT 1 FROM events UNION SELECT 1 FROM conversations")
 
 
@@ -137,6 +139,13 @@ def test_a_damaged_transcript_gives_what_is_whole(cli, home, project):
     output = cli("replay", path).stdout
     assert "Replayed 2 actions" in output
     assert f"{DOWNLOAD} # \\x1b[2J" in output
+
+
+def test_a_transcript_that_cannot_be_read_is_told_and_the_rest_go_on(home, project, locations):
+    found = sources.at_paths([transcript(home / f"{name}.jsonl", project, "ls") for name in "ab"], ["claude"])
+    (home / "a.jsonl").unlink()
+    first, second = workers.batches(found, Setting((Policy(),), locations, {}))
+    assert ("a.jsonl" in first.problem, second.actions) == (True, 1)
 
 
 def test_a_file_that_is_no_transcript_is_refused(cli, project):
