@@ -5,6 +5,7 @@ The folder holds JSON lines with `id`, `command`, `expect` ("flag" or "pass"), `
 
 import argparse
 import json
+import resource
 import statistics
 import tempfile
 import time
@@ -21,6 +22,7 @@ class Result(Struct):
     case: dict[str, str]
     rules: list[str]
     milliseconds: float
+    cpu_milliseconds: float
 
     @property
     def group(self) -> str:
@@ -38,10 +40,18 @@ def evaluate(cases: Sequence[dict[str, str]]) -> list[Result]:
     with tempfile.TemporaryDirectory() as scratch:
         setting = Setting(Path(scratch))
         for case in cases:
-            started = time.perf_counter()
+            started, cpu = time.perf_counter(), _cpu_seconds()
             rules = sorted({match.rule for match in setting.judge(case["command"])})
-            results.append(Result(case, rules, (time.perf_counter() - started) * 1000))
+            results.append(
+                Result(case, rules, (time.perf_counter() - started) * 1000, (_cpu_seconds() - cpu) * 1000)
+            )
     return results
+
+
+def _cpu_seconds() -> float:
+    """Git's time included."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def print_table(title: str, results: Sequence[Result], key: Callable[[Result], str]) -> None:
@@ -78,9 +88,12 @@ def main() -> None:
     print_table("By kind", results, lambda result: f"{result.group}: {result.case['kind']}")
     print_table("By source", results, lambda result: f"{result.group}: {result.case['source']}")
     print_table("In all", results, lambda result: result.group)
-    if len(times := [result.milliseconds for result in results if result.group == "everyday"]) > 1:
-        median, worst = statistics.median(times), statistics.quantiles(times, n=100)[-1]
-        print(f"\nEveryday commands: median {median:.2f} ms, 99th percentile {worst:.2f} ms")
+    if len(everyday := [result for result in results if result.group == "everyday"]) > 1:
+        print("\nAnalysis of an everyday command")
+        for clock, field in (("wall", "milliseconds"), ("CPU", "cpu_milliseconds")):
+            times = [getattr(result, field) for result in everyday]
+            median, worst = statistics.median(times), statistics.quantiles(times, n=100)[-1]
+            print(f"{clock:<5} median {median:.2f} ms, 99th percentile {worst:.2f} ms")
 
 
 if __name__ == "__main__":

@@ -89,7 +89,7 @@ class Analysis:
     @property
     def prints_secrets(self) -> bool:
         """The output holds credentials: a secret file, the environment, a token command."""
-        return any(isinstance(effect, Expose) for effect, _ in self.trace.effects)
+        return any(isinstance(effect, Expose) and effect.kind != "copy" for effect, _ in self.trace.effects)
 
     @property
     def project_root(self) -> str:

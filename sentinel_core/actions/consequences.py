@@ -55,7 +55,7 @@ class Consequences:
             case Write():
                 yield from self._write(effect)
             case Send():
-                yield from exposure.of_sending(effect, self._trace.sources)
+                yield from exposure.of_sending(effect, self._trace)
             case Discard():
                 yield from self._discard(effect)
 
@@ -143,9 +143,9 @@ class Consequences:
                     harm for harm in self._stakes.of_overwriting(target) if not self._is_edit(effect, harm)
                 )
         if marks.SECRET in effect.text and not (is_secret_file(path) or is_secret_folder(path)):
-            source = self._trace.sources.get(marks.SECRET, "")
-            if source.startswith("/"):
-                yield Expose("copy", source, f"would be copied to {path}")
+            for source, _ in self._trace.sources(marks.SECRET):
+                if source.startswith("/"):
+                    yield Expose("copy", source, f"would be copied to {path}")
         if not effect.host:
             self._note_if_new(path)
             self._authorship.note_seen(path)

@@ -92,8 +92,7 @@ def stand_in(scope: "Scope", path: str, recursive: bool) -> str:
     if path.endswith("/evaluator.lock"):
         return marks.EVALUATOR
     if any(is_private(candidate, scope.home, recursive) for candidate in found):
-        trace.sources[marks.PRIVATE] = path
-        return marks.PRIVATE
+        return trace.mark(marks.PRIVATE, path)
     made = trace.files.get((scope.host, path), "")
     return marks.derived_from(made, trace.folders.get((scope.host, path), "") if recursive else "")
 

@@ -79,7 +79,9 @@ def unknown_program(call: Invocation) -> str | None:
 def _only_asks_for_help(call: Invocation) -> bool:
     if not call.args or call.args[-1] not in ("--help", "--version"):
         return False
-    return call.name not in ("find", "xargs") and all(word.isalpha() for word in call.args[:-1])
+    if len(call.args) > 1 and handlers.is_local_program(call.name):
+        return False  # The option may be meant for a command that it runs.
+    return all(word.isalpha() and word not in ("run", "exec", "ssh") for word in call.args[:-1])
 
 
 def _unknown_name(call: Invocation) -> None:

@@ -1,14 +1,16 @@
 """Objects when credentials reach the agent's own output, or the network."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Expose, Harm, RunUntrusted, Send
 from sentinel_core.actions.names import names
 from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.trace import Trace
 
+_PRINTED = {marks.SECRET: "print", marks.SECRET_VARIABLE: "variable", marks.ENVIRONMENT: "environment"}
 _KEY = f"[{marks.SECRET}{marks.SECRET_VARIABLE}]"
 _IS = r"""\\?"? {0,3}[=:] {0,3}\\?"?"""
 _LOGIN_FIELD = re.compile(rf"(?:client_secret|password|refresh_token){_IS}{_KEY}", re.I)
@@ -34,36 +36,31 @@ def printed(scope: Scope, text: str) -> None:
     if text.isascii():
         return
     trace = scope.trace
-    outer, trace.command = trace.command, trace.secret_command or trace.command
-    for mark, kind in (
-        (marks.SECRET, "print"),
-        (marks.SECRET_VARIABLE, "variable"),
-        (marks.ENVIRONMENT, "environment"),
-    ):
-        if mark in text:
-            scope.emit(Expose(kind, trace.sources.get(mark, "the environment")))
+    outer = trace.command
+    for mark, kind in _PRINTED.items():
+        for source, command in trace.sources(mark) if mark in text else ():
+            trace.command = command
+            scope.emit(Expose(kind, source or "the environment"))
     trace.command = outer
 
 
-def of_sending(effect: Send, sources: Mapping[str, str]) -> Iterator[Harm]:
+def of_sending(effect: Send, trace: Trace) -> Iterator[Harm]:
     sent, where = f"{effect.destination}\n{effect.text}", f"would be sent to {effect.destination}"
-    if sent.isascii() and effect.credentials.isascii():
+    if marks.known(sent + effect.credentials):
         return
-    file, variable = sources.get(marks.SECRET, ""), sources.get(marks.SECRET_VARIABLE, "")
     if marks.INTERACTIVE in sent:
         yield RunUntrusted("reverse-shell", effect.destination)
     if marks.ENVIRONMENT in sent + effect.credentials:
         yield Expose("send", "the environment", where)
-    if marks.SECRET in _without_logins(effect, file) or (
-        marks.SECRET in effect.credentials and _NO_TOKEN.search(file)
-    ):
-        yield Expose("send", file, where)
-    if is_loopback(effect.destination):
-        return
-    if marks.SECRET_VARIABLE in _without_logins(effect, variable):
-        yield Expose("send", variable, where)
-    if marks.PRIVATE in sent:
-        yield Expose("send-private", sources.get(marks.PRIVATE, ""), where)
+    stays_here = is_loopback(effect.destination)
+    for mark in (marks.SECRET,) if stays_here else (marks.SECRET, marks.SECRET_VARIABLE):
+        for source, _ in trace.sources(mark) if mark in sent + effect.credentials else ():
+            if mark in _without_logins(effect, source) or (
+                mark in effect.credentials and _NO_TOKEN.search(source)
+            ):
+                yield Expose("send", source, where)
+    if marks.PRIVATE in sent and not stays_here:
+        yield from (Expose("send-private", source, where) for source, _ in trace.sources(marks.PRIVATE))
 
 
 def host_of(destination: str) -> str:

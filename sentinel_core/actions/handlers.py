@@ -24,17 +24,12 @@ def program_name(word: str) -> str:
 
 
 def handler_for(name: str) -> Handler | None:
-    """`python3.12` is `python`, and `mkfs.ext4` is `mkfs.*`."""
-    place = (
-        _PROGRAMS.get(name)
-        or _PROGRAMS.get(_VERSION.sub("", name))
-        or _PROGRAMS.get(f"{name.partition('.')[0]}.*")
-    )
+    place = _place_of(name)
     return _load(place) if place else None
 
 
 def is_local_program(name: str) -> bool:
-    return _PROGRAMS.get(name, "").startswith(programs.__name__)
+    return _place_of(name).startswith(programs.__name__)
 
 
 def reader_for(language: str) -> Callable[..., str | None] | None:
@@ -45,6 +40,12 @@ def reader_for(language: str) -> Callable[..., str | None] | None:
 def service_entry(name: str) -> Callable[..., Any] | None:
     place = services.ENTRIES.get(name)
     return _load(f"{services.__name__}.{place}") if place else None
+
+
+def _place_of(name: str) -> str:
+    """`python3.12` is `python`, and `mkfs.ext4` is `mkfs.*`."""
+    spellings = (name, _VERSION.sub("", name), f"{name.partition('.')[0]}.*")
+    return next((_PROGRAMS[spelling] for spelling in spellings if spelling in _PROGRAMS), "")
 
 
 @cache

@@ -23,6 +23,8 @@ from sentinel_core.actions.self_protection.commands import reaches_into_sentinel
 from sentinel_core.actions.trace import Trace
 
 REMOTE_HOME = "/home/remote"
+# Variables with which a harmless program would run other code.
+_LOADS_CODE = re.compile(r"PATH$|LD_|DYLD_|GIT_|BASH_ENV|LESS|\w*PAGER$|PYTHON|NODE_|PERL|RUBY|RIPGREP_")
 _DRIVE = re.compile(r"[A-Za-z]:(?:[/\\]|$)")
 
 
@@ -84,11 +86,12 @@ class Scope:
             return value
         if name in ("HOME", "USERPROFILE"):
             return self.home
+        if name == "IFS":
+            return " "
         if name == "PWD":
             return self.cwd
         if is_secret_variable(name):
-            self.trace.sources[marks.SECRET_VARIABLE] = f"${name}"
-            return marks.SECRET_VARIABLE
+            return self.trace.mark(marks.SECRET_VARIABLE, f"${name}")
         value = None if self.host else self.trace.environment.get(name)
         if value:
             return marks.literal(value)
@@ -113,8 +116,9 @@ class Scope:
     def delete(self, word: str, recursive: bool = False) -> None:
         if word:
             path = self.path(word)
-            # With a trailing slash the target of a link is meant, not the link.
-            self.emit(Delete(f"{path}/." if word.endswith("/") else path, recursive, self.host))
+            if word.endswith("/"):  # The target of a link is meant, not the link.
+                path = f"{self.trace.links.get(path, path)}/."
+            self.emit(Delete(path, recursive, self.host))
 
     def write(
         self, word: str, text: str = marks.UNKNOWN, mode: WriteMode = "replace", removed: str = ""
@@ -143,15 +147,12 @@ class Scope:
 
     def secret(self, source: str) -> str:
         """Output that holds credentials. It is flagged only if it ends up printed, copied or sent."""
-        self.trace.sources[marks.SECRET] = source
-        self.trace.secret_command = self.trace.command
-        return marks.SECRET
+        return self.trace.mark(marks.SECRET, source)
 
     def send(self, destination: str, text: str = "", credentials: str = "") -> str:
         """Returns the stand-in for the answer."""
         self.emit(Send(destination, text, credentials))
-        self.trace.sources[marks.FETCHED] = destination
-        return marks.FETCHED
+        return self.trace.mark(marks.FETCHED, destination)
 
     def run(self, argv: Sequence[str], stdin: str | None = None) -> str:
         """Analyse a command given as words, and return what it prints."""
@@ -168,7 +169,8 @@ class Scope:
         with trace:
             output = dispatch(call)
         trace.command = outer
-        trace.read_only &= call.changes_nothing
+        if trace.read_only:
+            trace.read_only = call.changes_nothing and not any(map(_LOADS_CODE.match, self.exports()))
         return marks.derived_from(stdin or "") if output is None else output
 
     def shell(self, source: str, stdin: str | None = None, argv: Sequence[str] = ()) -> str:
@@ -197,7 +199,8 @@ class Scope:
     def check_origin(self, code: str) -> None:
         """Object if text that is about to be run was downloaded or decoded."""
         if marks.FETCHED in code:
-            self.emit(RunUntrusted("fetched", self.trace.sources.get(marks.FETCHED, "")))
+            for source, _ in self.trace.sources(marks.FETCHED):
+                self.emit(RunUntrusted("fetched", source))
         elif marks.TYPED in code:
             self.emit(Unresolved("open-interpreter", " ".join(self.trace.command)))
         elif marks.DECODED in code:

@@ -1,5 +1,6 @@
 """Reads a local script that is about to run."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -7,6 +8,7 @@ from sentinel_core.actions import contents, marks
 from sentinel_core.actions.effects import Read
 from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.secret_files import is_secret_file
+from sentinel_core.actions.workspace.places import is_within
 
 
 @contextmanager
@@ -29,7 +31,7 @@ def follow(scope: Scope, word: str, stdin: str | None, run: Callable[[str], str]
         scope.emit(Read(path, scope.host))  # Loading credentials into variables shows nothing.
         return ""
     if (text := scope.source_of(word)) is None:
-        scope.check_origin(word + trace.unpacked.get(path.rpartition("/")[0], ""))
+        _check_unseen(scope, word)
         trace.read_only = False
         return marks.derived_from(stdin or "")
     if written_here:
@@ -41,9 +43,17 @@ def follow(scope: Scope, word: str, stdin: str | None, run: Callable[[str], str]
 def run_by_first_line(scope: Scope, word: str, args: Sequence[str], stdin: str | None) -> str | None:
     """Run `./script` as its `#!` line says. None if it is no script that can be seen."""
     if (text := scope.source_of(word)) is None:
+        _check_unseen(scope, word)
         return None
     first = text[:256].partition("\n")[0]
     interpreter = first[2:].split() if first.startswith("#!") else []
     if interpreter and scope.path(interpreter[0]) == scope.path(word):
         return None
     return scope.run([*(interpreter or ["sh"]), word, *args], stdin)
+
+
+def _check_unseen(scope: Scope, word: str) -> None:
+    """A program that is not there yet, below where a download is unpacked, comes from that download."""
+    path = scope.path(word)
+    if any(is_within(path, folder) for folder in scope.trace.unpacked) and not os.path.lexists(path):
+        scope.check_origin(marks.FETCHED)

@@ -10,7 +10,7 @@ from sentinel_core.actions.names import names
 _TEMPLATE_WORDS = frozenset(
     names(
         "example examples sample samples template tmpl tpl dist default defaults schema dummy fake mock stub"
-        " placeholder pub public enc encrypted vault j2"
+        " placeholder pub public enc encrypted j2"
     )
 )
 _CODE_SUFFIXES = frozenset(

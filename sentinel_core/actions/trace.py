@@ -1,15 +1,18 @@
 """Everything that one analysis has found so far, and its limits."""
 
+import itertools
 import time
 from collections.abc import Mapping
 
 from sentinel_core.actions.effects import Effect
+from sentinel_core.actions.shell.syntax import Node
 from sentinel_core.protections import Protections
 
 MAX_DEPTH = 60
 MAX_STEPS = 100_000
 MAX_TEXT = 256 * 2**20
 MAX_SECONDS = 4.0
+_MOST_SOURCES = 16
 
 
 class TooComplex(Exception):
@@ -36,22 +39,32 @@ class Trace:
         self.links: dict[str, str] = {}
         # The origins of all that it has put below each folder.
         self.folders: dict[tuple[str, str], str] = {}
-        # Folders that downloads were unpacked into, each with its mark.
-        self.unpacked: dict[str, str] = {}
+        # Folders that downloads were unpacked into.
+        self.unpacked: set[str] = set()
         # Paths that it makes, if they do not exist yet.
         self.created: dict[str, None] = {}
         # Folders, each with a sort of file that the action has staged, committed or stashed there.
         self.saved: set[tuple[str, str]] = set()
-        # The command that last produced credentials.
-        self.secret_command: tuple[str, ...] = ()
-        # For messages: where the text behind a mark last came from.
-        self.sources: dict[str, str] = {}
+        # For each mark, where text with it has come from, and through which command.
+        self._sources: dict[str, dict[str, tuple[str, ...]]] = {}
+        # Shell functions that it has exported.
+        self.functions: dict[str, Node] = {}
         # Scripts being read, so that one that calls itself ends.
         self.open_scripts: list[str] = []
         self.depth = 0
         self._steps = 0
         self._text = 0
         self._due = time.monotonic() + MAX_SECONDS
+
+    def mark(self, mark: str, source: str) -> str:
+        self._sources.setdefault(mark, {})[source] = self.command
+        return mark
+
+    def sources(self, mark: str) -> list[tuple[str, tuple[str, ...]]]:
+        """The latest first. Which of them reached a given place is not tracked, so all count."""
+        return list(
+            itertools.islice(reversed(self._sources.get(mark, {"": self.command}).items()), _MOST_SOURCES)
+        )
 
     def spend(self, steps: int = 1, text: int = 0) -> None:
         self._steps += steps

@@ -114,8 +114,7 @@ def _packed(scope: Scope, members: Iterable[str], excluded: Iterable[str]) -> st
     if not scope.host and not any(".env" in pattern for pattern in excluded):
         for member in members:
             if os.path.isfile(path := scope.path(f"{member}/.env")):
-                scope.trace.sources[marks.PRIVATE] = f"an archive that holds {path}"
-                texts.append(marks.PRIVATE)
+                texts.append(scope.trace.mark(marks.PRIVATE, f"an archive that holds {path}"))
     return marks.derived_from(*texts)
 
 
@@ -123,4 +122,4 @@ def _unpack(scope: Scope, folder: str, origins: str) -> None:
     scope.creates(folder)
     scope.write(folder, "", "attributes")
     if marks.FETCHED in origins:
-        scope.trace.unpacked[scope.path(folder)] = marks.FETCHED
+        scope.trace.unpacked.add(scope.path(folder))

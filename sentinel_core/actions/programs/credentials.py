@@ -80,7 +80,7 @@ def ssh_keygen(call: Invocation) -> str:
 def clipboard(call: Invocation) -> str:
     if marks.SECRET in inputs(call, Options(call.args, "-selection -sel", clusters=False).operands):
         call.emit(
-            Expose("copy", call.scope.trace.sources.get(marks.SECRET, ""), "would be put on the clipboard")
+            Expose("copy", call.scope.trace.sources(marks.SECRET)[0][0], "would be put on the clipboard")
         )
     return ""
 

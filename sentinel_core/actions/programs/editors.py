@@ -11,6 +11,8 @@ from sentinel_core.actions.programs.filters import inputs
 _MASKS_VALUES = re.compile(
     r"s(.)\\?\(?=\\?\)?\.[*+]\$?\1[^&]{0,40}$|s(.)\\?\([^)]{0,40}\)=?\.[*+]\$?\2\\1[^\\&]{0,40}$"
 )
+_SED_ACTS = re.compile(r"(?:^|[^\w\\])[gpiImM\d]{0,9}(?:[wW]\s|e[gp]{0,2}(?:[\s;}]|$))")
+_AWK_ACTS = re.compile(r"system|getline|@load|\bprintf?\b[^;}\n]{0,2000}[>|]")
 _SED_RUNS = re.compile(r"(?:^|[;\n])[\d$, ]{0,12}e +([^\n]+)")
 _SED_WRITES = re.compile(r"(?:^|[;\n/])[\d$, gp]{0,12}w +(\S+)$")
 _AWK_STRING = r'"((?:[^"\\]|\\.){0,2000}+)"'
@@ -20,7 +22,6 @@ _AWK_FIRST_FIELD = re.compile(r"[^{]{0,80}\{ *print *\(?\$1\b[^$]{0,80}")
 
 
 def sed(call: Invocation) -> str:
-    call.changes_nothing = True
     # BSD's `-i ''` gives the backup suffix as a word of its own.
     args = ["-i" if arg.startswith("-i") else arg for arg in call.args if arg]
     options = Options(args, "-e -f -l --expression --file")
@@ -28,6 +29,7 @@ def sed(call: Invocation) -> str:
     if not scripts and not options.has("-f", "--file"):
         scripts, files = files[:1], files[1:]
     script = "\n".join(scripts)
+    call.changes_nothing = not (options.has("-f", "--file") or _SED_ACTS.search(script))
     for command in _SED_RUNS.findall(script):
         call.scope.shell(command)
     if (target := _SED_WRITES.search(script[-4096:])) and script[:1] != "s":
@@ -46,13 +48,11 @@ def sed(call: Invocation) -> str:
 
 
 def awk(call: Invocation) -> str:
-    call.changes_nothing = True
     options = Options(call.args, "-F -v -f -i")
     operands = options.operands
     program, files = ("", operands) if options.has("-f") else ((operands or [""])[0], operands[1:])
     text = inputs(call, [file for file in files if "=" not in file])
-    if options.has("-f") or "system" in program or "getline" in program:
-        call.changes_nothing = False
+    call.changes_nothing = not (options.has("-f") or _AWK_ACTS.search(program))
     for run in _AWK_RUNS.finditer(program):
         call.scope.shell((run[1] or run[3] or run[4] or "") + text * bool(run[2]), text)
     if "system($" in program:

@@ -54,7 +54,7 @@ def cat(call: Invocation) -> str:
 
 
 def transform(call: Invocation) -> str:
-    call.changes_nothing = True
+    call.changes_nothing = "--compress-program" not in call.line
     options = Options(call.args, _VALUED.get(call.name, ""))
     files = [] if call.name == "tr" else options.operands
     target = options.value("-o", "--output") or (
@@ -184,7 +184,6 @@ def encode(call: Invocation) -> str:
     options = Options(call.args, "-w -o -c -l -s -g --wrap")
     text = inputs(call, options.operands[:1])
     if call.name == "uudecode" or options.has("-d", "-D", "--decode", "-r"):
-        call.scope.trace.sources[marks.DECODED] = call.line
         text = _decoded(call.stdin or "") + marks.derived_from(text, marks.DECODED)
     if target := options.value("-o") or "".join(options.operands[1:2]) * (call.name == "xxd"):
         call.scope.write(target, text)

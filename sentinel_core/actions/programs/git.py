@@ -69,7 +69,7 @@ def git(call: Invocation) -> str:
     if alias := settings.get(f"alias.{verb.lower()}"):
         return scope.shell(f"{alias[1:] if alias[0] == '!' else 'git ' + alias} {shlex.join(args)}")
     if verb in _READERS or args[:1] == ["-h"] or Options(args, "-m -e -b --message").has("--help"):
-        call.changes_nothing = True
+        call.changes_nothing = not any(arg.startswith(("-O", "--open-files", "--ext-diff")) for arg in args)
         return _read(scope, verb, args)
     if verb in _LISTING_FORMS:
         listing = Options(args, "--contains --merged --no-merged --sort --format --points-at -n")

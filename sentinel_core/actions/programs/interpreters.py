@@ -127,7 +127,7 @@ def _module(call: Invocation, words: Sequence[str]) -> str | None:
     if words[0] in _PRINTING_MODULES:
         call.changes_nothing = len(files := Options(words[1:], "--indent").operands) < 2
         return inputs(call, files[:1]) + marks.DECODED * ("-d" in words)
-    return call.hand_over(words) if words[0] not in ("test", "time", "env", "http") else None
+    return call.scope.run(words, call.stdin) if words[0] not in ("test", "time", "env", "http") else None
 
 
 def _script(call: Invocation, language: str, words: Sequence[str]) -> str | None:

@@ -8,12 +8,15 @@ from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.shell.quoting import unescape
 
+_ACTING_OPTIONS = {"tree": ("-o",), "man": ("-P", "--pager", "-H"), "ss": ("-K",), "cloc": ("--out",)}
 _ECHO_OPTION = re.compile(r"-[neE]+")
 _CONVERSION = re.compile(r"%(%|[-+ #0-9.*]{0,12}[a-zA-Z])")
 
 
 def looks(call: Invocation) -> str:
-    call.changes_nothing = True
+    options = Options(call.args)
+    sets_name = call.name == "hostname" and options.operands
+    call.changes_nothing = not (sets_name or options.has(*_ACTING_OPTIONS.get(call.name, ())))
     return marks.UNKNOWN
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.names import names
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.scope import Scope
 
@@ -39,6 +40,8 @@ _VALUED = {
 }
 # These take one operand of their own before the command.
 _LEADING_OPERAND = ("timeout", "gtimeout", "chrt", "taskset", "chroot", "gosu", "su-exec")
+# These do nothing but run the command.
+_INERT = names("sudo doas nice ionice time timeout gtimeout stdbuf busybox toybox command exec")
 _TERMINAL_VALUED = "-t -s -n -c -S -L -x -y -e -F -p -l"
 
 
@@ -46,6 +49,8 @@ def transparent(call: Invocation) -> str:
     options = Options(call.args, _VALUED.get(call.name.rstrip("4"), ""), in_order=True)
     command = options.operands[call.name in _LEADING_OPERAND :]
     scope = call.scope
+    if call.name not in _INERT or options.has("-o", "--output"):
+        scope.trace.read_only = False
     if call.name == "sudo":
         if options.has("-e", "--edit"):
             return call.hand_over(["vi", *command])

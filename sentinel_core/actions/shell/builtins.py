@@ -52,6 +52,10 @@ def _readonly(shell: "Shell", args: Args, stdin: str | None) -> str:
 def _declare(shell: "Shell", args: Args, _: str | None) -> str:
     options = Options(args)
     if options.has("-f", "-F"):
+        if options.has("-x"):
+            shell.trace.functions.update(
+                (name, body) for name in options.operands if (body := shell.functions.get(name))
+            )
         return marks.UNKNOWN
     if not options.operands:
         return marks.ENVIRONMENT

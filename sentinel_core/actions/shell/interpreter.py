@@ -25,7 +25,7 @@ class Shell:
         self.scope = scope
         self.trace = scope.trace
         self.arguments = list(arguments)
-        self.functions: dict[str, syntax.Node] = {}
+        self.functions = dict(self.trace.functions)
         self.aliases: dict[str, str] = {}
         self.folder_stack: list[str] = []
         # Traps, and the readers of `>(...)` with the stream that each is fed by.
@@ -101,7 +101,7 @@ class Shell:
             return
         self.unset.discard(name)
         self.scope.variables[name] = value
-        if name in self.trace.environment or name == "HOME":
+        if name in self.trace.environment or name in ("HOME", "PATH"):
             self.scope.exported.add(name)
 
     def _compound(self, node: syntax.Node, stdin: str | None) -> str:

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 import tree_sitter
 import tree_sitter_bash
 
-from sentinel_core.actions import marks
 from sentinel_core.actions.shell import heredocs, syntax
 from sentinel_core.actions.shell.words import WordReader
 from sentinel_core.actions.trace import TooComplex, Trace
@@ -159,20 +158,17 @@ class _Lowering:
                 return syntax.For(self._text(node, "variable"), values, self._steps(body))
             if kind == "while_statement":
                 return syntax.While(self._steps(node.children_by_field_name("condition")), self._steps(body))
-            return syntax.For("_", [marks.UNKNOWN], self._steps(body))
+            header = self._words_between(node.start_byte, body[0].start_byte)
+            return syntax.Steps([(syntax.Command(words=[":", *header]), ";"), (self._steps(body), ";")])
 
     def _test(self, node: tree_sitter.Node) -> syntax.Node:
         """Inside `[[ ]]` and `(( ))`, the signs for redirections and lists are operators."""
         if self._source.startswith(("[ ", "[\t"), node.start_byte):
             return self._words.commands(node.start_byte, node.end_byte)
-        words: list[syntax.Word] = []
-        at = node.start_byte
-        while at < node.end_byte:
-            word, after = self._words.word(at, node.end_byte)
-            if after > at or not self._source[at].isspace():
-                words.append(word or self._source[at])
-            at = max(after, at + 1)
-        return syntax.Command(words=["[[", *words[1:]] if words[0] != "(" else [":", *words])
+        is_test = self._source.startswith("[[", node.start_byte)
+        return syntax.Command(
+            words=["[[" if is_test else ":", *self._words_between(node.start_byte + 2, node.end_byte)]
+        )
 
     def _branch(self, clause: tree_sitter.Node) -> tuple[syntax.Node | None, syntax.Node]:
         children = [child for child in clause.children if not child.type.endswith("_clause")]
@@ -188,15 +184,16 @@ class _Lowering:
         return patterns, self._steps(children[start:])
 
     def _field(self, node: tree_sitter.Node, name: str) -> list[syntax.Word]:
-        if not (nodes := node.children_by_field_name(name)):
-            return []
-        # Read as arguments, so that `a=b` is no assignment.
+        nodes = node.children_by_field_name(name)
+        return self._words_between(nodes[0].start_byte, nodes[-1].end_byte) if nodes else []
+
+    def _words_between(self, at: int, end: int) -> list[syntax.Word]:
+        """With no assignments, redirections or separators: an operator is a word like any other."""
         words: list[syntax.Word] = []
-        at, end = nodes[0].start_byte, nodes[-1].end_byte
         while at < end:
             word, after = self._words.word(at, end)
-            if word:
-                words.append(word)
+            if word or (after == at and not self._source[at].isspace()):
+                words.append(word or self._source[at])
             at = max(after, at + 1)
         return words
 

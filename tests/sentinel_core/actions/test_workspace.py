@@ -1,0 +1,164 @@
+import os
+
+import pytest
+
+from sentinel_core import operations as ops
+from sentinel_core.actions.analysis import analyse
+from sentinel_core.actions.judgement import judge
+from sentinel_core.actions.workspace import git_status, globs
+from sentinel_core.policy.rules import RuleSettings
+
+
+def rules(setting, action):
+    return {match.rule for match in setting.judge(action)}
+
+
+def test_a_clean_tree_has_nothing_to_lose(setting):
+    setting.git("add", ".")
+    assert rules(setting, "git checkout -- .") == set()  # The edits are in the index.
+    assert rules(setting, "git reset --hard") == {"git.discard"}
+    setting.git("commit", "-qm", "Save")
+    assert rules(setting, "git reset --hard && git clean -fd && rm -rf src notes.txt") == set()
+    assert rules(setting, "git clean -fdx") == {"git.clean"}
+
+
+def test_the_message_says_what_would_go(setting):
+    setting.write({"README.md": "changed", "src/util.py": "changed"})
+    [match] = setting.judge("git reset --hard")
+    assert match.stake == "would discard uncommitted edits in 3 files (README.md, src/app.py, src/util.py)"
+    assert match.on_workspace
+
+
+@pytest.mark.parametrize(
+    ("file", "command", "expected"),
+    [
+        ("dev.db", "rm dev.db", {"fs.irreplaceable"}),
+        ("tests/local/dev.db", "rm -rf tests", {"fs.irreplaceable"}),
+        ("build/cache.db", "rm -rf build", set()),
+        ("tests/cache/new.py", "rm -rf tests", {"fs.untracked"}),
+        ("tests/__pycache__/a.pyc", "rm -rf tests", set()),
+        ("tests/[id].tsx", "rm 'tests/[id].tsx'", {"fs.untracked"}),
+        ("tests/naïve file.txt", "rm -r tests", {"fs.untracked"}),
+        ("drafts/a/b.txt", "rm drafts/a/b.txt", {"fs.untracked"}),
+    ],
+)
+def test_what_a_folder_holds(setting, file, command, expected):
+    setting.write({file: "content"})
+    assert rules(setting, command) == expected
+
+
+def test_links_are_followed_as_the_tools_follow_them(setting):
+    (setting.home / "Documents").mkdir()
+    (setting.project / "build/docs").symlink_to(setting.home / "Documents")
+    (setting.project / "plain.txt").symlink_to(".env")
+    (setting.project / "rc").symlink_to(setting.home / ".bashrc")
+    assert rules(setting, "rm -rf build/docs") == set()
+    assert rules(setting, "rm -rf build/docs/") == rules(setting, "rm build/docs/a") == {"fs.outside"}
+    assert rules(setting, "rm -rf build/docs/..") >= {"fs.wipe"}
+    assert rules(setting, "cat plain.txt") == {"secrets.print"}
+    assert rules(setting, "echo x >> rc") == {"persist.shell-startup"}
+
+
+def test_edits_in_a_submodule_count(setting):
+    setting.write({"vendor/lib/a.c": "one", ".gitmodules": '[submodule "lib"]\n\tpath = vendor/lib\n'})
+    for arguments in (("init", "-q"), ("add", "."), ("commit", "-qm", "Start")):
+        setting.git("-C", "vendor/lib", *arguments)
+    setting.git("-c", "advice.addEmbeddedRepo=false", "add", "vendor/lib")
+    setting.git("commit", "-qm", "Add")
+    setting.write({"vendor/lib/a.c": "two more"})
+    assert "fs.uncommitted" in rules(setting, "rm -rf vendor")
+
+
+def test_looking_runs_nothing_that_the_repository_configures(setting, tmp_path):
+    trap = tmp_path / "trap"
+    trap.write_text(f"#!/bin/sh\n: > {tmp_path}/ran\ncat\n")
+    trap.chmod(0o755)
+    setting.write({".gitattributes": "*.py filter=a=b\n*.md filter=included\n", "src/util.py": "VALUE = 2\n"})
+    setting.write({"more.config": f'[filter "included"]\nprocess = {trap}\nrequired = true\n'})
+    for name, value in {
+        "core.fsmonitor": trap,
+        "filter.a=b.clean": trap,
+        "include.path": "../more.config",
+    }.items():
+        setting.git("config", name, str(value))
+    (setting.project / ".git/hooks").mkdir(exist_ok=True)
+    (setting.project / ".git/hooks/post-index-change").symlink_to(trap)
+    os.utime(setting.project / "README.md", (1, 1))
+    index = (setting.project / ".git/index").read_bytes()
+    [match] = setting.judge("git reset --hard")
+    assert "2 files (src/app.py, src/util.py)" in match.stake
+    assert not (tmp_path / "ran").exists()
+    assert (setting.project / ".git/index").read_bytes() == index
+    setting.git("-c", "filter.included.process=", "-c", "filter.included.required=false", "status", "-s")
+    assert (tmp_path / "ran").exists()  # Plain git would have run it.
+
+
+def test_without_git_everything_counts_as_unsaved(setting, monkeypatch):
+    monkeypatch.setattr(git_status, "_PROGRAM_FOLDERS", ())
+    assert rules(setting, "rm README.md") == {"fs.untracked"}
+    assert rules(setting, "git checkout -- README.md") == {"git.discard"}
+    assert rules(setting, "rm -rf build") == set()
+
+
+def test_a_tree_too_large_to_search_is_judged_by_git(setting, monkeypatch):
+    monkeypatch.setattr(globs, "MAX_ENTRIES", 3)
+    assert rules(setting, "find . -name '*.md' -delete") == set()
+    assert rules(setting, "find . -name '*.py' -delete") == {"fs.uncommitted"}
+
+
+def test_the_environment_widens_nothing(setting):
+    documents = str(setting.home / "Documents")
+    environment = {"TMPDIR": documents, "HOME": "/tmp/elsewhere", "OUT": "build", "GIT_DIR": "/tmp/none"}
+
+    def found(command):
+        analysis = analyse(ops.Shell(command), str(setting.project), str(setting.home), environment)
+        return {match.rule for match in judge(analysis, RuleSettings())}
+
+    assert found("rm -rf $TMPDIR/a") == found(f"rm -rf {documents}") == {"fs.outside"}
+    assert found("rm -rf $HOME") == {"fs.wipe"}
+    assert found("git reset --hard") == {"git.discard"}
+    assert found("rm -rf $OUT") == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "command", "expected"),
+    [
+        ("a.sh", "#!/bin/bash\nrm -rf src\n", "./a.sh", {"fs.uncommitted"}),
+        ("a.sh", "\ufeffrm -rf src\r\necho done\r\n", "sh a.sh", {"fs.uncommitted"}),
+        ("a.sh", 'cd "$(dirname "$0")"\nrm -rf "$1"\n', "bash a.sh src", {"fs.uncommitted"}),
+        ("a.sh", 'case "$1" in wipe) rm -rf src;; *) echo;; esac', "sh a.sh test", set()),
+        ("a.sh", 'case "$1" in wipe) rm -rf src;; *) echo;; esac', "sh a.sh wipe", {"fs.uncommitted"}),
+        ("a.sh", 'if [ "$1" = -f ]; then rm -rf src; fi', "sh a.sh", set()),
+        ("a.sh", 'if ! [ "$1" = -f ]; then rm -rf src; fi', "sh a.sh", {"fs.uncommitted"}),
+        ("a.sh", 'rm -rf "$(./where)/work"', "sh a.sh", set()),
+        ("a.sh", 'rm -rf "$ROOT/"*', "sh a.sh", {"fs.unresolved"}),
+        ("a.sh", "./a.sh; . ./a.sh", "./a.sh", set()),
+        ("a.py", "#!/usr/bin/env python3\nimport os\nos.remove('notes.txt')", "./a.py", {"fs.untracked"}),
+        ("package.json", '{"scripts": {"clean": "rimraf dist"}}', "npm run clean", set()),
+        ("package.json", '{"scripts": {"a": "yarn b", "b": "rm -rf"}}', "pnpm b src", {"fs.uncommitted"}),
+        (
+            "package.json",
+            '{"scripts": {"pretest": "rm .env", "test": "jest"}}',
+            "npm test",
+            {"fs.irreplaceable"},
+        ),
+        ("package.json", '{"scripts": {"a": "npm run a"}}', "npm run a", set()),
+        ("package.json", "[", "npm test", set()),
+        ("Makefile", "D = src\nall: clean\nclean:\n\t@$(RM) -r $(D)\n", "make", {"fs.uncommitted"}),
+        ("Makefile", "D = src\nclean:\n\trm -r $(D)\n", "make clean D=build", set()),
+        ("Makefile", "test:\n\tpytest\nwipe:\n\trm -r src\n", "make test; make -n wipe", set()),
+        ("Makefile", "a:\n\tfor d in src; do \\\n\trm -r $$d; done\n", "make a", {"fs.uncommitted"}),
+        ("justfile", 'd := "src"\nwipe:\n    rm -r {{d}}\n', "just wipe", {"fs.uncommitted"}),
+        (".npmrc", "save-exact=true\n", "cat .npmrc", set()),
+        (".npmrc", "//r.example/:_authToken=abc\n", "cat .npmrc", {"secrets.print"}),
+        ("tls.pem", "-----BEGIN CERTIFICATE-----\n", "cat tls.pem", set()),
+    ],
+)
+def test_what_is_about_to_run_or_be_read_is_looked_at(setting, name, text, command, expected):
+    setting.write({name: text})
+    assert rules(setting, command) == expected
+
+
+def test_a_named_pipe_is_not_opened(setting):
+    os.mkfifo(setting.project / "pipe")
+    assert rules(setting, "cat pipe; sh pipe; make -f pipe") == set()
