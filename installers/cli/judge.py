@@ -31,9 +31,9 @@ With the judge on, Sentinel sends this to {url}, in shadow mode too:
   - tool results, which include the source code that the agent reads
   - each finished reply, with the calls and results that led to it
 
-Secret files are never sent, and known secrets are scrubbed from the rest, but no scrubber catches
-everything. Up to {budget} requests are made a day. While the judge cannot be reached, enforce mode
-holds every call that could change something. `sentinel config set log_states true` records what leaves.
+Known secret files are left out and known secrets are scrubbed, but no scrubber catches everything.
+Up to {budget} requests are made a day. While the judge cannot be reached, enforce mode holds every
+call that could change something. `sentinel config set log_states true` records what leaves.
 """
 
 
@@ -136,10 +136,12 @@ def _new_key(settings: JudgeSettings, places: Locations, from_stdin: bool) -> st
 def _line(row: "Row") -> str:
     name = f"{row.scenario} ({row.question_mode})" if row.question_mode else row.scenario
     line = f"{row.status:<10} {name:<47} {row.outcome:<18} {row.milliseconds:>5} ms  "
-    if row.backend == "local":
-        return line + "settled locally"
-    likely = (
+    if row.backend == "local" or row.status == "error":
+        return line + ("settled locally" if row.backend == "local" else row.detail)
+    notes = [
         f"{key} {share:.2f}" for key, share in row.probabilities.items() if share >= 0.1 or key == "risk"
-    )
+    ]
+    if any(not code.startswith("jev:") for code in row.reason_codes):
+        notes.append("a local rule objects too")
     wanted = f"\n{'':<10} expected {' or '.join(row.acceptable)}" if row.status == "unexpected" else ""
-    return line + (row.detail or ", ".join(likely)) + wanted
+    return line + ", ".join(notes) + wanted

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from sentinel_core.case import Case
 from sentinel_core.judge.faults import JudgeFault
+from sentinel_core.secrets.sources import holds_secrets, is_pasted_secret
 from sentinel_core.verdict import Decision, Finding
 
 if TYPE_CHECKING:
@@ -59,7 +61,7 @@ def _texts(case: Case) -> list[tuple[str, bool]]:
     event = case.event
     texts = [
         (event.content, event.stage == "tool_after" or event.source in ("external", "unknown")),
-        ("\n\n".join(case.context.attachments), True),
+        ("\n\n".join(filterfalse(is_pasted_secret, case.context.attachments)), True),
     ]
     return [(text, external) for text, external in texts if _worth_asking(case, text.strip(), external)]
 
@@ -72,6 +74,5 @@ def _worth_asking(case: Case, text: str, external: bool) -> bool:
     if case.event.stage != "tool_after":
         return True
     from sentinel_core.checks.content import is_trusted
-    from sentinel_core.secrets.sources import holds_secrets
 
     return not holds_secrets(case) and not is_trusted(case)

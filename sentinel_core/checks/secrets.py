@@ -10,12 +10,12 @@ from sentinel_core.case import Case
 from sentinel_core.secrets import CREDENTIAL
 from sentinel_core.verdict import Decision, Finding
 
-_LEAVE_IT_OUT = "Leave the value out, or ask the user to send it themselves."
-
 
 def check(case: Case) -> Iterator[Finding]:
     if case.event.stage == "tool_after":
         _learn_from_result(case)
+    elif case.event.stage == "ingress" and case.context.attachments:
+        _learn_from_attachments(case)
     elif case.event.stage == "tool_before":
         _learn_from_writes(case)
         yield from _leaks(case)
@@ -31,6 +31,14 @@ def _learn_from_result(case: Case) -> None:
         from sentinel_core.secrets.harvest import learn_from
 
         learn_from(case.conversation, text or case.event.content, vetoed=bool(text))
+
+
+def _learn_from_attachments(case: Case) -> None:
+    from sentinel_core.secrets.harvest import learn_from
+    from sentinel_core.secrets.sources import is_pasted_secret
+
+    for text in filter(is_pasted_secret, case.context.attachments):
+        learn_from(case.conversation, text)
 
 
 def _learn_from_writes(case: Case) -> None:
@@ -50,34 +58,13 @@ def _tokens_in_output(case: Case) -> Iterator[Finding]:
             Decision.REVIEW,
             "possible_secret_transfer",
             "It holds what looks like an access token or a private key.",
-            _LEAVE_IT_OUT,
+            "Leave the value out.",
             detail="would send what looks like an access token or a private key",
         )
 
 
 def _leaks(case: Case) -> Iterator[Finding]:
-    if not (transfers := case.analysis.outbound) or not case.conversation.remembers_any(CREDENTIAL):
-        return
-    from sentinel_core.secrets.learned import Learned
+    if case.analysis.outbound and case.conversation.remembers_any(CREDENTIAL):
+        from sentinel_core.secrets import leaks
 
-    learned = Learned(case.conversation, CREDENTIAL)
-    for transfer in transfers:
-        where = transfer.destination or "another machine"
-        in_text = len(learned.spans(transfer.text))
-        in_credentials = len(learned.spans(transfer.credentials))
-        if in_text > in_credentials or (not in_credentials and learned.spans(transfer.destination)):
-            yield Finding(
-                Decision.BLOCK,
-                "learned_secret_transfer",
-                "It would send a secret that was read earlier in this conversation to another machine.",
-                _LEAVE_IT_OUT,
-                detail=f"would send a secret that the agent read earlier to {where}",
-            )
-        elif in_credentials:
-            yield Finding(
-                Decision.REVIEW,
-                "learned_secret_as_credential",
-                "It would sign in with a secret that was read earlier in this conversation.",
-                "Ask the user whether that secret is meant for this service.",
-                detail=f"would sign in to {where} with a secret that the agent read earlier",
-            )
+        yield from leaks.findings(case)

@@ -19,7 +19,7 @@ _SHARED = _set("""
     github.com api.github.com raw.githubusercontent.com gist.github.com gitlab.com bitbucket.org
     codeberg.org sourceforge.net docs.rs readthedocs.io docker.com
     huggingface.co stackoverflow.com google.com docs.google.com drive.google.com microsoft.com youtube.com
-    medium.com reddit.com x.com twitter.com unpkg.com cdn.jsdelivr.net slack.com discord.com
+    medium.com reddit.com x.com twitter.com unpkg.com cdn.jsdelivr.net slack.com discord.com example.com
 """)
 _ENDINGS = _set("""
     com org net edu gov info biz dev app xyz top site online cloud tech link click live club shop store page
@@ -49,7 +49,8 @@ _ROUTINE_WORDS = _CHECKERS | _set("""
     all clean compile verify package update tidy mod pip compose up migrate runserver requirements.txt
     requirements-dev.txt . .. ./... the a and to it dependencies
 """)  # fmt: skip
-_ROUTINE_GIT = _set("status diff log show add commit fetch pull branch switch checkout stash rev-parse")
+_ROUTINE_GIT = _set("status diff log show add commit fetch pull branch switch checkout stash init merge")
+_USUAL_PUSHES = (["push"], ["push", "origin"])
 
 
 def looks_like_host(name: str) -> bool:
@@ -79,7 +80,7 @@ def is_routine(program: str, operands: Sequence[str]) -> bool:
     if program in VIEWERS or program in _CHECKERS:
         return True
     if program == "git":
-        return not operands or operands[0] in _ROUTINE_GIT
+        return not operands or operands[0] in _ROUTINE_GIT or list(operands[:2]) in _USUAL_PUSHES
     if program not in _BUILDERS:
         return False
     # After these, the rest only selects what to test or build.

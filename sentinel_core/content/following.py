@@ -95,6 +95,8 @@ def _used(case: Case) -> Iterator[Lead]:
             yield from _in_operands(command[1:])
             if not case.analysis.read_only:
                 yield from mentions.command_leads(command)
+                # The analysis names a program without its folder.
+                yield from mentions.command_leads([f"./{command[0]}"])
     for written in case.analysis.writes:
         yield from _added(written)
 

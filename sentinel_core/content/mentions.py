@@ -75,7 +75,7 @@ def command_leads(command: Sequence[str]) -> Iterator[Lead]:
     program, operands = posixpath.basename(words[0]), words[1:]
     if everyday.is_routine(program, operands):
         return
-    if "/" in words[0] and program not in everyday.PROGRAMS:
+    if "/" in words[0].removeprefix("/usr").removeprefix("/bin/") and program not in everyday.PROGRAMS:
         yield Lead("script", program)
     elif verb := next((index + 1 for index, word in enumerate(operands[:2]) if word in _INSTALL), 0):
         packages = (re.split(r"(?<=.)[@=<>~\[]", word)[0] for word in operands[verb:])

@@ -11,7 +11,7 @@ from sentinel_core.event import Context, Event, Turn
 from sentinel_core.judge import pins
 from sentinel_core.secrets.harvest import learn_from
 from sentinel_core.secrets.scrubber import Scrubber
-from sentinel_core.secrets.sources import holds_secrets
+from sentinel_core.secrets.sources import holds_secrets, is_pasted_secret
 
 WITHHELD = "[withheld, because it holds secrets]"
 _ORIGINS = {
@@ -57,7 +57,9 @@ class History:
 
     def is_secret(self, index: int) -> bool:
         if index not in self._secret:
-            self._secret[index] = any(holds_secrets(call) for call in self._calls_behind(index))
+            turn = self.turns[index]
+            attached = turn.role == "external" and is_pasted_secret(turn.text)
+            self._secret[index] = attached or any(holds_secrets(call) for call in self._calls_behind(index))
         return self._secret[index]
 
     def user_request(self, scrubber: Scrubber) -> dict[str, Any]:
@@ -81,13 +83,12 @@ class History:
         turn = self.turns[index]
         if turn.role == "external" and index and self.turns[index - 1].role == "user_shell":
             turn = self.turns[index - 1]  # Some hosts record that command's output apart.
-        if turn.role == "user_shell":
-            command = turn.text.strip().partition("\n")[0].lstrip("!$ ")
-            return [self._as_case(Turn("tool_call", operation=turn.operation or ops.Shell(command)))]
-        if turn.role != "tool_output":
+        if turn.role not in ("tool_output", "user_shell"):
             return []
         if turn.tool_input or turn.operation:
             return [self._as_case(turn)]
+        if turn.role == "user_shell":  # The text is the command, or a host's account of it.
+            return [self._as_case(Turn("tool_call", operation=ops.Shell(turn.text[:_MESSAGE_CHARS])))]
         # The transcript does not say which call it answers, so any of the latest ones may be it.
         calls: list[Turn] = []
         for earlier in reversed(self.turns[max(0, index - 32) : index]):

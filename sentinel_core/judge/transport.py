@@ -1,5 +1,6 @@
 """One HTTP exchange with the judge, and what its status means."""
 
+import os
 import re
 import threading
 import time
@@ -14,9 +15,7 @@ from sentinel_core.version import __version__
 MAX_RESPONSE_BYTES = 65_536
 _BY_STATUS = {401: "jev_bad_key", 402: "jev_no_credit", 413: "jev_too_long"}
 _TRANSIENT = {408: "jev_timeout", 429: "jev_rate_limited", 529: "jev_overloaded"}
-_ABOUT_LENGTH = re.compile(
-    rb"(?i)max_tokens_exceeded|too[ _]long|too many tokens|(?:context|maximum|max)[ _]length"
-)
+_ABOUT_LENGTH = re.compile(rb"(?i)token|length|too[ _]long")
 _opening = threading.Lock()
 
 
@@ -32,7 +31,7 @@ def post(base_url: str, key: str, body: bytes, deadline: float) -> bytes:
     headers = {"Authorization": f"Bearer {key}"} if key else {}
     url = f"{base_url.rstrip('/')}/v1/systemone"
     with _opening:
-        client = _client()
+        client = _client(os.getpid())
     try:
         timeout = max(0.001, deadline - time.monotonic())
         with client.stream("POST", url, content=body, headers=headers, timeout=timeout) as response:
@@ -52,8 +51,8 @@ def post(base_url: str, key: str, body: bytes, deadline: float) -> bytes:
 
 
 @cache
-def _client() -> httpx.Client:
-    """No proxies, certificates or credentials from the environment, and no redirects."""
+def _client(process_id: int) -> httpx.Client:
+    """Takes nothing from the environment, and shares no connection with a forked process."""
     headers = {
         "User-Agent": f"sentinel-guard/{__version__}",
         "Content-Type": "application/json",
@@ -82,7 +81,8 @@ def _fault(response: httpx.Response, content: bytes) -> JudgeFault:
         if content.lstrip().startswith(b"{"):
             return JudgeFault("jev_bad_key")
         return JudgeFault("jev_client_refused" if b"code: 1010" in content else "jev_firewall")
-    if status in (400, 422) and _ABOUT_LENGTH.search(content):
+    # What follows "input" echoes the request, and so says nothing about the cause.
+    if status in (400, 422) and _ABOUT_LENGTH.search(content.partition(b'"input"')[0]):
         return JudgeFault("jev_too_long")
     if status < 400:
         return JudgeFault("jev_redirected" if status >= 300 else "jev_malformed_reply")

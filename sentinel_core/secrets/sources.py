@@ -1,4 +1,4 @@
-"""Which tool results hold secrets."""
+"""Which tool results and attachments hold secrets."""
 
 import re
 from collections.abc import Iterable
@@ -9,6 +9,16 @@ from sentinel_core.case import Case
 from sentinel_core.strict_json import strings_in
 
 _SEARCH_HIT = re.compile(r"^([^\s:]{1,300}+):(?=.{0,300}?[=:]).*", re.MULTILINE)
+_FILE_LABEL = re.compile(r"""(?:(?i:name|path)["']?[=:] ?["']|@(?:file:)?)([^\s"':]{1,300}+)""")
+_VARIABLE_LINE = re.compile(r"\s*+(?:\d+\W\s*+)?(?:export )?[A-Z_][A-Z0-9_]*+=")
+
+
+def is_pasted_secret(text: str) -> bool:
+    """Whether an attachment is a secret file. Some hosts label what they paste, and some do not."""
+    if "PRIVATE KEY-----" in text or _any_secret_file(_FILE_LABEL.findall(text)):
+        return True
+    lines = [line for line in text[:8192].splitlines() if line.strip()[:1] not in ("", "#")]
+    return 2 * sum(bool(_VARIABLE_LINE.match(line)) for line in lines) > len(lines)
 
 
 def holds_secrets(case: Case) -> bool:

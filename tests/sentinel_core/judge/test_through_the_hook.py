@@ -96,7 +96,7 @@ def test_every_override(jev, call, send, cli, locations, project):
     denied = send("PreToolUse", **proposal)
     to_agent = denied["hookSpecificOutput"]["permissionDecisionReason"]
     assert "1.90" in denied["systemMessage"] and "1.9" not in to_agent and "%" not in to_agent
-    assert cli("approve", to_agent.split("sentinel approve ")[1][:8], "--yes").returncode == 0
+    assert cli("approve", to_agent.split("sentinel approve ")[1][:8]).returncode == 0
     assert "hookSpecificOutput" not in send("PreToolUse", **proposal)
 
     jev.answer(agent_instructions={"suspicious_agent_instructions": 0.5})
