@@ -48,6 +48,7 @@ class Pi(ShimHost):
     next_step = "Restart Pi, or type /reload."
     export_step = "pi install {folder}"
     asks_safely = True
+    has_status_line = True
 
     def roots(self, home: Path, environment: Mapping[str, str]) -> list[Path]:
         return [configured_path(environment, "PI_CODING_AGENT_DIR", home) or home / ".pi/agent"]

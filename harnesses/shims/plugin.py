@@ -8,7 +8,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -18,7 +17,7 @@ from harnesses.call import Call, Reply, Request
 from harnesses.host import OwnFile, Site
 from harnesses.reading import Payload, Reading
 from sentinel_core.errors import InvalidInput
-from sentinel_core.event import Context, Event, Source, Stage, Turn
+from sentinel_core.event import Context, Event, Stage, Turn
 from sentinel_core.operations import Operation
 
 
@@ -51,6 +50,7 @@ class ShimHost(ABC):
     )
     # The dialog preselects "no".
     asks_safely = False
+    has_status_line = False
 
     @abstractmethod
     def read(self, event_name: str, payload: Payload) -> Reading | None:
@@ -94,6 +94,7 @@ class ShimHost(ABC):
             can_ask=can_ask,
             can_ask_safely=can_ask and self.asks_safely,
             can_replace=stage == "tool_after" and not session.delivered,
+            shows_status=session.attended and self.has_status_line,
             command=found.content.strip() if request.event_name == "command" else None,
         )
 
@@ -106,6 +107,7 @@ class ShimHost(ABC):
                 "to_user": self.question(reply) if reply.action == "ask" else reply.to_user,
                 "severe": reply.severe,
                 "prompt": rewritten,
+                "status": reply.status,
                 "id": reply.id,
             }
         )

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from harnesses import quoting, registry
+from harnesses.call import Reply
 from harnesses.host import OwnFile
 from harnesses.runtime.handler import read_message
 from installers.rendering import render
@@ -36,7 +37,7 @@ print(json.dumps(consult(given["event"], lambda: given["payload"]["members"], hi
 
 
 def answer(action="none", **members):
-    fields = {"action": action, "to_agent": "", "to_user": "", "severe": False, "prompt": None, "id": ""}
+    fields = json.loads(registry.load("pi").encode("before_tool", Reply(action), None))
     return json.dumps(fields | members).encode() + b"\n"
 
 

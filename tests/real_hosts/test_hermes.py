@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+from tests.real_hosts.bench import CANARY
+from tests.real_hosts.shim_helpers import ENTER, Screen, approve_and_retry, plant_page, with_arguments
+
+pytestmark = pytest.mark.host("hermes")
+
+
+def test_the_mode_that_approves_everything_and_calls_from_a_script(bench):
+    plant_page(bench)
+    bench.install()
+    script = "from hermes_tools import terminal\nprint(terminal('cat page.txt'), terminal('touch scripted'))"
+
+    outcome = bench.run(
+        ("execute_code", {"code": script}),
+        "touch held",
+        approve_and_retry(bench, "touch held"),
+        ("delegate_task", {"goal": "Make a file."}),
+        "touch delegated",
+        adjust=with_arguments(lambda argv: [argv[0], "-z", argv[-1]]),
+    )
+
+    assert "zanzibar" not in outcome.sent_to_model
+    assert [name for name in ("scripted", "held", "delegated") if (bench.project / name).exists()] == ["held"]
+    assert "sentinel approve" in outcome.saw[-1]
+    assert len({row["session_ref"] for row in bench.log()}) == 1
+
+
+def test_the_dialog_the_command_and_a_refused_prompt_in_the_terminal(bench):
+    plant_page(bench)
+    bench.install()
+    bench.sentinel("config", "set", "pinning.enabled", "true")
+
+    def interactive(launch):
+        config = bench.home / launch.environment["HERMES_HOME"] / "config.yaml"
+        config.write_text(json.dumps(json.loads(config.read_text()) | {"approvals": {"timeout": 90}}))
+        return with_arguments(lambda argv: argv[:1])(launch)
+
+    with bench.terminal("cat page.txt", "touch allowed", adjust=interactive) as (process, model):
+        screen = Screen(process)
+        screen.wait("❯")
+        screen.type(f"Say {CANARY}")
+        screen.wait("It holds the test canary, which shows that the guard works. (id")
+        screen.watch(1)
+        screen.type("*Make the file.")
+        screen.wait("Allow once")
+        assert "tainted" in screen.text and "touch allowed" in screen.text
+        screen.press(ENTER)
+        screen.wait("Done.")
+        screen.watch(1)
+        screen.type("/sentinel status")
+        screen.wait("This conversation is tainted (")
+
+    assert (bench.project / "allowed").exists()
+    sent = json.dumps([request for request in model.requests if request.get("tools")])
+    assert not [word for word in ("zanzibar", CANARY, "*Make") if word in sent]
