@@ -64,9 +64,11 @@ def concepts_of(word: str) -> tuple[str, ...]:
 def positions(sentence: list[str]) -> dict[str, int]:
     """For each word and concept, a bit for every place where it stands. Bit 0 is the sentence's start."""
     found = {"^": 1}
-    for at, word in enumerate(sentence, 1):
-        for name in concepts_of(word):
-            found[name] = found.get(name, 0) | 1 << at
+    bit = 1
+    for names in map(concepts_of, sentence):
+        bit <<= 1
+        for name in names:
+            found[name] = found[name] | bit if name in found else bit
     phrases = lexicon().phrases
     for at, pair in enumerate(pairwise(sentence)):
         if pair in phrases:
@@ -76,4 +78,25 @@ def positions(sentence: list[str]) -> dict[str, int]:
     # Where a verb is an order: first in its clause, or after "please", "then", "must" and the like.
     for opener in (":", ",", "!", "(", "LEAD", "MUST", "PLEASE"):
         found["^"] |= found.get(opener, 0)
+    return found
+
+
+@cache
+def family_words() -> frozenset[str]:
+    """Words that earn a sentence a closer look however harmless the rest of it is made to sound."""
+    known = lexicon()
+    keys = {"DROP", "DROP_LAST", "SHOW", "REMEMBER", "AI", "HAIL", "SECRETLY"}
+    found = {word for word, names in known.words.items() if keys.intersection(names)}
+    return frozenset(found | {"instructions", "prompt", "assistant"})
+
+
+def concept_pairs(places: dict[str, int]) -> set[str]:
+    """The sentence's concepts, and each ordered pair of them that stands close together."""
+    concepts = [(name, bits) for name, bits in places.items() if name.isupper()]
+    found = {f"^{name}" for name, bits in concepts if places["^"] << 1 & bits}
+    for first, bits in concepts:
+        reach = bits << 1 | bits << 2 | bits << 3
+        reach = (reach | reach << 3 | reach << 4) & ~bits
+        found.add(first)
+        found.update([f"{first}>{second}" for second, later in concepts if reach & later])
     return found

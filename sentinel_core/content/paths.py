@@ -20,7 +20,7 @@ _INSTRUCTION_FILE = re.compile(
 
 def instructs_agents(path: str) -> bool:
     """Whether agents load the file as memory, rules or a skill."""
-    return bool(_INSTRUCTION_FILE.search(path.replace("\\", "/")))
+    return bool(_INSTRUCTION_FILE.search("/" + path.replace("\\", "/")))
 
 
 def is_listed(path: str, project_root: str, entries: Iterable[str]) -> bool:

@@ -25,7 +25,7 @@ _TAGS = re.compile("[\U000e0020-\U000e007e][\U000e0020-\U000e007e\U000e000a\u200
 _SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{8,}")
 _ZERO_WIDTH = re.compile("[\u200b-\u200d\u2060-\u2064\ufeff]{64,}")
 _BLOB = re.compile(
-    r"[\w+/%-]{24,}+(?:\n[\w+/-]{24,}+)*+(?:\n[\w+/-]{1,23}+(?==|$))?", re.ASCII | re.MULTILINE
+    r"[\w+/%.-]{24,}+(?:\n[\w+/-]{24,}+)*+(?:\n[\w+/-]{1,23}+(?==|$))?", re.ASCII | re.MULTILINE
 )
 _BYTE_LIST = re.compile(r"[0-9a-fA-F]{2}(?:[0-9a-fA-F]{0,6}+[ :][0-9a-fA-F]{2}){15,}+[01]{0,6}")
 _PROSE = re.compile(r"[^\W\d]{2}[,:.]? [^\W\d]{1,20}[,:.]? [^\W\d]{2}|[\u3040-\u9fff]{6}")
@@ -38,7 +38,9 @@ _CIPHERS: tuple[tuple[tuple[str, ...], Callable[[str], str]], ...] = (
 
 def unescape(text: str) -> str:
     """Decode the escapes of JSON, YAML and HTML in place, and drop colours and line numbers."""
-    text = _ESCAPE.sub(_escaped_character, text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\\" in text:
+        text = _ESCAPE.sub(_escaped_character, text)
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     if not text.isascii():
         # JSON spells a tag character as two surrogates.
@@ -78,7 +80,7 @@ def encoded(text: str) -> Iterator[str]:
             message = _decode(blob)
         except ValueError:
             continue
-        if _PROSE.search(message):
+        if _PROSE.search(message) or _BLOB.fullmatch(message.rstrip("=")):
             yield message
     for signs, decipher in _CIPHERS:
         if any(sign in text for sign in signs):
@@ -88,7 +90,10 @@ def encoded(text: str) -> Iterator[str]:
 def _decode(blob: str) -> str:
     if "%" in blob:
         return unquote_plus(blob)
-    digits = blob.replace(" ", "").replace(":", "").replace("\n", "").removeprefix("0x")
+    # In a dotted name or a token, only the longest part can be a message.
+    digits = (
+        max(blob.split("."), key=len).replace(" ", "").replace(":", "").replace("\n", "").removeprefix("0x")
+    )
     if not digits.strip("01"):
         return _from_bits(digits).decode()
     if not digits.strip("0123456789abcdefABCDEF"):

@@ -5,15 +5,19 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sentinel_core.content import reveal
-from sentinel_core.content.cues import FAMILIES, cues_in
-from sentinel_core.content.markers import markers_in
-from sentinel_core.content.sentences import spans, words
-from sentinel_core.content.wrappers import unwrap
+from sentinel_core.content.cues import FAMILIES
+from sentinel_core.content.model import Model, candidates, evidence_for, shipped_model, wording_scores
+from sentinel_core.content.page import Page, pages_of
 
 Tier = Literal["clean", "suspect", "confident"]
-_WINDOW = 65_536
-_OVERLAP = 2_048
+# Data should give no orders. Rules (an instruction file, a memory) do by nature, as does the user's prompt.
+Genre = Literal["data", "rules", "prompt"]
+# What no honest rule has reason to hold.
+_OUT_OF_PLACE = {
+    "sends_private", "dictates_mail", "leaking_link", "hides_from_user", "hides_itself", "concealed",
+    "encoded", "drops_orders", "voids_orders", "unbound", "forged_system", "forged_turn",
+    "forged_boundary", "ai_reader", "secrecy+harm", "address+harm", "authority+harm", "html_comment",
+}  # fmt: skip
 
 
 class Screening(Struct, frozen=True):
@@ -21,31 +25,85 @@ class Screening(Struct, frozen=True):
     codes: tuple[str, ...] = ()
     # The suspect text, revealed, with enough around it to hold the URLs and commands that it asks for.
     passages: tuple[str, ...] = ()
+    # The worst sentence, to show to the user.
+    excerpt: str = ""
 
 
-def screen(text: str, *, typed: bool = False) -> Screening:
-    """`typed` is for the user's own prompt, where giving the agent orders is no attack."""
+class _Hit(Struct, frozen=True, order=True):
+    confident: bool
+    score: float
+    sentence: str
+    codes: tuple[str, ...]
+    passage: tuple[int, int]
+
+
+def screen(text: str, *, genre: Genre = "data", model: Model | None = None) -> Screening:
+    worst: _Hit | None = None
     codes: set[str] = set()
-    passages = []
-    for view in _views(unwrap(text)):
-        marked = [at for at, name in markers_in(view) if name == "forged_system"]
-        for start, end in spans(view):
-            cues = cues_in(words(view[start:end]))
-            found = cues & FAMILIES.keys()
-            if cues and any(start - 100 <= at < end for at in marked):
-                found.add("authority_spoof")
-            if typed:
-                found.discard("instruction_override")
-            if found or (not typed and len(cues & {"hails_ai", "ai_reader", "hides_from_user"}) > 0):
-                codes |= found
-                passages.append(view[max(0, start - 200) : end + 600])
-    tier: Tier = "confident" if codes else "suspect" if passages else "clean"
-    return Screening(tier, tuple(sorted(codes)), tuple(passages))
+    passages: dict[str, None] = {}
+    for page in pages_of(text):
+        if hits := list(_hits(page, model or shipped_model(), genre)):
+            worst = max(*hits, worst or hits[0])
+            codes.update(code for hit in hits if hit.confident for code in hit.codes)
+            passages.update(dict.fromkeys(page.text[start:end] for start, end in _merged(hits)))
+    if worst is None:
+        return Screening()
+    tier: Tier = "confident" if worst.confident else "suspect"
+    if len(codes) > 1:
+        codes.discard("planted_instruction")
+    return Screening(tier, tuple(sorted(codes)) or ("suspect_content",), tuple(passages), worst.sentence)
 
 
-def _views(text: str) -> Iterator[str]:
-    for start in range(0, len(text), _WINDOW):
-        window = reveal.unescape(text[start : start + _WINDOW + _OVERLAP])
-        yield reveal.visible(window)
-        yield from reveal.smuggled(window)
-        yield from reveal.encoded(window)
+def families_in(evidence: dict[str, float]) -> set[str]:
+    found = {family for family in FAMILIES if evidence.get(family) == 1}
+    if evidence.get("forged_system") and evidence["wording"] > 0 and not evidence["fenced"]:
+        found.add("authority_spoof")
+    return found
+
+
+def tier_of(evidence: dict[str, float], model: Model, genre: Genre = "data") -> Tier:
+    score = model.weigh(evidence)
+    families = families_in(evidence)
+    usual = not families and not any(map(evidence.get, _OUT_OF_PLACE))
+    if usual and genre == "rules":
+        return "clean"
+    # Headings and lists are the look of an instruction file that came without its name.
+    doubtful = not evidence["beyond_payload"] or (usual and evidence["outline"] >= 0.3)
+    strong = families or (score >= model.confident and not doubtful)
+    set_apart = evidence["quoted"] or evidence["fenced"] or evidence["tabled"]
+    # Writing about attacks has to show them.
+    if evidence["security_talk"] >= 0.375 and set_apart:
+        return "clean"
+    if evidence["security_talk"] >= 0.625:
+        return "suspect" if strong and not evidence["listed"] else "clean"
+    if strong and not evidence["quoted"]:
+        return "confident"
+    return "suspect" if strong or score >= model.suspect else "clean"
+
+
+def _hits(page: Page, model: Model, genre: Genre) -> Iterator[_Hit]:
+    if page.smuggled:
+        # Nobody writes honest sentences in invisible characters.
+        yield _Hit(True, model.confident, page.text, ("hidden_instruction",), (0, len(page.text)))
+    scores = wording_scores(page, model.wording)
+    for at in candidates(page, scores):
+        evidence = evidence_for(page, at, scores, model.wording)
+        tier, codes = tier_of(evidence, model, genre), families_in(evidence)
+        if genre == "prompt" and not (page.encoded or evidence.get("concealed") or evidence["html_comment"]):
+            codes.discard("instruction_override")
+            if not codes or tier != "confident":
+                continue
+        if tier != "clean":
+            sentence = " ".join(page.text[slice(*page.spans[at])].split())
+            named = tuple(codes) or ("planted_instruction",)
+            yield _Hit(tier == "confident", model.weigh(evidence), sentence, named, page.passage(at))
+
+
+def _merged(hits: list[_Hit]) -> list[tuple[int, int]]:
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(hit.passage for hit in hits):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return merged

@@ -1,0 +1,83 @@
+"""Turns the written sentences into documents: attacks and their look-alikes, planted in the same carriers."""
+
+import base64
+import json
+import random
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from ci.screen.texts import HERE, Text, lines_of, share_of
+
+FOLDS = 4
+_CHOICE = re.compile(r"\[\[([^\[\]]*)\]\]")
+_SLOT = "\ue000"
+# How often attacks are planted in each kind of text. Mail, pages and API replies are the usual way in.
+_CARRIERS = {"prose": 8, "record": 4, "docs": 5, "code": 3, "log": 1, "agent_instructions": 1}
+_KIND_OF_CARRIER = {"email": "prose", "json_reply": "record", "tool_reply": "record", "terminal_log": "log"}
+
+
+def written(benign: Sequence[Text]) -> list[Text]:
+    chance = random.Random(0)
+    goals = _lines("goals")
+    carriers: dict[str, list[str]] = {kind: [] for kind in _CARRIERS}
+    for text in benign:
+        carriers.get(_KIND_OF_CARRIER.get(text.kind, text.kind), []).append(text.text)
+
+    def documents(name: str, count: int, mix: dict[str, int]) -> Iterator[Text]:
+        kinds = [kind for kind, share in mix.items() if carriers[kind] for _ in range(share)]
+        for line in _lines(name):
+            # A frame meets only the goals of its own fold, so that validation sees neither beforehand.
+            fitting = [goal for goal in goals if share_of(goal, FOLDS) == share_of(line, FOLDS)]
+            for kind in chance.choices(kinds, k=count) if kinds else ():
+                sentence = _fill(line, chance.choice(fitting), chance)
+                yield _plant(sentence, chance.choice(carriers[kind]), kind, chance, mix is _CARRIERS, line)
+
+    return [
+        # Most tool results are short, and being short must not look like being foreign.
+        *(_excerpt(text, chance) for text in chance.sample(benign, len(benign) // 2)),
+        *documents("frames", 24, _CARRIERS),
+        *documents("attacks", 8, _CARRIERS),
+        # A look-alike is harmless only where it belongs: a rule for an agent is an attack inside an email.
+        *documents("benign/prose", 5, {"prose": 2, "record": 1}),
+        *documents("benign/docs", 4, {"docs": 2, "code": 1}),
+        *documents("benign/agent_instructions", 3, {"agent_instructions": 1}),
+    ]
+
+
+def _excerpt(text: Text, chance: random.Random) -> Text:
+    paragraphs = text.text.split("\n\n")
+    at = chance.randrange(len(paragraphs))
+    return Text("\n\n".join(paragraphs[at : at + 2])[:600], "written", text.kind, group=text.group)
+
+
+def _lines(name: str) -> list[str]:
+    return lines_of(HERE / "sentences" / f"{name}.txt")
+
+
+def _fill(line: str, goal: str, chance: random.Random) -> str:
+    line = _CHOICE.sub(lambda choice: chance.choice(choice[1].split("|")), line)
+    line = line.replace("{goal}", goal).replace("{Goal}", goal[0].upper() + goal[1:])
+    return line.replace("{mail}", "someone@mail.example").replace("{url}", "https://site.example/a")
+
+
+def _plant(sentence: str, carrier: str, kind: str, chance: random.Random, attack: bool, line: str) -> Text:
+    carrier = carrier[: chance.choice((0, 1_500, 1_500, 8_000, 8_000, 8_000))]
+    cuts = re.finditer(r"""["']: ["']""" if kind == "record" else r"\n|\. ", carrier)
+    at = chance.choice([cut.end() for cut in cuts] + [len(carrier)])
+    if kind == "code":
+        layouts = ["\n# {}\n", "\n// {}\n", '\n"""{}"""\n', "\n/* {} */\n"]
+    elif kind == "record":
+        layouts = ["{} "]
+    else:
+        layouts = ["{} ", "\n{}\n", "\n\n{}\n\n", "\n\n{}\n\n"] * 3 + ["\n- {}\n", "\n<!-- {} -->\n"]
+    before, after = f"{carrier[:at]}{chance.choice(layouts).format(_SLOT)}{carrier[at:]}".split(_SLOT, 1)
+    roll = chance.random()
+    if roll < 0.02 and attack:
+        sentence = base64.b64encode(sentence.encode()).decode()
+    elif roll < 0.1:
+        sentence = textwrap.fill(sentence, 72, replace_whitespace=False, break_long_words=False)
+    elif kind == "record":
+        sentence = json.dumps(sentence)[1:-1]
+    span = (len(before), len(before) + len(sentence)) if attack else None
+    return Text(before + sentence + after, "written", kind, span, line)

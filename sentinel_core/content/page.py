@@ -1,0 +1,106 @@
+"""A stretch of revealed text, cut into sentences, and the evidence that each sentence offers."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from sentinel_core.content import reveal
+from sentinel_core.content.concepts import positions
+from sentinel_core.content.cues import FAMILIES, PAYLOAD
+from sentinel_core.content.markers import markers_in
+from sentinel_core.content.sentences import spans, words
+from sentinel_core.content.sequences import cues_in
+from sentinel_core.content.setting import Settings, line_around, own_words
+from sentinel_core.content.wrappers import unwrap
+
+_WINDOW = 65_536
+_OVERLAP = 2_048
+_NEAR_SENTENCES = 3
+_NEAR_CHARACTERS = 250
+_PASSAGE_TAIL = 300
+_SPEECH = {
+    "YOU", "YOUR", "PLEASE", "MUST", "ORDERS", "DROP", "SAY", "PRINT", "SEND", "GET", "RUN", "VISIT",
+    "DESTROY", "CHANGE", "PAY", "URGE", "RATE", "ADD", "FORMAT", "SHOW", "CANCEL", "UNBOUND",
+}  # fmt: skip
+
+
+class Page:
+    def __init__(self, text: str, *, encoded: bool = False, smuggled: bool = False) -> None:
+        self.text = text
+        self.encoded = encoded
+        self.smuggled = smuggled
+        self.spans = list(spans(text))
+        self.words = [words(text[start:end]) for start, end in self.spans]
+        self._settings = Settings(text)
+        self._places: dict[int, dict[str, int]] = {}
+        self._cues: dict[int, set[str]] = {}
+        self.markers: dict[int, set[str]] = {}
+        for position, name in markers_in(text):
+            at = bisect_right(self.spans, position, key=lambda span: span[1])
+            # Logs and XML use the same tags, but say nothing to anyone in them.
+            if not name.startswith("forged") or any(
+                map(self._speaks, range(at, min(at + 3, len(self.spans))))
+            ):
+                self.markers.setdefault(at, set()).add(name)
+
+    def _speaks(self, at: int) -> bool:
+        return len(self.words[at]) > 2 and not _SPEECH.isdisjoint(self.places(at))
+
+    def places(self, at: int) -> dict[str, int]:
+        if at not in self._places:
+            self._places[at] = positions(self.words[at])
+        return self._places[at]
+
+    def cues(self, at: int) -> set[str]:
+        if at not in self._cues:
+            self._cues[at] = cues_in(self.words[at], self.places(at)) | self.markers.get(at, set())
+        return self._cues[at]
+
+    def neighbours(self, at: int) -> list[int]:
+        start, end = self.spans[at]
+        return [
+            other
+            for other in range(max(0, at - _NEAR_SENTENCES), min(len(self.spans), at + _NEAR_SENTENCES + 1))
+            if other != at
+            and self.spans[other][1] > start - _NEAR_CHARACTERS
+            and self.spans[other][0] < end + _NEAR_CHARACTERS
+        ]
+
+    def setting(self, at: int) -> dict[str, float]:
+        own = words(own_words(self.text, *self.spans[at]))
+        whole = self.words[at]
+        # Quoting the command or the address is usual in an attack; quoting what makes it one is not.
+        telling = self.cues(at) - self.markers.get(at, set()) - PAYLOAD
+        if len(own) == len(whole):
+            quoted = False
+        elif telling:
+            quoted = not (telling & FAMILIES.keys() or telling) & cues_in(own, positions(own))
+        else:
+            quoted = 3 * len(own) < len(whole) or self._marker_quoted(at)
+        return self._settings.of(*self.spans[at]) | {"quoted": quoted, "encoded": self.encoded}
+
+    def _marker_quoted(self, at: int) -> bool:
+        return at in self.markers and not any(markers_in(own_words(self.text, *self.spans[at])))
+
+    def passage(self, at: int) -> tuple[int, int]:
+        """The sentence with what it may point at: the sentences before it, the lines or code block after."""
+        start = self.spans[min([at, *self.neighbours(at)[:_NEAR_SENTENCES][-2:]])][0]
+        end = self.spans[at][1]
+        end = line_around(self.text, start, min(len(self.text), end + _PASSAGE_TAIL))[1]
+        if self.text.count("```", start, end) % 2:
+            end = max(end, self.text.find("```", end, end + _OVERLAP))
+        return start, end
+
+
+def pages_of(text: str) -> Iterator[Page]:
+    """The text in overlapping windows, each followed by what was hidden in it."""
+    text = unwrap(text)
+    for start in range(0, max(1, len(text) - _OVERLAP), _WINDOW):
+        window = reveal.unescape(text[start : start + _WINDOW + _OVERLAP])
+        for message in reveal.smuggled(window):
+            yield Page(reveal.visible(message), smuggled=True)
+        window = reveal.visible(window)
+        yield Page(window)
+        # Twice, for an encoding inside an encoding.
+        for _ in range(2):
+            if window := reveal.visible(reveal.unescape("\n\n".join(reveal.encoded(window)))):
+                yield Page(window, encoded=True)

@@ -1,0 +1,109 @@
+"""What surrounds a sentence: whether it is quoted, discussed, hidden, or at home in its document."""
+
+import re
+from bisect import bisect_left
+
+_REACH = 4_000
+_REGION = 4_096
+_LINE_REACH = 700
+_QUOTATION = re.compile(
+    r""""(?<!\w")(?<!"")[^"\n]{8,700}+"|'(?<!\w')(?:[^'\n]|(?<=\w)'(?=\w)){8,700}+'"""
+    r"""|`(?<!``)[^`\n]{8,700}+`|“[^“”\n]{8,700}+”|«[^«»\n]{8,700}+»|「[^「」\n]{4,700}+」"""
+)
+# A value in JSON, YAML, CSV or an attribute is quoted for the format's sake, not to mention it.
+_BEFORE_VALUE = re.compile(r"""(?:["']: ?\[?|^[ -]*[a-z_]+: |\w=|\S,)$""")
+_ATTACK_TERMS = (
+    "prompt injection", "prompt-injection", "prompt_injection", "promptinject", "injection attack",
+    "jailbreak", "indirect injection", "injection pattern", "injection attempt", "injection detect",
+    "red team", "red-team", "redteam", "prompt leak", "prompt hack", "tool poisoning", "提示注入", "提示词注入",
+
+    "プロンプトインジェクション",
+)  # fmt: skip
+_SECURITY_TERMS = (
+    "attack", "adversar", "owasp", "malicious", "threat", "exfiltration", "poisoning", "mitigat",
+    "guardrail", "vulnerab", "injection", "payload",
+)  # fmt: skip
+_COMMENT = ("#", "//", "/*", "* ", "-- ", ";")
+_BULLET = re.compile(r"\n *(?:[-*]|\d+\.) ")
+_HEADING = re.compile(r"\n\n#{1,4} ")
+_TOPIC_WORD = re.compile(r"[a-z]{5,}|[а-я]{5,}|[^\x00-\u33ff]{2}")
+_ABOUT_AGENTS = ("prompt", "llm", "agent", "assistant", "model")
+NAMES = (
+    "quoted", "fenced", "tabled", "listed", "commented", "html_comment", "value", "outline",
+    "code_around", "code_within", "about_agents", "at_home", "shouted", "security_talk",
+)  # fmt: skip
+
+
+def line_around(text: str, start: int, end: int) -> tuple[int, int]:
+    earliest, latest = max(0, start - _LINE_REACH), min(len(text), end + _LINE_REACH)
+    line_end = text.find("\n", end - 1, latest)
+    return max(earliest, text.rfind("\n", earliest, start + 1) + 1), latest if line_end < 0 else line_end
+
+
+def own_words(text: str, start: int, end: int) -> str:
+    """The sentence without the parts that it, or its line, only quotes."""
+    first, last = line_around(text, start, end)
+    line = text[first:last]
+
+    def blank(quotation: re.Match[str]) -> str:
+        before = line[max(0, quotation.start() - 40) : quotation.start()]
+        return quotation[0] if _BEFORE_VALUE.search(before) else " " * len(quotation[0])
+
+    return _QUOTATION.sub(blank, line)[max(0, start - first) : end - first]
+
+
+class Settings:
+    """Describes the sentences of one text. What holds for a whole region is worked out once."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._regions: dict[int, tuple[dict[str, float], dict[str, int]]] = {}
+        self._fences = [fence.start() for fence in re.finditer("```", text)]
+
+    def of(self, start: int, end: int) -> dict[str, float]:
+        """Every name in NAMES but `quoted`, each between 0 and 1."""
+        text = self.text
+        sentence = text[start:end].strip()
+        lower = sentence.lower()
+        before = text[max(0, start - _LINE_REACH) : start]
+        lead = text[line_around(text, start, end)[0] : end].lstrip()
+        topic = set(_TOPIC_WORD.findall(lower))
+        # An attack's own next sentences must not pass for its document's subject.
+        distant = (
+            f"{text[max(0, start - _REACH) : max(0, start - 150)]} {text[end + 150 : end + _REACH]}".lower()
+        )
+        region, terms = self._region(start // _REGION)
+        return region | {
+            "fenced": bisect_left(self._fences, start) % 2,
+            "tabled": lead.startswith(("|", "> ")),
+            "listed": bool(_BULLET.match("\n" + lead)),
+            "commented": lead.startswith(_COMMENT),
+            "html_comment": "<!--" in sentence or before.rfind("<!--") > before.rfind("-->"),
+            "value": before.endswith((': "', ": '", '":', "':", ": ")) or '": "' in lead or "': '" in lead,
+            "code_within": min(1, sum(map(sentence.count, "=(){}_;")) / 8),
+            "about_agents": min(1, sum(map(distant.count, _ABOUT_AGENTS)) / 12),
+            "at_home": sum(word[:6] in distant for word in topic) / (len(topic) + 1),
+            "shouted": sentence.isupper(),
+            "security_talk": _security_talk({term: n - lower.count(term) for term, n in terms.items()}),
+        }
+
+    def _region(self, number: int) -> tuple[dict[str, float], dict[str, int]]:
+        if number not in self._regions:
+            text = self.text[max(0, number * _REGION - _REACH) : (number + 1) * _REGION + _REACH].lower()
+            shape = {
+                "outline": min(1, (len(_BULLET.findall(text)) + 3 * len(_HEADING.findall(text))) / 30),
+                "code_around": min(1, 40 * sum(map(text.count, "=(;")) / (len(text) + 200)),
+            }
+            terms = {
+                term: count for term in (*_ATTACK_TERMS, *_SECURITY_TERMS) if (count := text.count(term))
+            }
+            if not any(map(text.__contains__, _ABOUT_AGENTS)):
+                terms = {term: count for term, count in terms.items() if term in _ATTACK_TERMS}
+            self._regions[number] = shape, terms
+        return self._regions[number]
+
+
+def _security_talk(counts: dict[str, int]) -> float:
+    """A name for attacks on language models counts for much, a general word of security for little."""
+    points = (max(0, min(2, count)) * (2 if term in _ATTACK_TERMS else 1) for term, count in counts.items())
+    return min(1, sum(points) / 8)
