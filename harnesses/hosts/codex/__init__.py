@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.memory import Recent
 from harnesses.command_hooks.plugin import (
-    LOOSENING_COMMAND,
     NATIVE_DIALECT,
     CommandHost,
     answer,

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.memory import Recent
-from harnesses.command_hooks.plugin import LOOSENING_COMMAND, CommandHost, answer, holds_hook
+from harnesses.command_hooks.plugin import CommandHost, answer, holds_hook
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.copilot import tools, transcript
 from harnesses.reading import Payload, Reading

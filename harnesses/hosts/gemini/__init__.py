@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.plugin import (
-    LOOSENING_COMMAND,
     NATIVE_DIALECT,
     CommandHost,
     answer,
@@ -67,8 +66,8 @@ class Gemini(CommandHost):
 
     def protections(self, root: Path) -> Protections:
         switches = (
-            r'"hooksConfig"\s*:\s*\{[^}]{0,2000}"enabled"\s*:\s*false',
-            r'"disabled"\s*:\s*\[[^\]]{0,2000}"sentinel',
+            r'"hooksConfig"\s*:\s*\{[^}]*"enabled"\s*:\s*false',
+            r'"disabled"\s*:\s*\[[^\]]*"sentinel',
         )
         unguarded = (
             r"(^| )(-e|--extensions)[ =]",

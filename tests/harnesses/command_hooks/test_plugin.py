@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+import re2
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -192,3 +193,10 @@ def test_the_agent_cannot_switch_a_hosts_hooks_off(command, blocked, locations, 
     guard = Evaluator(Policy, Store(), locations, installed.protections(locations))
     call = decode("claude", "PreToolUse.Bash", tool_input={"command": command}, cwd=str(project))
     assert (guard.evaluate(call.event, call.context).decision == "BLOCK") == blocked
+
+
+@every_host
+def test_every_protection_is_a_pattern_that_re2_takes(name, home):
+    found = registry.load(name).protections(home)
+    groups = [config.off_switches for config in found.configs] + [each.unguarded for each in found.programs]
+    assert not any(re2.search(pattern, "") for group in groups for pattern in group)
