@@ -73,7 +73,6 @@ class Hermes(ShimHost):
         unguarded = (
             r"\bHERMES_(SAFE_MODE|HOME|ENABLE_PROJECT_PLUGINS)=|(^| )--(safe-mode|ignore-user-config)\b",
             r"\bplugins (disable|remove|rm|uninstall) .*\bsentinel\b|\bconfig (set|unset) plugins\b",
-            r"/sentinel\b(?![/.-])",
         )
         return Protections(
             (str(root / _FOLDER),),

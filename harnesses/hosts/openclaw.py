@@ -83,7 +83,7 @@ class OpenClaw(ShimHost):
             r"\bplugins (disable|uninstall|remove) .*\bsentinel\b",
             r"\bconfig (set|unset|patch) .*\bplugins"
             r"(\.(enabled|allow|deny|entries\.sentinel)|\.entries\s|\s|$)",
-            r"\bagent exec\b|/sentinel\b(?![/.-])|\bOPENCLAW_(CONFIG_PATH|STATE_DIR|HOME)=",
+            r"\bagent exec\b|\bOPENCLAW_(CONFIG_PATH|STATE_DIR|HOME)=",
         )
         return Protections(
             (str(root / _FOLDER),),

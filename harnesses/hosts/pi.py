@@ -66,12 +66,12 @@ class Pi(ShimHost):
         unguarded = (
             r"(^| )(-ne|--no-extensions|--agent-dir)\b",
             r"\bPI_CODING_AGENT_DIR=",
-            r"/sentinel\b(?![/.-])",
+            r"\b(remove|uninstall) .*sentinel",
         )
         return Protections(
             (str(root / _EXTENSION),),
             (HostConfig(str(root / "settings.json"), (r'"[-!][^"]*(sentinel|\*)',)),),
-            (HostProgram("pi", (*unguarded, r"\b(remove|uninstall) .*sentinel")),),
+            (HostProgram("pi", unguarded),),
         )
 
     def read(self, event_name: str, payload: Payload) -> Reading | None:

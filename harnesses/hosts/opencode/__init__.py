@@ -69,7 +69,7 @@ class OpenCode(ShimHost):
         unguarded = (
             r"(^| )--pure\b",
             r"\b(OPENCODE_(PURE|CONFIG|CONFIG_DIR|CONFIG_CONTENT)|XDG_CONFIG_HOME)=",
-            r"(/|--command[ =]|\b(remove|disable|uninstall|api) .*)sentinel\b(?![/.-])",
+            r"(--command[ =]|^api .*|\bplugin (remove|disable|uninstall) .*)sentinel\b",
         )
         return Protections(
             (str(root / _PLUGIN), str(root / _COMPANION)),

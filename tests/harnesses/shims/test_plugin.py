@@ -3,6 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
+import re2
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -92,6 +93,12 @@ class TestEachHost:
         name = next(name for each, event_name, name in RECORDED if (each, event_name) == (host, "command"))
         with pytest.raises(InvalidInput):
             decode(host, "command", name, subagent=True)
+
+    def test_the_protections_suit_the_engine_that_cannot_backtrack(self, host):
+        protections = registry.load(host).protections(Path("/root"))
+        patterns = [pattern for program in protections.programs for pattern in program.unguarded]
+        patterns += [pattern for config in protections.configs for pattern in config.off_switches]
+        assert not any(re2.search(pattern, "run the tests in ~/sentinel") for pattern in patterns)
 
     def test_a_question_shows_the_action(self, host):
         reply = Reply("ask", "Held.", "Sentinel: would lose work", "git reset --hard")
