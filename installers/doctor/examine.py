@@ -7,7 +7,7 @@ from pathlib import Path
 from harnesses import quoting, registry
 from harnesses.host import Host, Site
 from installers import manifest, transaction
-from installers.doctor import canary, files, real_host
+from installers.doctor import canary, files, real_host, self_check
 from installers.doctor.report import Check, Report
 from installers.export import exporting_hosts
 from installers.manifest import Manifest
@@ -82,6 +82,7 @@ class Examination:
         if self.store_error:
             yield Check("audit log", "fault", self.store_error)
         if self.locations.launcher.exists() or self.locations.policy.exists():
+            yield self_check.check(self.locations)
             yield from self._policy()
 
     def _exports(self) -> Check:
@@ -105,7 +106,9 @@ class Examination:
             from sentinel_core.judge.health import problems
 
             found = problems(policy, self.locations, self.machine.environment, self.store)
-            yield from (Check("judge", "fault", cause, cure) for cause, cure in found)
+            for cause, cure in found:
+                # Jev's firewall refuses single texts, which is no outage.
+                yield Check("judge", "note" if cause.endswith("[jev_firewall]") else "fault", cause, cure)
             if not found:
                 yield Check("judge", "ok", "Jev is set up; `sentinel judge check` calls it")
 

@@ -23,6 +23,9 @@ def test_the_printed_command_installs_a_working_guard(bench):
     assert done.returncode == 0, done
     if bench.host.name == "codex":
         bench.review_codex_hooks()
+        # For a plugin, Codex lists two hashes joined by a slash, and stores the second under its own key.
+        config = bench.site.root / "config.toml"
+        config.write_text(config.read_text().replace("/sha256:", '"\ntrusted_content_hash = "sha256:'))
     bench.sentinel("mode", "enforce")
 
     def in_the_real_folder(launch):
