@@ -29,7 +29,12 @@ def load(name: str) -> Host:
     if short in built_in_names():
         return cast(Host, import_module(f"{hosts.__name__}.{short}").HOST)
     for entry_point in _entry_points().select(name=name):
-        return cast(Host, entry_point.load())
+        try:
+            return cast(Host, entry_point.load())
+        except Exception as error:
+            raise SentinelError(
+                f"the plugin {entry_point.value} does not load ({error!r}); mend or remove its package"
+            ) from error
     raise SentinelError(f"unknown host {name!r}; choose from {', '.join(names())}")
 
 

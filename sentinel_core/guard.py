@@ -71,7 +71,7 @@ class Guard:
             raise ValueError('`mode` must be "enforce" or None; only the policy file chooses shadow mode')
         if not timeout > 0:
             raise ValueError("`timeout` must be a positive number of seconds")
-        places = Locations.for_user()
+        places = Locations.installed()
         self._places = replace(
             places, policy=_absolute(policy or places.policy), state=_absolute(state_dir or places.state)
         )

@@ -1,5 +1,6 @@
 """Where Sentinel keeps its files."""
 
+import json
 import os
 from pathlib import Path
 
@@ -20,6 +21,15 @@ class Locations(Struct, frozen=True):
         return cls(
             Path.home(), config / "policy.toml", platformdirs.user_state_path("sentinel", appauthor=False)
         )
+
+    @classmethod
+    def installed(cls) -> "Locations":
+        """The defaults, but with the policy file that the hooks were installed with, if they were."""
+        usual = cls.for_user()
+        try:
+            return cls(usual.home, Path(json.loads(usual.manifest.read_bytes())["policy"]), usual.state)
+        except (OSError, ValueError, LookupError, TypeError):
+            return usual
 
     @property
     def database(self) -> Path:

@@ -1,6 +1,5 @@
 """What the commands share: where things are, the policy, the store, and the options that recur."""
 
-import json
 import os
 import time
 from contextlib import suppress
@@ -22,9 +21,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 def locations() -> Locations:
     """Once installed, the places that the hooks use. `JEV_SENTINEL_CONFIG` names another policy file."""
-    found = Locations.for_user()
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        found = replace(found, policy=Path(json.loads(found.manifest.read_bytes())["policy"]))
+    found = Locations.installed()
     override = os.environ.get("JEV_SENTINEL_CONFIG")
     return replace(found, policy=Path(override).expanduser().absolute()) if override else found
 
