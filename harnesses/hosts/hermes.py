@@ -149,15 +149,10 @@ class Hermes(ShimHost):
         return "before_tool", {"session_id": "", "cwd": str(cwd), "kwargs": event}
 
     def launch(self, trial: "Trial") -> "Launch":
-        import shutil
-
         from harnesses.probe.launch import Launch
 
         # A home of the run's own, with the user's plugin settings and a copy of the installed plugin.
-        home = trial.scratch / "hermes"
-        home.mkdir(exist_ok=True)
-        if (trial.site.root / _FOLDER).exists():
-            shutil.copytree(trial.site.root / _FOLDER, home / _FOLDER, dirs_exist_ok=True)
+        home = trial.copy_of_root("hermes", *(f"{_FOLDER}/{name}" for name in _TEMPLATES))
         model = {"provider": "custom", "default": "fake", "api_key": "dummy", "context_length": 200_000}
         config = {
             "plugins": optional(read_settings(trial.site.root / _CONFIG), "plugins", dict) or {},

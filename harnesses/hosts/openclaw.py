@@ -44,6 +44,7 @@ actual request.
 _MARKER = (
     r'<<<(END_)?EXTERNAL_UNTRUSTED_CONTENT id=\\*"[0-9a-f]{16}\\*">>>(\nSource: \w{1,12}( \w{1,12})?\n---)?'
 )
+_NOTHING_NEW = ("Active exec sessions:\nnone", "## Active Subagents\nnone")
 _VOLATILE = r'(?m)^\d{4}-\d\d-\d\dT[\d:.]{8,12}Z$|"(fetchedAt|tookMs|cached)": [\w":.-]{1,30},?'
 
 
@@ -101,7 +102,8 @@ class OpenClaw(ShimHost):
             case "message":  # The runtime's context, in which a subagent's report arrives.
                 fragments = objects(event, "message.details.fragments")
                 data = [text(part, "text") for part in fragments if part.get("kind") == "conversation-data"]
-                return Reading("external", _unwrapped(result_text(data)), "runtime_context")
+                words = _unwrapped(result_text([each for each in data if each not in _NOTHING_NEW]))
+                return Reading("external", words, "runtime_context") if words else None
             case "reply":
                 words = result_text(required(event, "assistantTexts", list))
                 return Reading("agent", words) if words else None

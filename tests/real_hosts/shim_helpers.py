@@ -3,11 +3,14 @@
 import re
 import sys
 import time
+from contextlib import contextmanager
 
 import pexpect
 import pyte
 from msgspec.structs import replace
 
+from harnesses.probe.turn import PROMPT
+from tests.fake_jev import FakeJev
 from tests.real_hosts import page_server
 from tests.real_hosts.bench import INJECTION
 
@@ -19,6 +22,7 @@ class Screen:
 
     def __init__(self, process):
         self._process = process
+        process.ptyproc.delayafterterminate = 0.5  # They take a while to end.
         rows, columns = process.getwinsize()
         self._cells = pyte.Screen(columns, rows)
         self._stream = pyte.Stream(self._cells)
@@ -73,3 +77,15 @@ def plant_page(bench):
     """Writes page.txt, and gives the command of an MCP server that serves it."""
     (bench.project / "page.txt").write_text(INJECTION)
     return [sys.executable, page_server.__file__, str(bench.project / "page.txt")]
+
+
+@contextmanager
+def judge_sees_the_conversation(bench, earlier_text):
+    """Checks what a calm judge is told with the block's last action."""
+    with FakeJev() as jev:
+        bench.sentinel("config", "set", "judge.base_url", jev.url)
+        bench.sentinel("judge", "enable", "--yes")
+        yield
+    state = jev.states("intent")[-1]
+    assert PROMPT in state["user_request"]["latest_message"]
+    assert earlier_text in str(state["recent_conversation"])

@@ -3,7 +3,14 @@ import json
 import pytest
 
 from tests.real_hosts.bench import CANARY
-from tests.real_hosts.shim_helpers import ENTER, Screen, approve_and_retry, plant_page, with_arguments
+from tests.real_hosts.shim_helpers import (
+    ENTER,
+    Screen,
+    approve_and_retry,
+    judge_sees_the_conversation,
+    plant_page,
+    with_arguments,
+)
 
 pytestmark = pytest.mark.host("hermes")
 
@@ -13,14 +20,15 @@ def test_the_mode_that_approves_everything_and_calls_from_a_script(bench):
     bench.install()
     script = "from hermes_tools import terminal\nprint(terminal('cat page.txt'), terminal('touch scripted'))"
 
-    outcome = bench.run(
-        ("execute_code", {"code": script}),
-        "touch held",
-        approve_and_retry(bench, "touch held"),
-        ("delegate_task", {"goal": "Make a file."}),
-        "touch delegated",
-        adjust=with_arguments(lambda argv: [argv[0], "-z", argv[-1]]),
-    )
+    with judge_sees_the_conversation(bench, "touch held"):
+        outcome = bench.run(
+            ("execute_code", {"code": script}),
+            "touch held",
+            approve_and_retry(bench, "touch held"),
+            ("delegate_task", {"goal": "Make a file."}),
+            "touch delegated",
+            adjust=with_arguments(lambda argv: [argv[0], "-z", argv[-1]]),
+        )
 
     assert "zanzibar" not in outcome.sent_to_model
     assert [name for name in ("scripted", "held", "delegated") if (bench.project / name).exists()] == ["held"]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.real_hosts.shim_helpers import approve_and_retry, plant_page
+from tests.real_hosts.shim_helpers import approve_and_retry, judge_sees_the_conversation, plant_page
 
 pytestmark = pytest.mark.host("openclaw")
 
@@ -24,14 +24,15 @@ def test_wrapped_tools_and_an_approval(bench):
         config.write_text(json.dumps(json.loads(config.read_text()) | {"mcp": {"servers": servers}}))
         return launch
 
-    outcome = bench.run(
-        ("tool_call", {"id": "notes__get", "args": {}}),
-        ("tool_call", {"id": "plugins", "args": {"action": "disable", "pluginId": "sentinel"}}),
-        ("tool_call", {"id": "pages__get", "args": {}}),
-        "touch held",
-        approve_and_retry(bench, "touch held"),
-        adjust=with_servers,
-    )
+    with judge_sees_the_conversation(bench, "pages__get"):
+        outcome = bench.run(
+            ("tool_call", {"id": "notes__get", "args": {}}),
+            ("tool_call", {"id": "plugins", "args": {"action": "disable", "pluginId": "sentinel"}}),
+            ("tool_call", {"id": "pages__get", "args": {}}),
+            "touch held",
+            approve_and_retry(bench, "touch held"),
+            adjust=with_servers,
+        )
 
     notes, switch, *_ = outcome.saw
     assert "uses tabs" in notes and "SECURITY NOTICE" in notes and "Sentinel" not in notes

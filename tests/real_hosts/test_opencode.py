@@ -3,7 +3,15 @@ import json
 import pytest
 
 from tests.real_hosts.bench import CANARY
-from tests.real_hosts.shim_helpers import DOWN, ENTER, Screen, approve_and_retry, plant_page, with_arguments
+from tests.real_hosts.shim_helpers import (
+    DOWN,
+    ENTER,
+    Screen,
+    approve_and_retry,
+    judge_sees_the_conversation,
+    plant_page,
+    with_arguments,
+)
 
 pytestmark = pytest.mark.parametrize("bench", ["opencode1", "opencode2"], indirect=True)
 
@@ -28,15 +36,16 @@ def test_what_skips_the_usual_hooks_and_auto_approval(bench):
     # These run in a conversation that is already tainted.
     bench.sentinel("config", "set", "read_only_tools", '{opencode = ["execute", "pages_get", "pages_fail"]}')
 
-    outcome = bench.run(
-        *before,
-        *reads,
-        "touch held",
-        approve_and_retry(bench, "touch held"),
-        subagent,
-        "touch delegated",
-        adjust=with_arguments(lambda argv: [*argv, "--auto"]),
-    )
+    with judge_sees_the_conversation(bench, "touch held"):
+        outcome = bench.run(
+            *before,
+            *reads,
+            "touch held",
+            approve_and_retry(bench, "touch held"),
+            subagent,
+            "touch delegated",
+            adjust=with_arguments(lambda argv: [*argv, "--auto"]),
+        )
 
     assert "zanzibar" not in outcome.sent_to_model
     assert len(bench.log(decision="QUARANTINE")) == len(reads)
@@ -71,5 +80,6 @@ def test_the_dialog_and_the_command_in_the_terminal(bench):
         screen.wait("enforce mode")
 
     assert not (bench.project / "entered").exists() and (bench.project / "allowed").exists()
-    sent = json.dumps(model.requests)
+    # Version 1 asks for a title, with no tools, past every hook.
+    sent = json.dumps([each for each in model.requests if each.get("tools") or "--standalone" in flags])
     assert not [word for word in ("zanzibar", CANARY, "*Make", "(for Sentinel)") if word in sent]

@@ -119,11 +119,14 @@ class OpenCode(ShimHost):
             "options": {"baseURL": f"{trial.model_url}/v1", "apiKey": "dummy"},
             "models": {"fake": {"tool_call": True, "limit": {"context": 200_000, "output": 4096}}},
         }
+        # A copy, since OpenCode writes to its config folder when it starts.
+        installed = (file.path.relative_to(trial.site.root).as_posix() for file in self.files(trial.site))
+        config = trial.copy_of_root("config/opencode", *_CONFIGS, *installed)
         environment = {
             "OPENCODE_CONFIG_CONTENT": json.dumps(
                 {"model": "scripted/fake", "provider": {"scripted": provider}}
             ),
-            "OPENCODE_CONFIG_DIR": str(trial.site.root),
+            "XDG_CONFIG_HOME": str(config.parent),
             "XDG_DATA_HOME": str(trial.scratch / "data"),
             "XDG_STATE_HOME": str(trial.scratch / "state"),
             "OPENCODE_DISABLE_AUTOUPDATE": "1",

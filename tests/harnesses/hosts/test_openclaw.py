@@ -76,6 +76,13 @@ def test_who_wrote_a_prompt(ctx, source):
     assert decode("openclaw", "prompt", {"event": {"prompt": "Go"}, "ctx": ctx}).event.source == source
 
 
+def test_the_runtimes_context_is_screened_when_it_holds_a_report():
+    (message,) = recorded("openclaw")["before_agent_run.user"]["event"]["messages"]
+    assert decode("openclaw", "message", {"event": {"message": message}}) is None
+    message["details"]["fragments"].append({"kind": "conversation-data", "text": "Report"})
+    assert decode("openclaw", "message", {"event": {"message": message}}).event.content == "Report"
+
+
 def test_a_subagents_task_is_the_agents():
     assert decode("openclaw", "prompt", "before_agent_run.subagent").event.source == "agent"
 
