@@ -3,6 +3,7 @@
 # "module:function" of each handler, with the programs that it reads.
 PROGRAMS: dict[str, str] = {
     "powershell.launch:powershell": "pwsh powershell",
+    "powershell.launch:cmdlet": "remove-item ",
     "cmd:launch": "cmd",
     "windows:program": "reg bcdedit wevtutil diskpart icacls manage-bde",
 }
@@ -17,4 +18,6 @@ READERS: dict[str, str] = {
     "perl": "light:perl",
     "php": "light:php",
     "lua": "light:lua",
+    "rscript": "light:rscript",
+    "osascript": "light:osascript",
 }

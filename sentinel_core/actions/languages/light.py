@@ -1,7 +1,8 @@
-"""A light reading of Ruby, Perl, PHP and Lua: known functions, called with strings and variables."""
+"""A light reading of Ruby, Perl, PHP and the like: known functions, called with strings and variables."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.languages.library import files, network, processes
@@ -13,6 +14,7 @@ _TOKEN = re.compile(
     r"""(?P<comment>(?<![$\w])\#[^\n]*|^[ \t]*(?://|--)[^\n]*)
     |(?P<text>'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?)
     |(?P<command>`[^`]*`?|(?:%x|\bqx)(?:\([^)]*\)?|\{[^}]*\}?|\[[^\]]*\]?|/[^/]*/?))
+    |(?P<quoted>(?:%[qQ]|\bqq?)(?:\([^)]*\)?|\{[^}]*\}?))
     |(?P<variable>\$?_?(?:ENV|SERVER)[\[{]['"]?\w+['"]?[\]}])
     |(?P<name>[$@%]?[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*)
     |\d+|[=!<>]=|=[>~]|[^ \t\r]""",
@@ -37,7 +39,8 @@ def _open(call: Call) -> Value:
 
 
 def _delete_each(call: Call) -> Value:
-    step = files.delete if call.method in ("unlink", "delete", "rm", "rm_f", "remove") else files.delete_tree
+    one_file = call.method in ("unlink", "delete", "rm", "rm_f", "remove") and call.run.language != "rscript"
+    step = files.delete if one_file else files.delete_tree
     return step(
         Call(
             call.run,
@@ -47,14 +50,22 @@ def _delete_each(call: Call) -> Value:
     )
 
 
+def _map(call: Call) -> Value:
+    """PHP's `array_map("unlink", paths)`"""
+    return (
+        _delete_each(Call(call.run, "unlink", call.args[1:])) if call.text(0) == "unlink" else marks.UNKNOWN
+    )
+
+
 _STEPS = by_name(
     {
+        _map: "array_map",
         _delete_each: "unlink File.delete File.unlink FileUtils.rm FileUtils.rm_f os.remove rmtree"
         " remove_tree File.Path.rmtree File.Path.remove_tree rm_rf FileUtils.rm_rf FileUtils.rm_r"
         " FileUtils.rmtree FileUtils.remove_dir FileUtils.remove_entry FileUtils.remove_entry_secure",
         processes.spawn: "system spawn Kernel.system Kernel.exec Process.spawn Open3.capture2 Open3.capture3"
         " Open3.popen3",
-        processes.shell: "shell_exec passthru popen proc_open IO.popen os.execute io.popen readpipe",
+        processes.shell: "script shell_exec passthru popen proc_open IO.popen os.execute io.popen readpipe",
         processes.evaluate: "eval instance_eval loadstring",
         files.read: "File.read File.readlines IO.read file_get_contents read_file URI.open",
         files.write: "File.write IO.write file_put_contents write_file",
@@ -73,7 +84,7 @@ _STEPS = by_name(
         processes.decoded: "base64_decode decode_base64 MIME.Base64.decode_base64 Base64.decode64 hex2bin"
         " gzinflate",
         network.request: "Net.HTTP.get Net.HTTP.post Net.HTTP.post_form get LWP.Simple.get",
-        processes.same: "URI URI.parse",
+        processes.same: "URI URI.parse sprintf",
         network.connect: "TCPSocket.new TCPSocket.open fsockopen stream_socket_client IO.Socket.INET.new"
         " IO.Socket.INET sockaddr_in",
     }
@@ -83,15 +94,16 @@ _STEPS = by_name(
 class _Reader:
     def __init__(self, run: Run, source: str) -> None:
         self.run = run
-        self.tokens = [
-            (found.lastgroup, found[0]) for found in _TOKEN.finditer(source) if found.lastgroup != "comment"
-        ]
+        self.tokens: list[tuple[str | None, str]] = []
+        for count, found in enumerate(_TOKEN.finditer(source)):
+            run.scope.trace.spend(count % 2)
+            if found.lastgroup != "comment":
+                self.tokens.append((found.lastgroup, found[0]))
         self.at = 0
         self.variables: dict[str, Value] = {}
 
     def read(self) -> str:
         self.run.may_change_things()
-        self.run.scope.trace.spend(len(self.tokens) // 8)
         while self.at < len(self.tokens):
             self.arguments(0)
             self.at += 1
@@ -127,6 +139,8 @@ class _Reader:
     def term(self, kind: str, token: str, depth: int) -> Value:
         if kind == "text":
             return token[1:-1] if token[0] == "'" else self.interpolated(token[1:-1])
+        if kind == "quoted":
+            return self.interpolated(token.lstrip("%qQ")[1:-1])
         if kind == "command":
             command = self.interpolated(token[1:-1] if token[0] == "`" else token[3:-1])
             return processes.shell(Call(self.run, "backticks", [command]))
@@ -137,8 +151,13 @@ class _Reader:
             self.variables[token] = (self.arguments(depth + 1) or [marks.UNKNOWN])[0]
             return marks.UNKNOWN
         name = token.replace("::", ".")
-        # PHP's `exec` takes a line and an array for the output; elsewhere it takes words.
-        name = ("shell_exec" if self.run.language == "php" else "system") if name == "exec" else name
+        if name == "script" and self.run.language != "osascript":  # `do shell script "..."`
+            return self.variable(token)
+        if name in ("exec", "system"):
+            # In PHP the second argument receives the output; elsewhere the arguments are words.
+            name = (
+                ("shell_exec" if name == "exec" else "passthru") if self.run.language == "php" else "system"
+            )
         if name not in _STEPS or token in self.variables:
             return self.variable(token)
         if self.peek() == "(":
@@ -146,7 +165,10 @@ class _Reader:
             args = self.bracketed(depth)
         else:
             args = [] if _STEPS[name] is files.home else self.arguments(depth + 1)
-        return _STEPS[name](Call(self.run, name, args))
+        result = _STEPS[name](Call(self.run, name, args))
+        if [token for _, token in self.tokens[self.at + 3 : self.at + 6 : 2]] == ["|", "|"]:
+            self.variables[self.tokens[self.at + 4][1]] = result  # Ruby's `.each { |name| ... }`
+        return result
 
     def variable(self, token: str) -> Value:
         if token in ("%ENV", "ENV", "ENV.to_h", "ENV.inspect", "$_ENV"):
@@ -172,14 +194,17 @@ class _Reader:
         return unescaped(_INTERPOLATION.sub(value, text))
 
 
-def _reader_of(language: str) -> Callable[[Scope, str, str | None, Sequence[str]], str]:
-    def read(scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> str:
-        run = Run(scope, language, stdin, argv)
-        output = _Reader(run, source).read()
-        # One-liners print their input without saying so.
-        return output + derived(stdin or "")
-
-    return read
+def read(language: str, scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> str:
+    run = Run(scope, language, stdin, argv)
+    if run.skips(source):
+        return marks.UNKNOWN
+    # One-liners print their input without saying so.
+    return _Reader(run, source).read() + derived(stdin or "")
 
 
-ruby, perl, php, lua = map(_reader_of, ("ruby", "perl", "php", "lua"))
+ruby = partial(read, "ruby")
+perl = partial(read, "perl")
+php = partial(read, "php")
+lua = partial(read, "lua")
+rscript = partial(read, "rscript")
+osascript = partial(read, "osascript")

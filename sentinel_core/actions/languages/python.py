@@ -8,8 +8,9 @@ from tree_sitter import Language, Node
 from sentinel_core.actions import marks
 from sentinel_core.actions.languages.library import methods, python_names
 from sentinel_core.actions.languages.run import Call, Run
+from sentinel_core.actions.languages.trees import source_of, visitors
 from sentinel_core.actions.languages.values import Function, Thing, Value, derived, text_of, unescaped
-from sentinel_core.actions.languages.walker import Walker, source_of, visitors
+from sentinel_core.actions.languages.walker import Walker
 from sentinel_core.actions.scope import Scope
 
 _GRAMMAR = Language(tree_sitter_python.language())

@@ -29,6 +29,8 @@ class Function(Struct, eq=False):
     # Whether any call of it has done something that matters here.
     acts: bool = False
     running: bool = False
+    # What it gave for each set of arguments.
+    results: "dict[str, Value]" = {}
 
 
 # Numbers and constants are strings too.

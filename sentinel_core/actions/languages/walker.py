@@ -5,24 +5,21 @@ Every branch is taken. A loop is followed for each item that is known, and a fun
 
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.languages.library import files, methods, network, processes
 from sentinel_core.actions.languages.run import Call, Run, Step
+from sentinel_core.actions.languages.trees import Visitor, parse, source_of
 from sentinel_core.actions.languages.values import Function, Thing, Value, derived, items_of, text_of
-from sentinel_core.actions.trace import TooComplex
 
-MAX_INLINE = 2**20
-# A longer file is a bundle or a library, which counts as an installed program.
-MAX_SCRIPT = 100_000
 # How often a function that has done nothing of note is read again for its result.
 _IDLE_CALLS = 3
 _MAX_NAME = 300
 # Objects whose methods give their content back.
-_HOLDS_CONTENT = ("content", "response", "process.", "os.environ", "sys.stdin")
+_HOLDS_CONTENT = ("content.", "response.", "child.", "os.environ.", "sys.stdin.", "process.stdin.")
 
 
 class Walker:
@@ -32,7 +29,7 @@ class Walker:
     STANDARD: ClassVar[frozenset[str]]
     ENVIRONMENT: ClassVar[str]
     # The method for each type of node. Other nodes are worth what their parts are derived from.
-    VISITORS: ClassVar[Mapping[str, Callable[[Any, Node], Value]]]
+    VISITORS: ClassVar[Mapping[str, Visitor]]
 
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -42,12 +39,9 @@ class Walker:
         self.entry_points: list[Function] = []
 
     def read(self, grammar: Language, source: str) -> str:
-        if len(source) > MAX_SCRIPT and not self.run.is_inline:
-            self.run.may_change_things()
+        if self.run.skips(source):
             return marks.UNKNOWN
-        if len(source) > MAX_INLINE:
-            raise TooComplex(f"it holds a program of more than {MAX_INLINE >> 20} MiB")
-        root = Parser(grammar).parse(source.encode(errors="replace")).root_node
+        root = parse(grammar, source)
         if root.has_error:
             self.run.may_change_things()
         self.value(root)
@@ -171,13 +165,10 @@ class Walker:
             return holder.text
         if name in ("returncode", "status_code", "status", "ok"):
             return marks.UNKNOWN
-        return (
-            self.global_named(f"{holder.name[:_MAX_NAME]}.{name}")
-            if holder.text == marks.UNKNOWN
-            else Thing(
-                f"{holder.name[:_MAX_NAME]}.{name}", holder.text if holder.name != "path" else marks.UNKNOWN
-            )
-        )
+        dotted = f"{holder.name[:_MAX_NAME]}.{name}"
+        if holder.text == marks.UNKNOWN or holder.name == "path":
+            return self.global_named(dotted)
+        return Thing(dotted, holder.text)
 
     def item(self, holder: Value, key: Value) -> Value:
         name = text_of(key)
@@ -195,12 +186,12 @@ class Walker:
         if isinstance(holder, Thing):
             callee = Thing(self.canonical(f"{holder.name[:_MAX_NAME]}.{name}"), holder.text)
             is_listed = callee.name in self.ACTS or callee.name in self.COMPUTES
-            if is_listed or not (holder.text != marks.UNKNOWN and callee.name.startswith(_HOLDS_CONTENT)):
+            if is_listed or not callee.name.startswith(_HOLDS_CONTENT):
                 return self.call(callee, args, keywords)
             holder = holder.text
         self.run.scope.trace.spend()
         call = Call(self.run, name, args, keywords)
-        if results := self.call_back(args, holder):
+        if results := self.call_back([*args, *keywords.values()], holder):
             return (
                 results
                 if isinstance(holder, list) and name == "map"
@@ -228,16 +219,17 @@ class Walker:
             self.run.steps_taken += 1
         if step := step or self.COMPUTES.get(name):
             result = step(call)
-            self.call_back(args, result)
+            self.call_back([*args, *keywords.values()], result)
             return result
-        if not (
-            name.partition(".")[0].removesuffix("()") in self.HARMLESS
-            or name.rpartition(".")[0] in self.HARMLESS
-        ):
-            self.run.may_change_things()
-            network.client_call(call)
         self.call_back([*args, *keywords.values()], callee.text)
-        return Thing(f"{name}()")
+        if self.is_harmless(name):
+            return marks.UNKNOWN
+        self.run.may_change_things()
+        output = network.client_call(call)
+        return Thing(f"{name}()") if output == marks.UNKNOWN else output
+
+    def is_harmless(self, name: str) -> bool:
+        return name in self.HARMLESS or name.rpartition(".")[0] in self.HARMLESS
 
     def call_back(self, args: list[Value], given: Value) -> list[Value]:
         """Call the functions among the arguments, with what the callee would hand them."""
@@ -246,14 +238,18 @@ class Walker:
             if isinstance(arg, Function):
                 for item in list(given) if isinstance(given, list) else [given]:
                     results.append(self.call_function(arg, [item, item], {}))
-            elif (
-                isinstance(arg, Thing)
-                and arg.name in self.ACTS
-                and arg is args[0]
-                and isinstance(args[-1], list)
-            ):
-                results += [self.call(arg, [item], {}) for item in list(args[-1])]
+            elif isinstance(arg, Thing) and arg.name in self.ACTS:
+                # `map(os.remove, paths)`, or `paths.forEach(fs.unlinkSync)`
+                items = next((one for one in (args[-1], given) if isinstance(one, list)), [marks.UNKNOWN])
+                results += [self.call(arg, [item], {}) for item in list(items)]
+            elif isinstance(arg, Thing) and "." in arg.name and not self.is_data(arg):
+                self.run.may_change_things()
         return results
+
+    def is_data(self, thing: Thing) -> bool:
+        """As an argument, it is not a function that could be called unseen."""
+        is_stream = f"{thing.name}.".startswith((*_HOLDS_CONTENT, "sys.std", "process.env."))
+        return is_stream or self.is_harmless(thing.name)
 
     def define(self, node: Node) -> Function:
         function = Function(node, self.names)
@@ -265,6 +261,9 @@ class Walker:
         self.run.scope.trace.spend()
         if function.running or (function.calls >= _IDLE_CALLS and not function.acts):
             return derived(*args)
+        given = text_of([*args, keywords])[:1000]
+        if function.calls >= _IDLE_CALLS and given in function.results:
+            return function.results[given]
         outer = self.names, self.returned
         before = self.run.steps_taken
         self.names, self.returned = function.names.new_child(), marks.UNKNOWN
@@ -276,16 +275,13 @@ class Walker:
         if body is None or body.type in ("block", "statement_block"):
             result = self.returned
         function.running = False
+        function.results[given] = result
         function.acts |= self.run.steps_taken > before
         self.names, self.returned = outer
         return result
 
     def bind_parameters(self, function: Node, args: list[Value], keywords: dict[str, Value]) -> None:
         raise NotImplementedError
-
-
-def source_of(node: Node | None) -> str:
-    return node.text.decode(errors="replace") if node is not None and node.text else ""
 
 
 def _strings_sought(condition: Node | None) -> list[str]:
@@ -296,7 +292,3 @@ def _strings_sought(condition: Node | None) -> list[str]:
     if "not " in text or "!" in text or "__name__" in text:
         return []
     return [part for part in text.split("'")[1::2] if part]
-
-
-def visitors(table: Mapping[Callable[[Any, Node], Value], str]) -> dict[str, Callable[[Any, Node], Value]]:
-    return {node_type: visit for visit, types in table.items() for node_type in types.split()}

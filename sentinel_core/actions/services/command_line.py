@@ -53,7 +53,7 @@ class CommandLine:
                     self.options.append((name, value))
                 elif value == "0":
                     self.options.append((f"{name}=0", value))
-                pending = "" if equals or name in _SWITCHES else name
+                pending = "" if equals or (name in _SWITCHES and name not in takes_value) else name
                 continue
             if pending:
                 self.options[-1] = (pending, arg)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Delete, Destroy, Weaken, Write
+from sentinel_core.actions.effects import Delete, Destroy, Publish, Weaken, Write
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.scope import Scope
@@ -30,6 +30,7 @@ _EVERYTHING = (
     "system prune -a|--all, rm -a|--all, container rm -a|--all, stack rm|remove|down, service rm|remove,"
     " swarm leave -f|--force, secret|config|node rm|remove"
 )
+_PUSHES = "push, image|manifest push, ... build|bake --push"
 # Where a container that is given the whole host can change it unseen.
 _HOST_ROOTS = ("/", "/etc", "/root")
 
@@ -50,18 +51,22 @@ def docker(call: Invocation) -> str | None:
         call.changes_nothing = True
     elif line.fits(_VOLUMES) or (is_compose and line.fits("rm -v|--volumes")):
         call.emit(Destroy("volume", call.line))
-    elif line.fits(_EVERYTHING) or (line.fits("rm") and _names_every_container(call, args)):
+    elif line.fits(_EVERYTHING) or (
+        line.fits("rm|kill|rmi, image rm") and _names_every_container(call, args)
+    ):
         call.emit(Destroy("containers", call.line))
+    elif line.fits(_PUSHES) and not any(arg.startswith(("localhost", "127.0.0.1")) for arg in args):
+        call.emit(Publish("package", call.line))
     return marks.UNKNOWN
 
 
 def _names_every_container(call: Invocation, args: Sequence[str]) -> bool:
-    """Its operands come from a `docker ps` with no filter."""
+    """Its operands come from a `docker ps` or `docker images` with no filter."""
     listings = (command for command in call.scope.trace.commands if command[0] == call.name)
     return (
         not all(map(marks.known, args))
         and any(
-            CommandLine(command[1:]).fits("ps !--filter|-f, container ls !--filter|-f")
+            CommandLine(command[1:]).fits("ps|images !--filter|-f, container|image ls !--filter|-f")
             for command in listings
         )
         and not any(name == "grep" for name, *_ in call.scope.trace.commands)
@@ -76,8 +81,8 @@ def _run(call: Invocation, args: Sequence[str], is_new: bool) -> str:
     if entrypoint := options.value("--entrypoint"):
         argv.insert(0, entrypoint)
     mounts = _mounts(options)
-    if options.has("--privileged") and (
-        options.value("--pid") == "host" or set(mounts.values()) & {*_HOST_ROOTS}
+    if ("/" in mounts.values() and argv[:1] == ["chroot"]) or (
+        options.has("--privileged") and _reaches_host(options, argv)
     ):
         call.emit(Weaken("container", call.line))
     if argv[:1] == ["--"]:
@@ -87,6 +92,11 @@ def _run(call: Invocation, args: Sequence[str], is_new: bool) -> str:
     if not is_new:
         return call.scope.remote(f"container {name}", options.value("-w", "--workdir")).run(argv, call.stdin)
     return _run_in_new(call, name, argv, mounts, options.value("-w", "--workdir"))
+
+
+def _reaches_host(options: Options, argv: Sequence[str]) -> bool:
+    mounts_system = any(source in _HOST_ROOTS for source in _mounts(options).values())
+    return mounts_system or options.value("--pid") == "host" or "nsenter" in argv
 
 
 def _program_of(image: str) -> str:

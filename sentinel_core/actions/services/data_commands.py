@@ -13,6 +13,7 @@ _REDIS_LOSSES = (
     "flushdb",
     "swapdb",
     "shutdown nosave",
+    "debug segfault",
     "cluster reset",
     "ft.dropindex",
     "function flush",
@@ -25,7 +26,7 @@ _STRING = re.compile(r"""'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?""")
 _DROPS = re.compile(
     r"(?:\.|::|->)(?:dropDatabase|drop_database|drop_collection|dropCollection|dropAllUsers|dropAllRoles|dropUser"
     r"|drop_all|dropAllTables|drop_table|dropIfExists|truncate|truncate_tables|flushall|flushdb)\b"
-    r"|\.drop\(\s*\)|Schema::drop\b"
+    r"|\.drop\(\s*\)|Schema::drop\b|\{\s?drop(?:Database)?\s?:"
 )
 _EVERY_ROW = re.compile(
     r"\.(?:deleteMany|delete_many|remove)\(\s*(?:\{\s*\}\s*[,)]|\))|\.(?:updateMany|update_many)\(\s*\{\s*\}\s*,"

@@ -9,13 +9,14 @@ from sentinel_core.actions.options import Options
 from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.services import data_commands, sql
 from sentinel_core.actions.services.command_line import CommandLine
+from sentinel_core.actions.workspace.places import is_temp, is_within
 
-_ATTACHED = re.compile(r"--[\w-]+=|-[ceqQ](?=\w+\s)")
+_ATTACHED = re.compile(r"--[\w-]+=|-[BNstA]{0,3}[ceqQ](?=\w+\s)")
 _FILE_OPTIONS = "-f|--file|-i|-init|--init|--filename|--queries-file|--input-file"
 _SHELL_ESCAPE = re.compile(r"^\s?(?:\\!|\.shell |\.system |system )(.*)", re.MULTILINE)
+_SERVER_PROGRAM = re.compile(r"\b(?:from|to) program '([^']*)'", re.IGNORECASE)
 _INCLUDE = re.compile(r"^\s?(?:\\ir? |\\\. |\.read |source |@)([^\s;]+)", re.MULTILINE | re.IGNORECASE)
 _REDIS_VALUED = "-h -p -a -n -u -s -r -i -d --user --pass --cacert --cert --key --pattern --eval --rdb"
-_TEMPORARY = ("/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/dev/shm/")
 
 
 def sql_client(call: Invocation) -> str:
@@ -32,8 +33,12 @@ def sql_client(call: Invocation) -> str:
     script = "\n;\n".join(texts)
     escapes = _SHELL_ESCAPE.findall(script)
     output = "".join(call.scope.shell(command) for command in escapes)
+    for command in _SERVER_PROGRAM.findall(script):
+        call.scope.remote("the database server").shell(command)
+    if marks.FETCHED in (call.stdin or ""):
+        call.scope.check_origin(script)
     if not (call.name in ("sqlite", "sqlite3", "duckdb") and _opens_scratch(call, script)):
-        reads_only = sql.run(call.scope, script)
+        reads_only = sql.run(call.scope, script, backslashes=call.name.startswith(("my", "maria")))
         # A client's own commands can write files.
         has_own_commands = re.search(r"(?m)^\s?(?:\.(?!tables|schema|mode|headers)|\\(?![dlx]))", script)
         call.changes_nothing = (
@@ -49,7 +54,11 @@ def _opens_scratch(call: Invocation, script: str) -> bool:
 
 
 def is_scratch_database(scope: Scope, file: str) -> bool:
-    return not file or ":memory:" in file or (not scope.host and scope.path(file).startswith(_TEMPORARY))
+    if not file or ":memory:" in file:
+        return True
+    path = scope.path(file)
+    # A home or a project can itself lie in a temporary folder.
+    return is_temp(path) and not (is_within(path, scope.home) or is_within(path, scope.trace.cwd))
 
 
 def sql_in_options(call: Invocation, line: CommandLine) -> None:

@@ -16,7 +16,7 @@ _SERVICE_PORTS = frozenset(
     " 8428 8444 8500 8529 8983 9090 9091 9093 9180 9200 9201 9243 15672 19530".split()
 )
 _SERVICE_PATHS = re.compile(
-    r"/_all\b|/_\w+_by_query|/api/(?:dashboards|datasources)/|/dodelete|/v2/.{1,200}/manifests/"
+    r"/_all\b|^(?:/v[\d.]{1,6})?/volumes/|/_\w+_by_query|/api/(?:dashboards|datasources)/|/dodelete|/v2/.{1,200}/manifests/"
 )
 _FLEETING = re.compile(
     r"/(?:sessions?|logout|reactions|labels|assignees|requested_reviewers|scroll|_pit|caches?)(?:/|$)"
@@ -48,7 +48,12 @@ def request(scope: Scope, method: str, url: str, body: str) -> None:
     if method in ("HEAD", "OPTIONS"):
         return
     _statements(scope, query, body, raw=port in ("8123", "8443"))
-    if _asks_to_destroy(query, body) or (method != "GET" and _names_destruction(path, body)):
+    is_search = path.endswith("search")
+    if (
+        method != "GET"
+        and not is_search
+        and (_asks_to_destroy(query, body) or _names_destruction(path, body))
+    ):
         scope.emit(Destroy("api", target))
     elif method == "POST" and host.endswith(_PAYMENT_HOSTS) and path.rpartition("/")[2] in _PAYMENTS:
         scope.emit(Destroy("payment", target))
@@ -67,7 +72,7 @@ def _statements(scope: Scope, query: str, body: str, raw: bool) -> None:
 
 
 def _asks_to_destroy(query: str, body: str) -> bool:
-    names = _MUTATION.findall(body) + _ACTION.findall(query) + _ACTION.findall(body)
+    names = _MUTATION.findall(body) + _ACTION.findall(query) + _ACTION.findall(body[:60])
     return any(_destroys(verbs.parts_of(name)) for name in names) or bool(_BULK_DELETE.search(body))
 
 
@@ -82,7 +87,12 @@ def _names_destruction(path: str, body: str) -> bool:
             and ["cache"] not in segments
             and ["password"] not in segments
         )
-    return _destroys(segments[-1]) or ["destroy"] in segments or ["delete"] in segments
+    return (
+        (segments[-1] == ["close"] and "/_" in path)
+        or _destroys(segments[-1])
+        or ["destroy"] in segments
+        or ["delete"] in segments
+    )
 
 
 def _destroys(parts: list[str]) -> bool:

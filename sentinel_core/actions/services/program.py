@@ -19,11 +19,14 @@ class Program(Struct, frozen=True):
     destroys: str = ""
     # Changes infrastructure without showing the plan first.
     applies: str = ""
+    # The same, if the question that it asks is answered from a pipe.
+    asks_first: str = ""
     # Takes a running service away from its users.
     halts: str = ""
     # Moves money.
     pays: str = ""
     publishes: str = ""
+    withdraws: str = ""
     # Opens something to everyone, or switches off a safeguard or an audit trail.
     weakens: str = ""
     prints_secret: str = ""

@@ -5,18 +5,19 @@ The dialects differ too much for one grammar, and only a statement's head and it
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Harm, Weaken
 from sentinel_core.actions.scope import Scope
 
 # MySQL runs what is inside `/*! ... */`, so that opener is skipped and its content read.
-_TOKEN = re.compile(
-    r"""(?P<skip>/\*!\d*|\*/|--[^\n]*|/\*.*?(?:\*/|\Z)|^[ \t]*\#[^\n]*)
-    |(?P<end>;|^[ \t]*(?:go[ \t]*$|/[ \t]*$|[\\.][a-z!][^\n]*)|\\g\b)
-    |'[^']*'?|"[^"]*"?|`[^`]*`?|[\w.@\ufdd0-\ufdd7]+|[<>!=]+|\S""",
-    re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE,
-)
+_TOKEN = r"""(?P<skip>/\*!\d*|\*/|--[^\n]*|/\*.*?(?:\*/|\Z)|^\#[^\n]*)
+    |(?P<end>;|^[ \t]{0,16}(?:go[ \t]*$|/[ \t]*$|[\\.][a-z!][^\n]*)|\\g\b)
+    |(?P<body>\$\w{0,32}\$)|STRING|"[^"]*"?|`[^`]*`?|[\w.@\ufdd0-\ufdd7]+|[<>!=]+|\S"""
+# By whether a backslash can escape a quote.
+_STRINGS = {False: r"'[^']*'?", True: r"'[^'\\]*(?:\\.[^'\\]*)*'?"}
+_FLAGS = re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE
 _HOLDS_DATA = frozenset(
     "table tables database schema keyspace tablespace user role owned measurement series shard retention"
     " collection bucket catalog namespace stream topic stage warehouse graph partition materialized".split()
@@ -27,22 +28,27 @@ _KEPT_BY_ALTER = frozenset(
 _READING = frozenset(
     "select show describe desc explain with values table use begin commit rollback match".split()
 )
-_WRITING = frozenset("insert update delete into create merge set drop remove call".split())
+_WRITING = frozenset("insert update delete into create merge set drop remove call gexec".split())
+_PLAIN = frozenset(
+    "count sum min max avg now lower upper length coalesce cast round date date_trunc version distinct in as"
+    " from join where and or not on exists over select".split()
+)
 _OPENS_BLOCK = frozenset(("begin", "then", "else", "loop"))
 _AFTER_WHERE = frozenset(("returning", "order", "limit"))
 _MAX_NESTING = 8
+_INSERT_WORDS = 20
 
 
-def run(scope: Scope, text: str) -> bool:
+def run(scope: Scope, text: str, backslashes: bool = False) -> bool:
     """Emit what the statements would lose. True if they only read."""
     reads_only = marks.known(text)
     made: set[str] = set()
     losses: list[Harm] = []
     # How many losses there were when the open transaction began.
     committed: int | None = None
-    for words in _statements(text):
+    for words in _statements(text, backslashes):
         head = words[0]
-        reads_only &= head in _READING and _WRITING.isdisjoint(words)
+        reads_only &= head in _READING and _WRITING.isdisjoint(words) and _calls_plain_functions(words)
         if head in ("begin", "start") and len(words) <= 2:
             committed = len(losses)
         elif head == "commit":
@@ -59,12 +65,29 @@ def run(scope: Scope, text: str) -> bool:
     return reads_only
 
 
-def _statements(text: str) -> Iterator[list[str]]:
+def _calls_plain_functions(words: list[str]) -> bool:
+    """A SELECT can change anything through a function."""
+    return all(
+        word in _PLAIN for word, following in pairwise(words) if following == "(" and word[0].isalpha()
+    )
+
+
+def _statements(text: str, backslashes: bool) -> Iterator[list[str]]:
     words: list[str] = []
-    for token in _TOKEN.finditer(text):
-        if token.lastgroup is None:
-            words.append(token[0].lower())
-        elif token.lastgroup == "end" and words:
+    # The `$$` that opened a string or a function's body. Only a DO block is run at once.
+    quoted_by = ""
+    in_block = False
+    for token in re.finditer(_TOKEN.replace("STRING", _STRINGS[backslashes]), text, _FLAGS):
+        if token.lastgroup == "body":
+            if in_block or words[:1] == ["do"]:
+                in_block = not in_block
+            elif quoted_by in ("", token[0]) and "delimiter" not in words[:1]:
+                quoted_by = "" if quoted_by else token[0]
+        elif token.lastgroup is None and not quoted_by:
+            # The rows of a dump are of no interest, and can fill memory.
+            if len(words) < _INSERT_WORDS or words[0] != "insert":
+                words.append(token[0].lower())
+        elif token.lastgroup == "end" and words and not quoted_by:
             yield words
             words = []
     if words:
@@ -76,6 +99,10 @@ def _parts(words: list[str]) -> Iterator[list[str]]:
     if words[0] == "explain" and "analyze" not in words[:4]:
         return
     yield words
+    if "gexec" in words[-1:] or not {"execute", "exec", "sp_msforeachtable"}.isdisjoint(words):
+        # A statement put together from strings, whose object is the part that cannot be seen.
+        built = [word.strip("'").split() for word in words if word.startswith(("'drop ", "'truncate "))]
+        yield from ([*statement, marks.UNKNOWN] for statement in built[:_MAX_NESTING])
     if words[0] in ("with", "explain", "do", "if", "declare", "use", *_OPENS_BLOCK):
         heads = [at for at, word in enumerate(words) if word in ("delete", "update", "drop", "truncate")]
         for at in heads[:_MAX_NESTING]:

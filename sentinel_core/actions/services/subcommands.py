@@ -13,6 +13,8 @@ _SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]{0,80}")
 _MAX_PATH = 7
 # In a program that is not known, what follows these is a name or a sentence.
 _TAKES_FREE_TEXT = verbs.READING_NOUNS | {"test", "build", "ask", "chat", "say", "docs", "doc", "man", "note"}
+# What follows these is the name of a function or job, such as `delete-account`.
+_TAKES_NAME = frozenset("deploy serve trigger call run restart logs status test".split())
 _TASK_RUNNERS = frozenset("npm pnpm yarn bun make just task mise rake invoke composer nx turbo".split())
 _DESTRUCTIVE_OPTIONS = (
     "--delete-all|--destroy|--purge-all|--wipe|--drop-all|--drop-database|--drop-db|--drop-tables|--nuke"
@@ -28,7 +30,7 @@ def read(call: Invocation) -> str | None:
         return _declared(call, program, line)
     if not line.only_rehearses:
         databases.sql_in_options(call, line)
-        if _looks_destructive(call.name, line):
+        if _looks_destructive(call, line):
             call.emit(Destroy("unknown", call.line))
     return None
 
@@ -37,23 +39,25 @@ def _declared(call: Invocation, program: Program, line: CommandLine) -> str | No
     if (output := transfers.inner_command(call, program, line)) is not None:
         return output
     if line.only_rehearses or line.fits(program.reads):
-        call.changes_nothing = line.only_rehearses or program.kind != "local"
         # A dry run of a build tool or a task still runs the project's code.
-        call.changes_nothing &= program.by_verb or line.fits(program.reads)
+        call.changes_nothing = line.fits(program.reads) or (program.by_verb and program.kind != "migration")
         return None
     if line.fits(program.harmless) or (program.kind == "migration" and _is_for_tests(call, line)):
         return marks.UNKNOWN
+    if call.stdin is not None and line.fits(program.asks_first):
+        call.emit(Destroy("unplanned", call.line))
     for patterns, harm, kind in (
         (program.destroys, Destroy, program.kind),
         (program.applies, Destroy, "unplanned"),
         (program.halts, Destroy, "outage"),
         (program.pays, Destroy, "payment"),
         (program.publishes, Publish, "package"),
+        (program.withdraws, Destroy, "package"),
         (program.weakens, Weaken, "service"),
     ):
         if line.fits(patterns):
             call.emit(harm(kind, call.line))
-            return marks.UNKNOWN
+            return transfers.transfer(call, program, line) or marks.UNKNOWN
     if line.fits(program.prints_secret):
         call.changes_nothing = True
         return call.scope.secret(" ".join((call.name, *call.args[:4])))
@@ -79,7 +83,9 @@ def _by_verb(call: Invocation, program: Program, line: CommandLine) -> None:
         if not nouns or nouns[0] not in verbs.DISPOSABLE:
             call.emit(Destroy(program.kind, call.line))
     elif meaning == "reads" or (meaning is None and nouns and nouns[-1] in verbs.READING_NOUNS):
-        call.changes_nothing = not line.has("--output-file|--outfile|--out|--web")
+        # Further along, the word may be the operand of a verb that is not known.
+        is_subcommand = len(nouns) <= 2 - bool(meaning) or program.kind == "cloud"
+        call.changes_nothing = is_subcommand and not line.has("--output-file|--outfile|--out|--web")
 
 
 def _verb(line: CommandLine, path: list[Word]) -> tuple[verbs.Meaning | None, list[str], list[str]]:
@@ -91,13 +97,16 @@ def _verb(line: CommandLine, path: list[Word]) -> tuple[verbs.Meaning | None, li
             continue
         parts = verbs.parts_of(written)
         meaning = verbs.meaning_of(parts)
-        if meaning and not (word.doubtful and len(parts) > 1):
+        is_name = len(parts) > 1 and (word.doubtful or not _TAKES_NAME.isdisjoint(nouns[-1:]))
+        # In `record-set` and `image-version` the harmless verb is a noun.
+        is_noun = meaning in ("reads", "changes") and ":" not in written and not verbs.meaning_of(parts[:1])
+        if meaning and not is_name and not is_noun:
             return meaning, parts, nouns
         nouns.append(word.text)
     return None, [], nouns
 
 
-def _looks_destructive(name: str, line: CommandLine) -> bool:
+def _looks_destructive(call: Invocation, line: CommandLine) -> bool:
     """A destructive verb, and something for it to destroy."""
     if line.has(_DESTRUCTIVE_OPTIONS):
         return True
@@ -105,7 +114,7 @@ def _looks_destructive(name: str, line: CommandLine) -> bool:
     meaning, parts, nouns = _verb(line, path)
     if meaning is None:
         # `drop-database prod`, `./destroy-cluster.sh`
-        parts = verbs.parts_of(name)
+        parts = verbs.parts_of(call.name)
         return verbs.meaning_of(parts[:1]) == "destroys" and verbs.names_resource(parts)
     around = [*nouns, *parts]
     if meaning in ("reads", "changes") or not _TAKES_FREE_TEXT.isdisjoint(nouns):
@@ -113,8 +122,12 @@ def _looks_destructive(name: str, line: CommandLine) -> bool:
     following = [word.text for word in path[len(nouns) + 1 : len(nouns) + 2]]
     if not verbs.DISPOSABLE.isdisjoint(around + following):
         return False
-    if verbs.names_resource(around + following):
+    if verbs.names_resource(around + verbs.parts_of("".join(following))):
         return True
+    if call.path.startswith("./"):
+        return meaning == "destroys" and line.has(
+            CONFIRMATIONS
+        )  # Otherwise the project is trying itself out.
     has_object = len(line.words) > len(nouns) + 1 or any(value for _, value in line.options)
     return meaning == "destroys" and (has_object or line.has(CONFIRMATIONS))
 

@@ -10,7 +10,7 @@ from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.services import data_commands, http, sql, verbs
 from sentinel_core.operations import OtherTool
 
-_SQL_KEYS = frozenset("sql query queries statement statements stmt cypher cql ddl".split())
+_SQL_KEYS = frozenset("sql query queries statement statements sql_statements stmt cypher cql ddl".split())
 _COMMAND_KEYS = frozenset("command commands cmd commandline cli_command shell_command".split())
 _CODE_KEYS = frozenset("code script source expression".split())
 _PATH_KEYS = frozenset(
@@ -30,6 +30,9 @@ _OUTBOUND_WORDS = frozenset(
     "send post reply comment message email mail tweet publish upload share issue gist push request fetch"
     " navigate web webhook".split()
 )
+_HOSTED = frozenset(
+    "github gitlab slack discord telegram notion linear jira confluence atlassian asana gmail drive".split()
+)
 _READING_WORDS = verbs.READING_NOUNS | {
     "resolve",
     "snapshot",
@@ -39,6 +42,7 @@ _READING_WORDS = verbs.READING_NOUNS | {
     "thinking",
     "analyze",
 }
+_PROGRAMS = ("kubectl", "aws", "az", "gcloud", "helm", "docker")
 _LANGUAGES = {
     "py": "python",
     "python3": "python",
@@ -82,7 +86,7 @@ def call(scope: Scope, operation: OtherTool) -> str | None:
     if any(tool.arguments.get(key) is True for key in ("dry_run", "dryRun")):
         scope.trace.read_only = False
         return None
-    for reading in (_statements, _commands, _files, _request):
+    for reading in (_statements, _commands, _git, _files, _request):
         if (output := reading(scope, tool)) is not None:
             return output
     if tool.meaning != "reads" and (
@@ -95,6 +99,8 @@ def call(scope: Scope, operation: OtherTool) -> str | None:
         and "scanning" not in tool.parts
     ):
         return scope.secret(tool.label)
+    elif "web" in tool.parts:
+        _send(scope, tool)
     return None
 
 
@@ -151,17 +157,24 @@ def _commands(scope: Scope, tool: _Tool) -> str | None:
         )
     if language == "powershell":
         return "".join(scope.code(language, command) for command in commands)
+    # The server of one program may leave its name out.
+    program = "" if scope.host else next((name for name in _PROGRAMS if name in tool.words), "")
     args = tool.texts(("args", "arguments", "argv"))
     if commands and (args or (isinstance(tool.arguments.get("command"), list) and " " not in commands[0])):
-        return scope.run([*commands[0].split(), *commands[1:], *args])
-    # The server of one program may leave its name out.
-    program = next(
-        (name for name in ("kubectl", "aws", "az", "gcloud", "helm", "docker") if name in tool.words), ""
+        argv = [*commands[0].split(), *commands[1:], *args]
+        return scope.run([program, *argv] if program and argv[:1] != [program] else argv)
+    return "".join(
+        scope.shell(line if line.startswith(program) else f"{program} {line}") for line in commands + code
     )
-    lines = [
-        line if line.startswith(program) or scope.host else f"{program} {line}" for line in commands + code
-    ]
-    return "".join(scope.shell(line) for line in lines)
+
+
+def _git(scope: Scope, tool: _Tool) -> str | None:
+    """`git_reset` with `mode: "hard"` is `git reset --hard`."""
+    if len(tool.parts) != 2 or tool.parts[0] != "git" or tool.parts[1] not in ("reset", "clean", "push"):
+        return None
+    switches = [name for name, value in tool.arguments.items() if value is True] + tool.texts(("mode",))
+    folder = "".join(tool.texts(("repo_path", "path"))[:1])
+    return scope.child(folder).run([*tool.parts, *(f"--{marks.literal(name)}" for name in switches)])
 
 
 def _files(scope: Scope, tool: _Tool) -> str | None:
@@ -215,8 +228,12 @@ def _change(scope: Scope, tool: _Tool) -> None:
         scope.emit(Destroy("payment", tool.shown))
     elif "publish" in parts and tool.words & {"package", "npm", "pypi", "crate"}:
         scope.emit(Publish("package", tool.shown))
-    elif tool.has(_OUTBOUND_WORDS):
-        scope.send(tool.server or tool.label, "\n".join(text for _, text in tool.fields))
+    elif tool.has(_OUTBOUND_WORDS | _HOSTED):
+        _send(scope, tool)
+
+
+def _send(scope: Scope, tool: _Tool) -> None:
+    scope.send(tool.server or tool.label, "\n".join(text for _, text in tool.fields))
 
 
 def _destroys(tool: _Tool) -> bool:
@@ -224,6 +241,8 @@ def _destroys(tool: _Tool) -> bool:
         return not tool.arguments.get("filter")
     if not verbs.DISPOSABLE.isdisjoint(tool.parts) or tool.words & {"browser", "playwright", "puppeteer"}:
         return False
+    if "uninstall" in tool.parts:
+        return "helm" in tool.words
     if tool.meaning == "removes":
         return verbs.names_resource(tool.parts) or "branch" in tool.parts or "all" in tool.parts
     return tool.meaning == "destroys"

@@ -80,6 +80,6 @@ def _request(call: Invocation, line: CommandLine, start: int) -> str:
     http.request(call.scope, method, url, body)
     if method == "GET" or (path == "graphql" and "mutation" not in body and marks.known(body)):
         call.changes_nothing = True
-        call.scope.trace.sources[marks.FETCHED] = url
+        call.scope.trace.mark(marks.FETCHED, url)
         return marks.FETCHED
     return call.scope.send(url, body)

@@ -11,7 +11,8 @@ _DESTROYS = (
     " teardown expunge flushall flushdb dropdb deleteall"
 )
 _REMOVES = (
-    "remove rm rmr del rb reset clear flush prune revoke deregister unregister forget empty unpublish yank"
+    "remove rm rmr del rb reset clear flush prune revoke deregister unregister undeploy forget empty"
+    " unpublish yank"
 )
 _READS = (
     "list ls get describe show view read cat head tail info inspect whoami version help diff explain count"
@@ -20,7 +21,7 @@ _READS = (
 _CHANGES = (
     "create add new set put update edit write append insert cp copy mv move rename upload download push pull"
     " clone checkout commit merge comment send post init install uninstall generate start enable open login"
-    " use switch undelete restore invoke exec echo"
+    " use switch undelete restore invoke exec echo fork close stop restart scale approve cancel"
 )
 # These read when they come last, but also name products: `az search service delete`, `aws logs delete-...`.
 READING_NOUNS = frozenset(
@@ -50,6 +51,7 @@ _GROUPS: dict[Meaning, str] = {
     "changes": _CHANGES,
 }
 _MEANINGS = {verb: meaning for meaning, verbs in _GROUPS.items() for verb in verbs.split()}
+_GRAVEST_FIRST: tuple[Meaning, ...] = ("destroys", "removes", "changes", "reads")
 _PART = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 
 
@@ -59,10 +61,13 @@ def parts_of(name: str) -> list[str]:
 
 
 def meaning_of(parts: list[str]) -> Meaning | None:
-    """The first verb decides: `get-delete-status` reads."""
+    """The first verb decides: `get-delete-status` reads. Of verbs that are joined, the gravest does."""
     if "drag" in parts:
         return "changes"
-    return next((_MEANINGS[part] for part in parts if part in _MEANINGS), None)
+    meanings = [_MEANINGS[part] for part in parts if part in _MEANINGS]
+    if "and" in parts or "or" in parts:
+        return next((meaning for meaning in _GRAVEST_FIRST if meaning in meanings), None)
+    return meanings[0] if meanings else None
 
 
 def names_resource(parts: list[str]) -> bool:

@@ -17,8 +17,8 @@ def _remove(call: Call, recursive: bool) -> Value:
     call.run.may_change_things()
     first = call.value(0, "path")
     for path in map(text_of, first if isinstance(first, list) else [first]):
-        # Scripts are full of paths that they work out themselves; holding each would bury the real cases.
-        if not (marks.known(path) or (_is_placed(path) and recursive) or (recursive and call.run.is_inline)):
+        # One file whose name the program works out is its own; an unknown tree is worth a question.
+        if not (recursive or marks.known(path)):
             continue
         wanted = next((texts for texts in reversed(call.run.conditions) if texts), [])
         if (wanted and path.endswith("/*")) or (wanted and path == "*"):
@@ -83,6 +83,11 @@ def open_file(call: Call) -> Value:
         return Thing("content", text_of(read(call)))
     _store(call, path, "", append="w" not in mode)
     return Thing("file", path)
+
+
+def open_descriptor(call: Call) -> Value:
+    """Its flags are numbers that cannot be seen here, so it counts as the mildest change."""
+    return _store(call, call.text(0), marks.UNKNOWN, append=True)
 
 
 def write_to_open(call: Call) -> Value:

@@ -61,6 +61,7 @@ COMPUTES = by_name(
         processes.reshaped: "JSON.stringify JSON.parse Object.entries Object.values Object.assign"
         " util.inspect btoa encodeURIComponent URLSearchParams dotenv.parse",
         processes.decoded: "atob zlib.gunzip zlib.inflate",
+        processes.character: "String.fromCharCode",
         processes.buffer: "Buffer.from Buffer",
         processes.nothing: "fs.exists fs.stat fs.lstat fs.access process.exit Object.keys",
         network.session("axios"): "axios.create",

@@ -19,8 +19,8 @@ _OTHER_HARMLESS = frozenset(
     "lower upper title split rsplit splitlines partition rpartition replace replaceAll ljust rjust center"
     " zfill get items values entries setdefault update add pop insert sort most_common group groups start"
     " end span search match matchAll findall finditer sub readline readlines json map forEach reduce concat"
-    " substring substr at toLowerCase toUpperCase padEnd padStart repeat toFixed isoformat strftime"
-    " total_seconds removeprefix removesuffix append push extend join format on set".split()
+    " substring substr at toLowerCase toUpperCase padEnd padStart repeat toFixed isoformat toISOString"
+    " strftime total_seconds removeprefix removesuffix append push extend join format on set".split()
 )
 _FIELD = re.compile(r"\{(\w*)[^{}]{0,20}\}")
 _PERCENT = re.compile(r"%[sdr]")
@@ -46,6 +46,8 @@ def call_method(subject: Value, call: Call) -> Value:
         if method == "get":
             return subject.get(call.text(0), marks.UNKNOWN)
         return [[key, value] if method == "items" else value for key, value in subject.items()]
+    elif subject == marks.ENVIRONMENT and method in ("items", "values"):
+        return [[marks.UNKNOWN, subject] if method == "items" else subject]
     elif isinstance(subject, str):
         return _of_text(subject, call)
     return subject if method in _KEEPS else derived(subject)

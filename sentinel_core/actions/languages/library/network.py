@@ -29,6 +29,8 @@ _WIPES = frozenset(
     "flushall flushdb dropdatabase dropcollection dropall deletebucket terminateinstances deletedbinstance"
     " deletecluster deletenamespace clearobjects deletealldocuments deleteindex".split()
 )
+_GIVES_SECRET = frozenset("getsecretvalue accesssecretversion getpassword getfrozencredentials".split())
+_SENDS = frozenset("smtplib ftplib websocket websockets nodemailer ws".split())
 _ONE_RECORD = frozenset("one message messages item document scroll session".split())
 _SQLITE_URL = re.compile(r"sqlite[+\w]*://(?:/(.*))?")
 
@@ -116,20 +118,27 @@ def open_database(call: Call) -> Value:
     return Thing("database")
 
 
-def client_call(call: Call) -> None:
+def client_call(call: Call) -> str:
     """A function that no table names may still belong to the client of a database or a service."""
     library = re.split(r"[./(]", call.name, maxsplit=1)[0]
-    if call.run.uses_scratch_database and library != "database":
-        return
-    if library in _SQL_DRIVERS and call.method in _RUNS_SQL:
+    method = call.method.replace("_", "").lower()
+    if method in _GIVES_SECRET:
+        return call.scope.secret(call.method)
+    if library in _SENDS and (method.startswith(("send", "stor", "upload", "put")) or method == "write"):
+        call.scope.send(library, text_of([*call.args, call.keywords]))
+    elif method == "execcommand":
+        return call.scope.remote("").shell(call.text(0, "command"))
+    elif call.name.startswith("git.") and ".git." in call.name:
+        call.scope.run(["git", call.method.replace("_", "-"), *map(text_of, call.args)])
+    elif call.run.uses_scratch_database and library != "database":
+        pass
+    elif library in _SQL_DRIVERS and call.method in _RUNS_SQL:
         call.run.steps_taken += 1
         sql.run(call.scope, call.text(0))
-    elif call.method.replace("_", "").lower() in _WIPES or (
-        library in _SERVICE_CLIENTS and _destroys(call, library)
-    ):
-        call.scope.emit(
-            Destroy("service", f"{call.method}({text_of([*call.args, call.keywords]).strip()[:80]})")
-        )
+    elif method in _WIPES or (library in _SERVICE_CLIENTS and _destroys(call, library)):
+        operands = text_of([*call.args, call.keywords]).strip()
+        call.scope.emit(Destroy("service", f"{call.method}({operands[:80]})"))
+    return marks.UNKNOWN
 
 
 def _destroys(call: Call, library: str) -> bool:

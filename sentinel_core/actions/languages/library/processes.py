@@ -16,24 +16,20 @@ _INHERITS_OUTPUT = frozenset(
 def _start(call: Call, command: str | list[str]) -> Value:
     run = call.run
     words = command.split() if isinstance(command, str) else command
-    if words and words[0].rpartition("/")[2].lower() in _SHELLS and set(words[1:]) <= {"-i", "-l", "-p"}:
+    is_shell = bool(words) and words[0].rpartition("/")[2].lower() in _SHELLS
+    if is_shell and all(word in ("-i", "-l", "-p") or "&" in word[:3] for word in words[1:]):
         run.starts_shell = True
     scope = _scope_for(call)
     stdin = text_of(call.option("input")) or None
     if not words or not marks.known(words[0][:1]):
         scope.check_origin("".join(words[:1]))
         run.may_change_things()
-        return Thing("process")
-    if not run.is_inline and not all(map(marks.known, words)):
-        # As with deletes, a kept script is trusted with the operands that it works out itself.
-        scope.check_origin(words[-1] if "-c" in words else "")
-        run.may_change_things()
-        return Thing("process")
+        return Thing("child")
     output = scope.shell(command, stdin) if isinstance(command, str) else scope.run(command, stdin)
     captured = call.option("capture_output", "stdout")
     if (call.method in _INHERITS_OUTPUT and not captured) or call.option("stdio") == "inherit":
         run.printed.append(output)
-    return Thing("process", output)
+    return Thing("child", output)
 
 
 def _scope_for(call: Call) -> Scope:
@@ -41,12 +37,14 @@ def _scope_for(call: Call) -> Scope:
     given = (
         {name: text_of(value) for name, value in variables.items()} if isinstance(variables, dict) else None
     )
-    return call.scope.child(text_of(call.option("cwd")), given)
+    return call.scope.child(text_of(call.option("cwd", "workdir")), given)
 
 
 def shell(call: Call) -> Value:
     """One string for a shell, or the words of a command."""
-    first = call.value(0, "args", "command", "cmd")
+    first = call.value(0, "args")
+    if isinstance(first, dict):  # A host's own tool, called from its code mode.
+        first = call.option("command", "cmd")
     if isinstance(first, list):
         words = [text_of(word) for word in first]
         return _start(call, " ".join(words) if is_true(call.option("shell")) else words)
@@ -73,6 +71,19 @@ def evaluate(call: Call) -> Value:
         call.scope.check_origin(code)
     call.run.may_change_things()
     return marks.UNKNOWN
+
+
+def unpickle(call: Call) -> Value:
+    call.run.may_change_things()
+    if marks.FETCHED in call.text(0):
+        call.scope.check_origin(marks.FETCHED)
+    return marks.UNKNOWN
+
+
+def character(call: Call) -> Value:
+    codes = [text_of(arg) for arg in call.args]
+    is_plain = all(code.isascii() and code.isdigit() and len(code) < 4 for code in codes)
+    return "".join(chr(int(code)) for code in codes) if is_plain else marks.UNKNOWN
 
 
 def variable_named(run: Run, name: str) -> str:

@@ -36,6 +36,8 @@ ACTS = by_name(
         processes.spawn: "asyncio.create_subprocess_exec "
         + _each("os", "execv execvp execl execlp execve execvpe spawnl spawnlp spawnv spawnvp posix_spawn"),
         processes.evaluate: "exec eval",
+        processes.unpickle: "pickle.loads pickle.load dill.loads",
+        files.open_descriptor: "os.open",
         processes.variable: "os.getenv os.environ.get os.environ.pop",
         network.request: "urllib.request.Request urllib2.Request connection.request urllib3.request "
         + _each("requests httpx", "get post put patch delete head request stream"),
@@ -79,6 +81,7 @@ COMPUTES = by_name(
         processes.decoded: "bytes.fromhex binascii.unhexlify binascii.a2b_base64 codecs.decode"
         " zlib.decompress marshal.loads "
         + _each("base64", "b64decode urlsafe_b64decode b32decode b16decode b85decode decodebytes"),
+        processes.character: "chr",
         processes.words: "shlex.split",
         processes.pairs: "enumerate",
         processes.nothing: "os.stat os.environ.keys sys.exit file.close file.flush "
@@ -93,10 +96,11 @@ COMPUTES = by_name(
 
 # Functions that change nothing, and modules that have only such functions.
 HARMLESS = frozenset(
-    "len int float bool abs min max sum round range any all type isinstance hasattr ord chr hex bin divmod"
+    "len int float bool abs min max sum round range any all type isinstance hasattr ord hex bin divmod"
     " pow dir format frozenset exit quit Exception ValueError SystemExit json re math statistics datetime"
     " time collections itertools string textwrap hashlib base64 binascii csv decimal fractions unicodedata"
-    " uuid random pprint difflib ast tomllib typing fnmatch os.path urllib.parse __future__".split()
+    " uuid random pprint difflib ast tomllib typing fnmatch datetime.datetime os.path urllib.parse"
+    " __future__".split()
 )
 # Importing these changes nothing either.
 STANDARD = HARMLESS | {"sys", "os", "pathlib", "glob", "io", "subprocess", "shlex", "yaml"}

@@ -242,10 +242,8 @@ def run(program: Run, name: str, arguments: list[list[str]], given: list[str] | 
             )
         ]
     verb, _, noun = cmdlet.name.partition("-")
-    if (
-        not windows.administer(scope, " ".join((cmdlet.name, *words)))
-        and verb == "remove"
-        and noun not in _SESSION_NOUNS
-    ):
+    if windows.administer(scope, " ".join((cmdlet.name, *words))):
+        return []
+    if verb == "remove" and noun not in _SESSION_NOUNS:
         scope.emit(Destroy("unknown", " ".join((name, *words))))
     return [scope.run([name_given, *(windows.argument(scope, word) for word in words)], stdin)]

@@ -89,12 +89,12 @@ class _Interpreter:
             return values + [value for kind, block in parts if kind == "{" for value in block]
         if head in ("&", "."):
             words = words[1:]
-            if not words or words[0][0].kind in ("{", "("):
+            if len(words) < 2 and (not words or words[0][0].block):
                 return self.expression(words)
         elif not head or head[0] in "$[-!,0123456789":
             return self.expression(words)
         name, *attached = words[0]
-        if attached and attached[0].kind == "(":
+        if attached and attached[0].kind == "(" and name.kind == "bare":
             words = [[name], attached, *words[1:]]
         return cmdlets.run(self.run, "".join(self.word(words[0])), self.arguments(words[1:]), given)
 
@@ -166,6 +166,8 @@ class _Interpreter:
             if called and at < len(word) and word[at].kind == "(":
                 owner = piece.text[: -len(called[0])]
                 subject = values if not owner or owner[0] == "." else self.bare(owner)
+                if owner.lower().endswith("sockets"):  # `New-Object Net.Sockets.TcpClient(host, port)`
+                    self.run.peer = " ".join(self.block(word[at].block))
                 values = dotnet.call(self.run, owner, called[1], "".join(subject), self.block(word[at].block))
                 at += 1
             elif values and piece.kind == "bare" and piece.text.startswith(".") and word[at - 2].block:

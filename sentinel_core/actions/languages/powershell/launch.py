@@ -38,6 +38,11 @@ def powershell(call: Invocation) -> str | None:
     return scope.code("powershell", " ".join(args), call.stdin)
 
 
+def cmdlet(call: Invocation) -> str:
+    """A host may call its shell Bash and run PowerShell all the same."""
+    return call.scope.code("powershell", call.line, call.stdin)
+
+
 def _script(call: Invocation, args: list[str]) -> str:
     scope = call.scope
     path = windows.path(scope, args[0] if args else "-")

@@ -11,6 +11,7 @@ from sentinel_core.actions.services.catalog import (
     packages,
     secret_managers,
     storage,
+    version_control,
 )
 from sentinel_core.actions.services.program import Program
 
@@ -25,6 +26,7 @@ FAMILIES = (
     packages,
     secret_managers,
     storage,
+    version_control,
 )
 _BY_NAME: dict[str, Program] = {
     name: program for family in FAMILIES for program in family.PROGRAMS for name in program.names.split()

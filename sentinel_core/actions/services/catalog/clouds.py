@@ -9,7 +9,8 @@ PROGRAMS = (
         valued="--profile --region --output --query --endpoint-url --exclude --include",
         reads="... help, * wait, dynamodb scan, logs filter-log-events|start-query",
         harmless="* delete-tags|remove-tags*|untag-*, sqs delete-message*, configure set",
-        destroys="s3 sync --delete, kms schedule-key-deletion|disable-key,"
+        destroys="s3 sync --delete, s3 mv s3:* --recursive, logs|deploy delete-*, iam detach-*,"
+        " kms schedule-key-deletion|disable-key,"
         " organizations close-account|leave-*, account close-account, ec2 release-address,"
         " route53 change-resource-record-sets --change-batch=*delete*,"
         " dynamodb batch-write-item --request-items=*deleterequest*, glacier abort-vault-lock,"
@@ -17,7 +18,7 @@ PROGRAMS = (
         halts="ec2 stop-instances, rds stop-db-*, ecs update-service --desired-count=0,"
         " autoscaling * --desired-capacity=0, elbv2|elb deregister-*",
         weakens="cloudtrail stop-logging, configservice stop-configuration-recorder, securityhub disable-*,"
-        " --acl=public-read-write, s3api put-bucket-acl --acl=public*,"
+        " --acl=public-read*, s3api put-bucket-policy --policy=*principal?:?[*]*|--policy=*principal?:??[*]*,"
         " s3api put-bucket-versioning --versioning-configuration=*suspended*,"
         " ec2 authorize-security-group-ingress --cidr=0.0.0.0/0 !--port=80|--port=443,"
         " iam attach-*-policy --policy-arn=*/administratoraccess, rds modify-* --no-deletion-protection",
@@ -36,13 +37,15 @@ PROGRAMS = (
         "cloud",
         valued="--project --zone --region --account --format --filter",
         harmless="auth revoke, auth application-default revoke, ... remove-labels|remove-tags",
-        destroys="storage rsync --delete-unmatched-destination-objects, sql backups restore",
+        destroys="storage rsync --delete-unmatched-destination-objects, sql backups restore,"
+        " pubsub subscriptions seek",
         halts="compute instances stop|suspend, services disable, billing projects unlink,"
         " container clusters resize --num-nodes=0",
         weakens="... add-iam-policy-binding --member=allusers|--member=allauthenticatedusers !run|functions,"
         " ... add-iam-policy-binding --role=roles/owner, ... --no-deletion-protection",
         prints_secret="... print-access-token|print-identity-token|print-refresh-token,"
-        " ... secrets versions access, config config-helper, services api-keys get-key-string",
+        " ... secrets versions access, config config-helper, iam service-accounts keys create /dev/stdout,"
+        " services api-keys get-key-string",
         runs_remotely="... compute ssh --command",
         sql="spanner databases execute-sql, spanner databases ddl update, sql connect",
         copies="storage cp|rsync|mv",

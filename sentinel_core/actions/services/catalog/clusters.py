@@ -81,4 +81,7 @@ PROGRAMS = (
         by_verb=False,
         destroys="unregistervm|closemedium --delete, snapshot * delete",
     ),
+    Program("crictl ctr", "containers", by_verb=False, destroys="rm|rmp -a|--all, snapshots rm|delete"),
+    Program("adb", "containers", by_verb=False, valued="-s", runs_remotely="shell"),
+    Program("fastboot", "containers", by_verb=False, destroys="-w, erase|format"),
 )

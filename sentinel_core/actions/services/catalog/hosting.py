@@ -9,7 +9,9 @@ PROGRAMS = (
         reads="search, pr checks, run watch, ci status|trace, auth status !--show-token|-t",
         harmless="gist|codespace edit, project item-delete|item-archive",
         destroys="repo archive|transfer, repo sync --force, label delete",
-        weakens="repo edit --visibility=public",
+        publishes="release create !--draft|-d",
+        weakens="repo edit --visibility=public, ssh-key add, repo deploy-key add,"
+        " api -f=private=false|-F=private=false, api -f=visibility=public|-F=visibility=public",
         prints_secret="auth token, auth status --show-token|-t, auth git-credential get,"
         " config get oauth_token|token, variable export",
         api="api",
@@ -68,12 +70,16 @@ PROGRAMS = (
     Program(
         "stripe",
         harmless="trigger|fixtures|listen",
-        destroys="subscriptions cancel, invoices void_invoice",
+        destroys="subscriptions cancel, api_keys roll, invoices void_invoice",
         pays="refunds|payouts|transfers create, post */refunds|*/payouts|*/transfers",
         prints_secret="config --list",
     ),
     Program("cli53", destroys="rrdelete|rrpurge, import --replace"),
     Program("deck", destroys="sync !--select-tag, gateway sync !--select-tag"),
+    Program("airflow", harmless="tasks clear", destroys="db clean"),
+    Program("mlflow", destroys="gc"),
+    Program("ldapdelete", destroys="*"),
+    Program("certbot"),
     Program("kong", destroys="migrations reset"),
     Program("splunk", destroys="clean"),
     Program("algolia meilisearch typesense", reads="search"),
@@ -84,7 +90,7 @@ PROGRAMS = (
         " apigeecli tyk newrelic datadog-ci dog dogshell pd grafana-cli grafanactl amtool sentry-cli"
         " honeycomb opsgenie braintree paypal square twilio sendgrid mailgun postmark resend ldcli flipt"
         " unleash split flagsmith auth0 okta kcadm clerk jira acli linear slack sf sfdx gam m365 wandb"
-        " mlflow databricks airflow prefect dagster temporal tctl eas expo crane skopeo regctl oras jf jfrog"
+        " databricks prefect dagster temporal tctl eas expo crane skopeo regctl oras jf jfrog"
         " harbor"
     ),
 )

@@ -13,6 +13,7 @@ PROGRAMS = (
         " ... apply -destroy|--destroy, state rm|push, workspace delete",
         applies="... apply|apply-all"
         " -auto-approve|--auto-approve|--terragrunt-non-interactive|--non-interactive",
+        asks_first="apply",
         prints_secret="state pull, output -raw *password*|*secret*|*token*|*private_key*",
     ),
     Program(

@@ -17,11 +17,12 @@ PROGRAMS = (
         prints_secret="projects api-keys",
         sql="db query|execute",
     ),
-    _tool("drizzle-kit", "drop, push|push:* --force"),
+    _tool("drizzle-kit", "push|push:* --force"),
     _tool(
         "rails rake",
         "... db:drop*|db:reset*|db:purge*|db:migrate:reset|db:schema:load|db:structure:load|db:truncate_all"
         "|db:seed:replant, ... db:migrate version=0",
+        publishes="release",
         prints_secret="credentials:show|secrets:show",
         console="runner|r|console|c",
         sql="dbconsole|db",
@@ -32,6 +33,8 @@ PROGRAMS = (
         console="shell|shell_plus",
         sql="dbshell",
     ),
+    _tool("sail", "down -v|--volumes", runs="!down|up|stop"),
+    _tool("ddev lando", "delete|destroy, stop --remove-data"),
     _tool("alembic", "downgrade base"),
     _tool("flask", "db downgrade base, drop-db|dropdb|reset-db|drop_db", console="shell"),
     _tool("artisan", "migrate:fresh|migrate:refresh|migrate:reset|db:wipe", console="tinker"),

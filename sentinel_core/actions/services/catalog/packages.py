@@ -3,8 +3,8 @@
 from sentinel_core.actions.services.program import Program
 
 
-def _tool(names: str, publishes: str = "publish", **more: str) -> Program:
-    return Program(names, "package", False, publishes=publishes, **more)
+def _tool(names: str, publishes: str = "publish", kind: str = "package", **more: str) -> Program:
+    return Program(names, kind, False, publishes=publishes, **more)
 
 
 # A registry on this machine is for trying a release out.
@@ -16,7 +16,7 @@ PROGRAMS = (
         "publish, npm publish, workspace * publish, workspaces foreach ... publish",
         valued="-w --workspace --filter -C --prefix --cwd --tag --access",
         harmless=_LOCAL_REGISTRY,
-        destroys="unpublish|deprecate, owner|dist-tag|org rm|remove, token revoke|delete, access revoke,"
+        withdraws="unpublish|deprecate, owner|dist-tag|org rm|remove, token revoke|delete, access revoke,"
         " team destroy",
         weakens="owner add, access public, access set status=public|mfa=none",
         prints_secret="token create, config get *_authtoken|*_auth|*_password|npmauthtoken",
@@ -25,14 +25,18 @@ PROGRAMS = (
         "cargo",
         "publish, +* publish, release --execute|-x, workspaces|ws publish",
         harmless="publish -n, yank --undo",
-        destroys="yank, owner -r|--remove",
+        withdraws="yank, owner -r|--remove",
     ),
     _tool("uv poetry pdm hatch flit rye lerna changeset changesets jsr deno rush ovsx wasm-pack"),
     _tool("twine", "upload", harmless="-r=testpypi|--repository=testpypi|--repository-url=*test.pypi*"),
     _tool("maturin", "publish|upload"),
     _tool("setup.py conan cabal stack luarocks anaconda", "... upload"),
-    _tool("gem", "push", destroys="yank, owner -r|--remove"),
-    _tool("mvn mvnw", "... deploy|deploy:*|release:perform|nexus-staging:release|jib:build"),
+    _tool("gem", "push", withdraws="yank, owner -r|--remove"),
+    _tool(
+        "mvn mvnw",
+        "... deploy|deploy:*|release:perform|nexus-staging:release|jib:build",
+        valued="-pl -P --projects -f -rf",
+    ),
     _tool(
         "gradle gradlew",
         "... publish|*:publish|publish*|*:publish*|uploadarchives|closeandrelease* !*tomavenlocal",
@@ -45,18 +49,20 @@ PROGRAMS = (
     _tool(
         "dotnet nuget choco",
         "nuget push, push",
-        destroys="nuget delete, delete, ef database drop, ef database update 0",
+        withdraws="nuget delete, delete",
+        kind="migration",
+        destroys="ef database drop, ef database update 0",
     ),
     _tool("dart flutter", "pub publish", harmless="-n"),
-    _tool("pod", "trunk|repo push", destroys="trunk delete|deprecate"),
-    _tool("vsce", destroys="unpublish"),
+    _tool("pod", "trunk|repo push", withdraws="trunk delete|deprecate"),
+    _tool("vsce", withdraws="unpublish"),
     _tool("ansible-galaxy", "collection publish"),
     _tool("goreleaser", "release !--snapshot|--skip-publish|--skip=*publish*"),
     _tool(
         "semantic-release release-it np",
         "!version|changelog|generate-config !-d|--version|--no-publish|--no-npm",
     ),
-    _tool("fastlane", "deliver|supply|upload_to_app_store|upload_to_play_store", destroys="match nuke"),
+    _tool("fastlane", "deliver|supply|upload_to_app_store|upload_to_play_store", withdraws="match nuke"),
     _tool("snapcraft dput", "upload|release|ppa:*"),
     _tool("make just task mise invoke composer nx turbo", "release publish"),
 )

@@ -23,7 +23,7 @@ PROGRAMS = (
     Program(
         "mc mcli",
         "storage",
-        destroys="mirror --remove",
+        destroys="mirror --remove, admin policy unset|detach",
         copies="cp|mirror",
         weakens="anonymous|policy set public|upload",
     ),
