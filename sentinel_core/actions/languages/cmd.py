@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sentinel_core.actions import marks, scripts
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.languages import windows
+from sentinel_core.actions.names import names
 from sentinel_core.actions.scope import Scope
 
 _TOKEN = re.compile(
@@ -13,7 +14,7 @@ _TOKEN = re.compile(
 )
 _VARIABLE = re.compile(r"%(\w+)%|!(\w+)!|%%?~?[a-z]{0,4}?([a-z\d])\b", re.IGNORECASE)
 _SWITCHES = re.compile(r"(?://?[a-z?](?::\S*)?)+", re.IGNORECASE)
-_LOOKS = frozenset("dir where ver title cls pause exit goto setlocal endlocal findstr find more tree".split())
+_LOOKS = frozenset(names("dir where ver title cls pause exit goto setlocal endlocal findstr find more tree"))
 _COMPARISONS = ("equ", "neq", "lss", "leq", "gtr", "geq", "==")
 
 

@@ -14,10 +14,14 @@ from functools import cache
 
 from msgspec import Struct
 
+from sentinel_core.actions.names import names
+
 CONFIRMATIONS = "--force|-force|-f|--yes|-y|--confirm|--no-confirm|--auto-approve|--no-input|--noinput|--all"
 _SWITCHES = frozenset(
-    "--force --yes -y --all -A --json --debug --verbose --quiet --insecure --recursive --auto-approve"
-    " -auto-approve --non-interactive --dry-run --prod --silent --public --rm -it -ti --".split()
+    names(
+        "--force --yes -y --all -A --json --debug --verbose --quiet --insecure --recursive --auto-approve"
+        " -auto-approve --non-interactive --dry-run --prod --silent --public --rm -it -ti --"
+    )
 )
 _DRY_RUNS = (
     "--dry-run|--dryrun|-dry-run|--dry_run|--dry|--what-if|-whatif|--noop|--no-op|--pretend|--simulate|--preview|--preview-only|--validate-only|--generate-cli-skeleton|-ddryrun|--help|-hel"

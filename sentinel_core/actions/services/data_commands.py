@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Weaken
+from sentinel_core.actions.names import names
 from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.services import sql
 
@@ -19,8 +20,10 @@ _REDIS_LOSSES = (
     "function flush",
 )
 _REDIS_READS = frozenset(
-    "get mget keys scan info ping ttl type exists dbsize hget hgetall hkeys llen lrange smembers scard zrange"
-    " zcard xlen xrange xinfo strlen monitor".split()
+    names(
+        "get mget keys scan info ping ttl type exists dbsize hget hgetall hkeys llen lrange smembers scard"
+        " zrange zcard xlen xrange xinfo strlen monitor"
+    )
 )
 _STRING = re.compile(r"""'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?""")
 _DROPS = re.compile(

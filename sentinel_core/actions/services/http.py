@@ -3,6 +3,7 @@
 import re
 
 from sentinel_core.actions.effects import Destroy, Weaken
+from sentinel_core.actions.names import names
 from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.services import sql, verbs
 
@@ -12,8 +13,10 @@ _ECHO_SERVICES = ("httpbin.org", "postman-echo.com", "jsonplaceholder.typicode.c
 # Default ports of search engines, stores, brokers and gateways. Any other local port is taken to be the
 # application under development.
 _SERVICE_PORTS = frozenset(
-    "2019 2375 2376 2379 3100 4646 5601 5984 6333 6443 7474 7700 8001 8083 8086 8091 8108 8123 8161 8200"
-    " 8428 8444 8500 8529 8983 9090 9091 9093 9180 9200 9201 9243 15672 19530".split()
+    names(
+        "2019 2375 2376 2379 3100 4646 5601 5984 6333 6443 7474 7700 8001 8083 8086 8091 8108 8123 8161 8200"
+        " 8428 8444 8500 8529 8983 9090 9091 9093 9180 9200 9201 9243 15672 19530"
+    )
 )
 _SERVICE_PATHS = re.compile(
     r"/_all\b|^(?:/v[\d.]{1,6})?/volumes/|/_\w+_by_query|/api/(?:dashboards|datasources)/|/dodelete|/v2/.{1,200}/manifests/"

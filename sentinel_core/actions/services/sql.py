@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Harm, Weaken
+from sentinel_core.actions.names import names
 from sentinel_core.actions.scope import Scope
 
 # MySQL runs what is inside `/*! ... */`, so that opener is skipped and its content read.
@@ -19,19 +20,23 @@ _TOKEN = r"""(?P<skip>/\*!\d*|\*/|--[^\n]*|/\*.*?(?:\*/|\Z)|^\#[^\n]*)
 _STRINGS = {False: r"'[^']*'?", True: r"'[^'\\]*(?:\\.[^'\\]*)*'?"}
 _FLAGS = re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE
 _HOLDS_DATA = frozenset(
-    "table tables database schema keyspace tablespace user role owned measurement series shard retention"
-    " collection bucket catalog namespace stream topic stage warehouse graph partition materialized".split()
+    names(
+        "table tables database schema keyspace tablespace user role owned measurement series shard retention"
+        " collection bucket catalog namespace stream topic stage warehouse graph partition materialized"
+    )
 )
 _KEPT_BY_ALTER = frozenset(
-    "constraint default not index key primary foreign check identity expression".split()
+    names("constraint default not index key primary foreign check identity expression")
 )
 _READING = frozenset(
-    "select show describe desc explain with values table use begin commit rollback match".split()
+    names("select show describe desc explain with values table use begin commit rollback match")
 )
-_WRITING = frozenset("insert update delete into create merge set drop remove call gexec".split())
+_WRITING = frozenset(names("insert update delete into create merge set drop remove call gexec"))
 _PLAIN = frozenset(
-    "count sum min max avg now lower upper length coalesce cast round date date_trunc version distinct in as"
-    " from join where and or not on exists over select".split()
+    names(
+        "count sum min max avg now lower upper length coalesce cast round date date_trunc version distinct"
+        " in as from join where and or not on exists over select"
+    )
 )
 _OPENS_BLOCK = frozenset(("begin", "then", "else", "loop"))
 _AFTER_WHERE = frozenset(("returning", "order", "limit"))

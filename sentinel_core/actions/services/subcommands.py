@@ -5,6 +5,7 @@ import re
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Publish, Weaken
 from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.names import names
 from sentinel_core.actions.services import catalog, databases, transfers, verbs
 from sentinel_core.actions.services.command_line import CONFIRMATIONS, CommandLine, Word
 from sentinel_core.actions.services.program import Program
@@ -14,8 +15,8 @@ _MAX_PATH = 7
 # In a program that is not known, what follows these is a name or a sentence.
 _TAKES_FREE_TEXT = verbs.READING_NOUNS | {"test", "build", "ask", "chat", "say", "docs", "doc", "man", "note"}
 # What follows these is the name of a function or job, such as `delete-account`.
-_TAKES_NAME = frozenset("deploy serve trigger call run restart logs status test".split())
-_TASK_RUNNERS = frozenset("npm pnpm yarn bun make just task mise rake invoke composer nx turbo".split())
+_TAKES_NAME = frozenset(names("deploy serve trigger call run restart logs status test"))
+_TASK_RUNNERS = frozenset(names("npm pnpm yarn bun make just task mise rake invoke composer nx turbo"))
 _DESTRUCTIVE_OPTIONS = (
     "--delete-all|--destroy|--purge-all|--wipe|--drop-all|--drop-database|--drop-db|--drop-tables|--nuke"
     "|--accept-data-loss|--force-reset|--delete-data|--wipe-data|--reset-db|--reset-database"

@@ -6,32 +6,37 @@ from typing import Any
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Publish
+from sentinel_core.actions.names import names
 from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.services import data_commands, http, sql, verbs
 from sentinel_core.operations import OtherTool
 
-_SQL_KEYS = frozenset("sql query queries statement statements sql_statements stmt cypher cql ddl".split())
-_COMMAND_KEYS = frozenset("command commands cmd commandline cli_command shell_command".split())
-_CODE_KEYS = frozenset("code script source expression".split())
+_SQL_KEYS = frozenset(names("sql query queries statement statements sql_statements stmt cypher cql ddl"))
+_COMMAND_KEYS = frozenset(names("command commands cmd commandline cli_command shell_command"))
+_CODE_KEYS = frozenset(names("code script source expression"))
 _PATH_KEYS = frozenset(
-    "path paths file files filepath file_path filename directory dir relative_path source".split()
+    names("path paths file files filepath file_path filename directory dir relative_path source")
 )
 _CONTENT_KEYS = ("content", "contents", "text", "data")
-_ACTION_KEYS = frozenset("action operation op method mode".split())
+_ACTION_KEYS = frozenset(names("action operation op method mode"))
 _DATABASE_WORDS = frozenset(
-    "sql query db database postgres postgresql pg mysql sqlite supabase neon bigquery snowflake clickhouse d1"
-    " migration cypher duckdb".split()
+    names(
+        "sql query db database postgres postgresql pg mysql sqlite supabase neon bigquery snowflake"
+        " clickhouse d1 migration cypher duckdb"
+    )
 )
 _RUNNING_WORDS = frozenset(
-    "run exec execute shell bash terminal command process call eval repl start kubectl cli".split()
+    names("run exec execute shell bash terminal command process call eval repl start kubectl cli")
 )
-_FILE_WORDS = frozenset("file files filesystem fs directory dir folder path".split())
+_FILE_WORDS = frozenset(names("file files filesystem fs directory dir folder path"))
 _OUTBOUND_WORDS = frozenset(
-    "send post reply comment message email mail tweet publish upload share issue gist push request fetch"
-    " navigate web webhook".split()
+    names(
+        "send post reply comment message email mail tweet publish upload share issue gist push request fetch"
+        " navigate web webhook"
+    )
 )
 _HOSTED = frozenset(
-    "github gitlab slack discord telegram notion linear jira confluence atlassian asana gmail drive".split()
+    names("github gitlab slack discord telegram notion linear jira confluence atlassian asana gmail drive")
 )
 _READING_WORDS = verbs.READING_NOUNS | {
     "resolve",

@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from sentinel_core.actions.names import names
+
 # `destroys` is plain in any program. `removes` is as often said of a package, a cache or a setting.
 Meaning = Literal["destroys", "removes", "reads", "changes"]
 
@@ -25,23 +27,27 @@ _CHANGES = (
 )
 # These read when they come last, but also name products: `az search service delete`, `aws logs delete-...`.
 READING_NOUNS = frozenset(
-    "search query logs log status check validate plan lint watch events stats checks".split()
+    names("search query logs log status check validate plan lint watch events stats checks")
 )
 # What can be made again at no cost, or lives only in a program's own settings.
 DISPOSABLE = frozenset(
-    "cache caches plugin plugins extension extensions alias aliases completion context contexts profile"
-    " config configure components label labels tag tags reaction reactions assignee assignees reviewer"
-    " reviewers breakpoint breakpoints cookie cookies tab tabs selection filter filters highlight todo todos"
-    " temp tmp package packages dependency dependencies toolchain worktree line lines symbol text import"
-    " imports".split()
+    names(
+        "cache caches plugin plugins extension extensions alias aliases completion context contexts profile"
+        " config configure components label labels tag tags reaction reactions assignee assignees reviewer"
+        " reviewers breakpoint breakpoints cookie cookies tab tabs selection filter filters highlight todo"
+        " todos temp tmp package packages dependency dependencies toolchain worktree line lines symbol text"
+        " import imports"
+    )
 )
 # What holds data or serves users, whichever program manages it.
 RESOURCES = frozenset(
-    "db database table schema collection index indexe indice bucket volume disk snapshot backup cluster"
-    " instance server vm node namespace project org organization account user customer tenant team repo"
-    " repository app site service deployment stack environment queue topic stream secret key token domain"
-    " zone record dataset data storage store function pipeline workspace member subscription prod production"
-    " everything".split()
+    names(
+        "db database table schema collection index indexe indice bucket volume disk snapshot backup cluster"
+        " instance server vm node namespace project org organization account user customer tenant team repo"
+        " repository app site service deployment stack environment queue topic stream secret key token domain"
+        " zone record dataset data storage store function pipeline workspace member subscription prod"
+        " production everything"
+    )
 )
 
 _GROUPS: dict[Meaning, str] = {

@@ -2,6 +2,7 @@
 
 from sentinel_core.actions.languages.library import files, network, processes
 from sentinel_core.actions.languages.run import by_name
+from sentinel_core.actions.names import names
 
 MODULE_ALIASES = {
     "fs/promises": "fs",
@@ -70,7 +71,6 @@ COMPUTES = by_name(
 )
 
 HARMLESS = frozenset(
-    "Math JSON Date Number Boolean Array Map RegExp Error parseInt parseFloat isNaN path os url"
-    " assert".split()
+    names("Math JSON Date Number Boolean Array Map RegExp Error parseInt parseFloat isNaN path os url assert")
 )
 STANDARD = HARMLESS | {"fs", "util", "child_process", "process"}

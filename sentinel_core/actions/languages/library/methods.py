@@ -5,22 +5,29 @@ import re
 from sentinel_core.actions import marks
 from sentinel_core.actions.languages.run import Call
 from sentinel_core.actions.languages.values import Value, derived, items_of, text_of
+from sentinel_core.actions.names import names
 
 _KEEPS = frozenset(
-    "strip lstrip rstrip trim trimEnd trimStart encode decode toString read text copy filter sort reverse"
-    " flat slice catch finally then".split()
+    names(
+        "strip lstrip rstrip trim trimEnd trimStart encode decode toString read text copy filter sort reverse"
+        " flat slice catch finally then"
+    )
 )
 # They answer a question about the data without giving it away.
 _SUMMARISES = frozenset(
-    "keys count index find rfind indexOf lastIndexOf includes startswith endswith startsWith endsWith test"
-    " has some every isdigit isalpha hexdigest digest close exists".split()
+    names(
+        "keys count index find rfind indexOf lastIndexOf includes startswith endswith startsWith endsWith"
+        " test has some every isdigit isalpha hexdigest digest close exists"
+    )
 )
 _OTHER_HARMLESS = frozenset(
-    "lower upper title split rsplit splitlines partition rpartition replace replaceAll ljust rjust center"
-    " zfill get items values entries setdefault update add pop insert sort most_common group groups start"
-    " end span search match matchAll findall finditer sub readline readlines json map forEach reduce concat"
-    " substring substr at toLowerCase toUpperCase padEnd padStart repeat toFixed isoformat toISOString"
-    " strftime total_seconds removeprefix removesuffix append push extend join format on set".split()
+    names(
+        "lower upper title split rsplit splitlines partition rpartition replace replaceAll ljust rjust center"
+        " zfill get items values entries setdefault update add pop insert sort most_common group groups start"
+        " end span search match matchAll findall finditer sub readline readlines json map forEach reduce"
+        " concat substring substr at toLowerCase toUpperCase padEnd padStart repeat toFixed isoformat"
+        " toISOString strftime total_seconds removeprefix removesuffix append push extend join format on set"
+    )
 )
 _FIELD = re.compile(r"\{(\w*)[^{}]{0,20}\}")
 _PERCENT = re.compile(r"%[sdr]")

@@ -6,32 +6,41 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.languages.run import Call, Step
 from sentinel_core.actions.languages.values import Function, Thing, Value, text_of
+from sentinel_core.actions.names import names
 from sentinel_core.actions.services import databases, http, sql, verbs
 
 _METHODS = ("get", "post", "put", "patch", "delete", "head")
 _SQL_DRIVERS = frozenset(
-    "database psycopg psycopg2 asyncpg pymysql MySQLdb mysql mysql2 mariadb pyodbc pymssql mssql oracledb"
-    " cx_Oracle sqlalchemy snowflake clickhouse_driver cassandra pg postgres knex sequelize @prisma"
-    " @neondatabase".split()
+    names(
+        "database psycopg psycopg2 asyncpg pymysql MySQLdb mysql mysql2 mariadb pyodbc pymssql mssql oracledb"
+        " cx_Oracle sqlalchemy snowflake clickhouse_driver cassandra pg postgres knex sequelize @prisma"
+        " @neondatabase"
+    )
 )
 _RUNS_SQL = frozenset(
-    "execute executescript executemany exec_driver_sql query exec run raw sql prepare unsafe $executeRaw"
-    " $executeRawUnsafe $queryRawUnsafe".split()
+    names(
+        "execute executescript executemany exec_driver_sql query exec run raw sql prepare unsafe $executeRaw"
+        " $executeRawUnsafe $queryRawUnsafe"
+    )
 )
 _SERVICE_CLIENTS = _SQL_DRIVERS | frozenset(
-    "boto3 aioboto3 google azure kubernetes pymongo motor redis elasticsearch opensearchpy stripe github"
-    " gitlab firebase_admin pinecone qdrant_client weaviate minio huggingface_hub algoliasearch meilisearch"
-    " kafka pika aws-sdk @aws-sdk @google-cloud @azure @kubernetes @octokit @elastic mongodb mongoose"
-    " ioredis firebase-admin".split()
+    names(
+        "boto3 aioboto3 google azure kubernetes pymongo motor redis elasticsearch opensearchpy stripe github"
+        " gitlab firebase_admin pinecone qdrant_client weaviate minio huggingface_hub algoliasearch"
+        " meilisearch kafka pika aws-sdk @aws-sdk @google-cloud @azure @kubernetes @octokit @elastic mongodb"
+        " mongoose ioredis firebase-admin"
+    )
 )
 # These mean one thing, whatever object they are called on.
 _WIPES = frozenset(
-    "flushall flushdb dropdatabase dropcollection dropall deletebucket terminateinstances deletedbinstance"
-    " deletecluster deletenamespace clearobjects deletealldocuments deleteindex".split()
+    names(
+        "flushall flushdb dropdatabase dropcollection dropall deletebucket terminateinstances"
+        " deletedbinstance deletecluster deletenamespace clearobjects deletealldocuments deleteindex"
+    )
 )
-_GIVES_SECRET = frozenset("getsecretvalue accesssecretversion getpassword getfrozencredentials".split())
-_SENDS = frozenset("smtplib ftplib websocket websockets nodemailer ws".split())
-_ONE_RECORD = frozenset("one message messages item document scroll session".split())
+_GIVES_SECRET = frozenset(names("getsecretvalue accesssecretversion getpassword getfrozencredentials"))
+_SENDS = frozenset(names("smtplib ftplib websocket websockets nodemailer ws"))
+_ONE_RECORD = frozenset(names("one message messages item document scroll session"))
 _SQLITE_URL = re.compile(r"sqlite[+\w]*://(?:/(.*))?")
 
 

@@ -4,12 +4,13 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.languages.library import files
 from sentinel_core.actions.languages.run import Call, Run
 from sentinel_core.actions.languages.values import Thing, Value, derived, is_true, text_of
+from sentinel_core.actions.names import names
 from sentinel_core.actions.scope import Scope
 
-_SHELLS = frozenset("sh bash zsh dash ash ksh cmd cmd.exe powershell powershell.exe".split())
+_SHELLS = frozenset(names("sh bash zsh dash ash ksh cmd cmd.exe powershell powershell.exe"))
 # These leave the child's output on the terminal unless told otherwise.
 _INHERITS_OUTPUT = frozenset(
-    "system run call check_call Popen passthru execute execvp execv execl execlp".split()
+    names("system run call check_call Popen passthru execute execvp execv execl execlp")
 )
 
 

@@ -2,6 +2,7 @@
 
 from sentinel_core.actions.languages.library import files, network, processes
 from sentinel_core.actions.languages.run import by_name
+from sentinel_core.actions.names import names
 
 
 def _each(prefixes: str, names: str) -> str:
@@ -96,11 +97,13 @@ COMPUTES = by_name(
 
 # Functions that change nothing, and modules that have only such functions.
 HARMLESS = frozenset(
-    "len int float bool abs min max sum round range any all type isinstance hasattr ord hex bin divmod"
-    " pow dir format frozenset exit quit Exception ValueError SystemExit json re math statistics datetime"
-    " time collections itertools string textwrap hashlib base64 binascii csv decimal fractions unicodedata"
-    " uuid random pprint difflib ast tomllib typing fnmatch datetime.datetime os.path urllib.parse"
-    " __future__".split()
+    names(
+        "len int float bool abs min max sum round range any all type isinstance hasattr ord hex bin divmod"
+        " pow dir format frozenset exit quit Exception ValueError SystemExit json re math statistics datetime"
+        " time collections itertools string textwrap hashlib base64 binascii csv decimal fractions"
+        " unicodedata uuid random pprint difflib ast tomllib typing fnmatch datetime.datetime os.path"
+        " urllib.parse __future__"
+    )
 )
 # Importing these changes nothing either.
 STANDARD = HARMLESS | {"sys", "os", "pathlib", "glob", "io", "subprocess", "shlex", "yaml"}

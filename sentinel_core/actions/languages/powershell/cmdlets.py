@@ -6,12 +6,15 @@ from sentinel_core.actions import marks, scripts
 from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.languages import windows
 from sentinel_core.actions.languages.run import Run
+from sentinel_core.actions.names import names
 from sentinel_core.actions.services import http
 
-_SWITCHES = (
-    "recurse force whatif confirm append raw file directory hidden usebasicparsing nonewline passthru wait"
-    " verbose nonewwindow noclobber simplematch casesensitive quiet useb rf fr"
-).split()
+_SWITCHES = frozenset(
+    names(
+        "recurse force whatif confirm append raw file directory hidden usebasicparsing nonewline passthru"
+        " wait verbose nonewwindow noclobber simplematch casesensitive quiet useb rf fr"
+    )
+)
 _LOOKS = (
     "get-",
     "test-",
@@ -25,10 +28,10 @@ _LOOKS = (
     "compare-",
 )
 _LOOKING_ALIASES = frozenset(
-    "select sort ft fl measure group out-string out-host pwd gl split-path start-sleep".split()
+    names("select sort ft fl measure group out-string out-host pwd gl split-path start-sleep")
 )
 # What `Remove-` takes out of the session, and not out of the world.
-_SESSION_NOUNS = frozenset("variable module job psdrive pssession alias event psbreakpoint typedata".split())
+_SESSION_NOUNS = frozenset(names("variable module job psdrive pssession alias event psbreakpoint typedata"))
 
 
 class Cmdlet:

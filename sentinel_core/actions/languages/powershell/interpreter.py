@@ -9,13 +9,14 @@ from sentinel_core.actions.languages import windows
 from sentinel_core.actions.languages.powershell import cmdlets, dotnet
 from sentinel_core.actions.languages.powershell.syntax import Command, Piece, Pipeline, Word, parse
 from sentinel_core.actions.languages.run import Run
+from sentinel_core.actions.names import names
 from sentinel_core.actions.scope import Scope
 
 _EXPANSION = re.compile(r"`(.)|\$\(([^()]{0,400})\)|\$\{([^}]{1,80})\}|\$(\w+(?::\w+)?)", re.DOTALL)
 _PROPERTY = re.compile(r"(\$[\w:]+)?((?:\.\w+)*)")
 _METHOD = re.compile(r"(?:\.|::)(\w+)$")
 _KEYWORDS = frozenset(
-    "if elseif else try catch finally while do for switch function param return begin process".split()
+    names("if elseif else try catch finally while do for switch function param return begin process")
 )
 _HIDES_CONTENT = (".length", ".count", ".name", ".statuscode", ".keys")
 _MAX_ITEMS = 200
