@@ -86,7 +86,9 @@ def _print_totals(totals: Totals) -> None:
     print()
     terminal.print_fields(
         {
-            "Checked": [f"{terminal.counted(totals.events, 'event')}, {totals.actions:,} of them actions"],
+            "Checked": [
+                f"{terminal.counted(totals.events, 'event')} ({terminal.counted(totals.actions, 'action')})"
+            ],
             "Verdicts": [", ".join(verdicts)],
             "Interruptions": [stopped + ("" if rate is None else f": {rate:,} per 1,000 actions")],
         }
