@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -27,17 +28,16 @@ class Bench(Struct, frozen=True):
 
     @property
     def state(self) -> Path:
-        return Path(self.hook("PreToolUse")[0]).parent
+        return Path(shlex.split(self.hook("PreToolUse")[-1])[0]).parent
 
     def sentinel(self, *arguments: str) -> str:
         command = [str(self.programs / "sentinel"), *arguments]
         return subprocess.check_output(command, env=self.environment, cwd=self.project, text=True)
 
     def hook(self, event_name: str) -> list[str]:
-        """The command as the host's config gives it."""
+        """The command in the host's config, run by a shell as the host runs it."""
         settings = json.loads((self.home / ".claude/settings.json").read_bytes())
-        handler = settings["hooks"][event_name][0]["hooks"][0]
-        return [handler["command"], *handler["args"]]
+        return ["/bin/sh", "-c", settings["hooks"][event_name][0]["hooks"][0]["command"]]
 
     def evaluator_pid(self) -> int:
         return int(json.loads(self.sentinel("status", "--json"))["evaluator_pid"])
