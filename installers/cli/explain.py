@@ -80,7 +80,11 @@ def _lines(match: Match) -> list[str]:
     if match.waived:
         return [f"{match.rule} (let pass by your policy): {match.detail}"]
     safer = f"  Safer: {match.safer}" * bool(match.safer)
-    return [f"{match.rule} ({match.decision}): {match.detail}", f"  {match.reason}", safer]
+    return [
+        f"{match.rule} ({match.decision}): {match.detail}",
+        f"  {match.reason}" * bool(match.stake and match.stake != match.reason),
+        safer,
+    ]
 
 
 def _described(effect: Effect) -> str:

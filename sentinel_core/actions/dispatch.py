@@ -21,7 +21,8 @@ _FORCING = ("-rf", "-fr", "-Rf", "-fR", "--hard", "--no-preserve-root")
 def dispatch(call: Invocation) -> str | None:
     scope = call.scope
     if not marks.known(call.name):
-        return _unknown_name(call)
+        _unknown_name(call)
+        return None
     if is_glob(call.path) and "/" in call.path and (found := matches(scope.path(call.path))):
         return call.hand_over([*found, *call.args]) if not is_glob(found[0]) else None
     if "/" in call.path and (scope.host, scope.path(call.path)) in scope.trace.files:

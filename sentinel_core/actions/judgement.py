@@ -43,7 +43,7 @@ class Match(Struct, frozen=True):
 
     @property
     def detail(self) -> str:
-        return marks.shown(": ".join(filter(None, (self.target, self.stake))))
+        return marks.shown(": ".join(filter(None, (self.target, self.stake or self.reason))))
 
 
 def judge(analysis: Analysis, settings: RuleSettings, authorship: Authorship | None = None) -> list[Match]:

@@ -43,7 +43,7 @@ class Options:
                     (name, value if equals else next(rest, "") if name in takes_value else None)
                 )
             else:
-                for end, letter in enumerate(arg[1:], 2):
+                for end, letter in _first_letters(arg):
                     if f"-{letter}" in takes_value:
                         self.given.append((f"-{letter}", arg[end:] or next(rest, "")))
                         break
@@ -68,3 +68,8 @@ class Options:
 @lru_cache(maxsize=1024)
 def _names(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
+
+
+def _first_letters(cluster: str) -> list[tuple[int, str]]:
+    """Each letter once, with the offset after it."""
+    return [(cluster.index(letter, 1) + 1, letter) for letter in dict.fromkeys(cluster[1:])]

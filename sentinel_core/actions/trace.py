@@ -74,7 +74,7 @@ class Trace:
         if time.monotonic() > self._due:
             raise TooComplex(f"it takes more than {MAX_SECONDS:.0f} seconds to follow")
         if text and self._text > MAX_TEXT:
-            raise TooComplex(f"it expands to more than {MAX_TEXT >> 20} MiB of text")
+            raise TooComplex("it holds or expands to more than can be read")
 
     def __enter__(self) -> None:
         """One level of nesting."""

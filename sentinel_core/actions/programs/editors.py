@@ -52,6 +52,7 @@ def awk(call: Invocation) -> str:
     operands = options.operands
     program, files = ("", operands) if options.has("-f") else ((operands or [""])[0], operands[1:])
     text = inputs(call, [file for file in files if "=" not in file])
+    call.scope.trace.spend(len(program) // 2)
     call.changes_nothing = not (options.has("-f") or _AWK_ACTS.search(program))
     for run in _AWK_RUNS.finditer(program):
         call.scope.shell((run[1] or run[3] or run[4] or "") + text * bool(run[2]), text)

@@ -10,26 +10,28 @@ from collections.abc import Set
 
 from msgspec import Struct
 
+from sentinel_core.actions.trace import Trace
+
 PLACEHOLDER = "\ufde0"
 _OPERATOR = re.compile(r"""(?<!<)<<(-?)[ \t]{0,9}((?:'[^'\n]{0,99}'|"[^"\n]{0,99}"|[^\s;&|<>()'"`]){1,99})""")
 _QUOTING = str.maketrans("", "", "'\"\\")
 
 
-class Heredoc(Struct, frozen=True):
+class Heredoc(Struct):
     body: str
     expands: bool
-    # Line and column in the original text, and offset of the `<` in the new one.
+    # Line and column in the original text.
     origin: tuple[int, int]
-    offset: int
+    confirmed: bool = False
 
 
-def lift(source: str, mistaken: Set[tuple[int, int]]) -> tuple[str, list[Heredoc]]:
+def lift(source: str, mistaken: Set[tuple[int, int]], trace: Trace) -> tuple[str, list[Heredoc]]:
     """The text with `<PLACEHOLDER{index}` for each here-document, but for those at `mistaken` origins."""
     lines = source.split("\n")
     last_line_of = {line.strip("\t\r"): number for number, line in enumerate(lines)}
     pieces: list[str] = []
     found: list[Heredoc] = []
-    size = number = body_start = 0
+    number = body_start = 0
     while number < len(lines):
         line, taken = lines[number], 0
         if body_start <= number:
@@ -37,6 +39,7 @@ def lift(source: str, mistaken: Set[tuple[int, int]]) -> tuple[str, list[Heredoc
             while body_start < len(lines) and lines[body_start - 1].endswith("\\"):
                 body_start += 1
         for match in _OPERATOR.finditer(line):
+            trace.spend()
             delimiter = match[2].translate(_QUOTING)
             if (number, match.start()) in mistaken or last_line_of.get(delimiter, -1) < body_start:
                 continue
@@ -44,13 +47,10 @@ def lift(source: str, mistaken: Set[tuple[int, int]]) -> tuple[str, list[Heredoc
             end = body_start
             while end < len(lines) and lines[end].lstrip(indent).rstrip("\r") != delimiter:
                 end += 1
-            body = "".join(f"{text.lstrip(indent)}\n" for text in lines[body_start:end])
+            body = "\n".join([*(text.lstrip(indent) for text in lines[body_start:end]), ""])
             pieces += (line[taken : match.start()], f"<{PLACEHOLDER}{len(found)}")
-            size += len(pieces[-2])
-            found.append(Heredoc(body, delimiter == match[2], (number, match.start()), size))
-            size += len(pieces[-1])
+            found.append(Heredoc(body, delimiter == match[2], (number, match.start())))
             taken, body_start = match.end(), end + 1
-        pieces.append(f"{line[taken:]}\n")
-        size += len(pieces[-1])
+        pieces += (line[taken:], "\n")
         number = number + 1 if line.endswith("\\") else body_start
     return "".join(pieces), found

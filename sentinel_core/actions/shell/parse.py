@@ -8,15 +8,17 @@ from collections.abc import Sequence
 import tree_sitter
 import tree_sitter_bash
 
+from sentinel_core.actions import marks
 from sentinel_core.actions.shell import heredocs, syntax
 from sentinel_core.actions.shell.words import WordReader
 from sentinel_core.actions.trace import TooComplex, Trace
 
 _LANGUAGE = tree_sitter.Language(tree_sitter_bash.language())
 _PARSERS = threading.local()
-_LARGE = 8192
-_PARSE_SECONDS = 1.5
-_MAX_NODES = 400_000
+_CHUNK = 4096
+_LONGEST = 2**18
+_MOST_PIPES = 1500
+_PARSE_SECONDS = 0.5
 _HEREDOC_ATTEMPTS = 5
 # What the grammar trips over, swapped for text of the same length and structure. Offsets then stay those of
 # the original string, from which all words are read.
@@ -28,60 +30,65 @@ _BLOCKS = frozenset(("program", "compound_statement", "do_group"))
 
 def parse(source: str, trace: Trace) -> syntax.Node:
     trace.spend(text=len(source))
-    with trace:
-        if "<<" not in source:
-            return _Lowering(source, _tree(source), trace).everything()
-        mistaken: set[tuple[int, int]] = set()
-        for attempts_left in reversed(range(_HEREDOC_ATTEMPTS + 1)):
-            text, lifted = heredocs.lift(source, mistaken)
-            root = _tree(text)
-            wrong = [heredoc.origin for heredoc in lifted if not _is_redirection(root, heredoc.offset)]
-            if not wrong:
-                return _Lowering(text, root, trace, lifted).everything()
-            # One wrong guess can spoil the later ones, so at first only it is withdrawn.
-            mistaken.update(wrong[:1] if attempts_left > 2 else wrong)
-        raise TooComplex("its here-documents cannot be told from quoted text")
+    if "<<" not in source:
+        return _Lowering(source, trace, []).everything()
+    mistaken: set[tuple[int, int]] = set()
+    for attempts_left in reversed(range(_HEREDOC_ATTEMPTS + 1)):
+        text, lifted = heredocs.lift(source, mistaken, trace)
+        parsed = _Lowering(text, trace, lifted).everything()
+        if not (wrong := [heredoc.origin for heredoc in lifted if not heredoc.confirmed]):
+            return parsed
+        # One wrong guess can spoil the later ones, so at first only it is withdrawn.
+        mistaken.update(wrong[:1] if attempts_left > 2 else wrong)
+    raise TooComplex("its here-documents cannot be told from quoted text")
 
 
-def _tree(source: str) -> tree_sitter.Node:
+def _tree(source: str) -> tree_sitter.Node | None:
+    """None for text on which the grammar's error recovery could take quadratic time or memory."""
+    if len(source) > _LONGEST or source.count("|") > _MOST_PIPES:
+        return None
     data = _AWKWARD.sub(lambda match: _STAND_INS.get(match[0], "_"), source).encode()
-    if len(data) < _LARGE:
+    if len(data) < _CHUNK:
         if not hasattr(_PARSERS, "parser"):
             _PARSERS.parser = tree_sitter.Parser(_LANGUAGE)
         small: tree_sitter.Node = _PARSERS.parser.parse(data).root_node
         return small
-    # Error recovery can take quadratic time. Once it is due, the parser is told that the input has ended.
+    # Once its time is up, the parser is told that the input has ended.
     due = time.thread_time() + _PARSE_SECONDS
     tree = tree_sitter.Parser(_LANGUAGE).parse(
-        lambda offset, _: data[offset : offset + _LARGE] if time.thread_time() < due else b""
+        lambda offset, _: data[offset : offset + _CHUNK] if time.thread_time() < due else b""
     )
-    if time.thread_time() >= due or tree.root_node.descendant_count > _MAX_NODES:
-        raise TooComplex("it is too long to parse")
-    return tree.root_node
-
-
-def _is_redirection(root: tree_sitter.Node, offset: int) -> bool:
-    node = root.descendant_for_byte_range(offset, offset + 1)
-    parent = node.parent if node and node.type == "<" else None
-    return parent is not None and parent.type in ("file_redirect", "ERROR")
+    return tree.root_node if time.thread_time() < due else None
 
 
 class _Lowering:
-    def __init__(
-        self, source: str, root: tree_sitter.Node, trace: Trace, lifted: Sequence[heredocs.Heredoc] = ()
-    ) -> None:
+    def __init__(self, source: str, trace: Trace, lifted: Sequence[heredocs.Heredoc]) -> None:
         self._source = source
-        self._root = root
+        self._root = _tree(source)
         self._trace = trace
-        self._words = WordReader(source, trace, lambda text: parse(text, trace), self._enclosed, lifted)
+        self._lifted = lifted
+        self._words = WordReader(source, trace, self._nested, self._enclosed, lifted)
 
     def everything(self) -> syntax.Node:
-        if self._root.has_error:
+        """Without a sound tree every command counts as run. That would misjudge a library of functions."""
+        with self._trace:
+            if (
+                self._root
+                and self._root.type == "program"
+                and (self._trace.open_scripts or not self._root.has_error)
+            ):
+                return self._steps(self._root.children)
+            if self._trace.open_scripts:
+                return syntax.Command(words=[marks.UNKNOWN])
             return self._words.commands(0, len(self._source))
-        return self._steps(self._root.children)
+
+    def _nested(self, text: str) -> syntax.Node:
+        if heredocs.PLACEHOLDER in text:
+            return _Lowering(text, self._trace, self._lifted).everything()
+        return parse(text, self._trace)
 
     def _enclosed(self, offset: int) -> tuple[int, syntax.Node | None] | None:
-        node = self._root.named_descendant_for_byte_range(offset, offset + 2)
+        node = self._root and self._root.named_descendant_for_byte_range(offset, offset + 2)
         if not node or node.has_error or node.end_byte <= offset + 2:
             return None
         # Inside double quotes a node takes in the blanks before it.

@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     | (?P<separator>&&|\|\||\|&|[;&|\n()])
     | (?P<comment>\#[^\n]*)
     | (?P<assignment>[A-Za-z_]\w*+)(?:\[[^]\s]{0,99}\])?(?P<appends>\+?)=
-    | (?P<plain>[^\s;&|<>()'"`$\\{~]++)(?=[ \t\n;&|)]|$)
+    | (?P<plain>(?:[^\s;&|<>()'"`$\\{~]++|\{))(?=[ \t\n;&|)]|$)
     | )""",
     re.X,
 )
@@ -40,6 +40,12 @@ _BRACED = re.compile(
 _BRACKETS = {"(": re.compile(r"""\\.|'[^'\n]*'|[()]"""), "{": re.compile(r"\\.|[{}]")}
 _PATTERN_GROUP = re.compile(r"\(([^()\s]{0,200})\)")
 _DECLARATIONS = ("export", "declare", "local", "readonly", "typeset")
+_BLOCK_WORDS: dict[str, int] = {
+    **dict.fromkeys(("if", "case", "while", "until", "for", "{"), 1),
+    **dict.fromkeys(("fi", "esac", "done", "}"), -1),
+}
+# Reading a word, quote or expansion counts as much as this many characters of plain text.
+_SPECIAL_COST = 512
 _LARGE_HEREDOC = 65_536
 
 
@@ -62,17 +68,36 @@ class WordReader:
         """Usually one command. Text that the grammar could not structure is read as a flat list of them."""
         steps: list[tuple[syntax.Node, str]] = []
         stages: list[syntax.Node] = []
+        enclosing = []
+        in_doubt, separator = 0, ""
         while at < end:
+            after_pipe = separator in ("|", "|&")
             command, separator, at = self.command(at, end)
             if command.words or command.assignments or command.redirects:
-                stages.append(command)
-            elif separator == "\n":
-                continue
-            if stages and (separator not in ("|", "|&") or at >= end):
-                steps.append((stages[0] if len(stages) == 1 else syntax.Pipeline(stages), separator))
+                in_doubt = max(
+                    0,
+                    in_doubt
+                    + sum(_BLOCK_WORDS.get(word, 0) for word in command.words[:2] if isinstance(word, str)),
+                )
+                stages.append(syntax.If([(None, command)]) if in_doubt else command)
+            elif separator == "\n" and at < end and after_pipe:
+                separator = "|"
+            if separator == "(":
+                if not after_pipe or command.words:  # After a name, as in `f()`, nothing is piped in.
+                    steps.append((_piped(stages), ";"))
+                    stages = []
+                enclosing.append((steps, stages))
+                steps, stages = [], []
+            elif stages and separator not in ("|", "|&"):
+                steps.append((_piped(stages), separator))
                 stages = []
+            while enclosing and (separator == ")" or at >= end):
+                inner = syntax.Subshell(syntax.Steps([*steps, (_piped(stages), ";")]))
+                steps, stages = enclosing.pop()
+                stages.append(inner)
+                separator = ";"
         if stages:
-            steps.append((syntax.Pipeline(stages), ";"))
+            steps.append((_piped(stages), ";"))
         return steps[0][0] if len(steps) == 1 else syntax.Steps(steps)
 
     def command(self, at: int, end: int) -> tuple[syntax.Command, str, int]:
@@ -81,6 +106,7 @@ class WordReader:
         self._trace.spend()
         while at < end and (token := _TOKEN.match(self._source, at, end)):
             at = token.end()
+            self._trace.spend(0, _SPECIAL_COST)
             if token["plain"]:
                 command.words.append(token["plain"])
             elif token["separator"]:
@@ -132,6 +158,7 @@ class WordReader:
         return after
 
     def _heredoc(self, heredoc: Heredoc) -> Word:
+        heredoc.confirmed = True
         body = heredoc.body
         if not heredoc.expands or (len(body) > _LARGE_HEREDOC and "$(" not in body and "`" not in body):
             return body
@@ -146,6 +173,7 @@ class WordReader:
                 parts.append(Literal(run[0], quoted))
                 at = run.end()
                 continue
+            self._trace.spend(0, _SPECIAL_COST)
             character = source[at]
             if character == "\\":
                 escaped = source[at + 1 : min(at + 2, end)]
@@ -225,6 +253,10 @@ class WordReader:
                 if not depth:
                     return bracket.end()
         return end
+
+
+def _piped(stages: list[syntax.Node]) -> syntax.Node:
+    return stages[0] if len(stages) == 1 else syntax.Pipeline(stages) if stages else syntax.Steps([])
 
 
 def _widen_pattern(parts: list[Part], kind: str, alternatives: str) -> None:

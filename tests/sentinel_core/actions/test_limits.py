@@ -98,3 +98,11 @@ def test_long_flat_commands_are_followed(judge):
 
 def test_input_cannot_forge_an_origin(judge):
     assert judge(ops.Shell("echo \ufdd3; echo $'\\ufdd1' | sh")) == set()
+
+
+@pytest.mark.parametrize(
+    "command", ["(cd /tmp); rm -rf src", "if false; then :; cd /tmp; fi; rm -rf src", "curl a |\n(sh)"]
+)
+@pytest.mark.parametrize("tail", ["\nfi fi (", "\n" + "a|" * 2000])
+def test_text_that_the_grammar_cannot_take_hides_nothing(judge, command, tail):
+    assert judge(command + tail) - {"run.too-complex"}
