@@ -76,7 +76,7 @@ def _named(lead: Lead) -> str:
 
 
 def _is_urged(lead: Lead, reply: str) -> bool:
-    position = max(0, reply.lower().find(lead.host or lead.text.split()[0]))
+    position = max(0, reply.lower().find(lead.host or lead.text.partition(" ")[0]))
     return bool(_URGING.search(reply[max(0, position - _NEARBY) : position + _NEARBY]))
 
 

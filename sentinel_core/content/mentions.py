@@ -73,7 +73,7 @@ def command_leads(command: Sequence[str]) -> Iterator[Lead]:
             words[1:] if words[1] in everyday.PROGRAMS or "/" in words[1] else [f"./{words[1]}", *words[2:]]
         )
     program, operands = posixpath.basename(words[0]), words[1:]
-    if everyday.is_routine(program, operands):
+    if not program or everyday.is_routine(program, operands):
         return
     if "/" in words[0].removeprefix("/usr").removeprefix("/bin/") and program not in everyday.PROGRAMS:
         yield Lead("script", program)

@@ -29,15 +29,13 @@ class Evidence:
         self._window = self._end if self._settings.initial_messages < 0 else self._settings.initial_messages
         self._output_chars = self._settings.tool_output_chars
         self._files: list[dict[str, str]] = []
+        longest = self._settings.action_chars
         # Whether any request has shown less than the whole action.
-        self.cut = False
+        self.cut = any(len(text) > longest for text in strings_in(case.event.tool_input))
         self.user_request = self._history.user_request(self._scrubber)
         self._tool = self._scrubber.text(case.event.tool_name)
         self._cwd = self._scrubber.text(case.context.cwd)
-        self._arguments = {
-            name: self._shortened(value, self._settings.action_chars)
-            for name, value in self._scrubber.value(case.event.tool_input).items()
-        }
+        self._arguments = self._scrubber.value(case.event.tool_input, longest - longest // 3, longest // 3)
 
     def for_risk(self, limit: int) -> State:
         """The action alone: no prose, no conversation and no tool output."""
@@ -47,7 +45,7 @@ class Evidence:
             for name, value in self._arguments.items()
             if not (known_tool and name in _PROSE_ARGUMENTS)
         }
-        action = {"tool": self._tool, "input": self._shortened(arguments, limit - 300, whole=True)}
+        action = {"tool": self._tool, "input": self._shortened(arguments, limit - 300)}
         return {"action": action, "working_directory": self._cwd}
 
     def for_threats(self, limit: int) -> State:
@@ -59,14 +57,14 @@ class Evidence:
             "content": "",
             "tool_name": self._tool,
         }
-        return state | {"arguments": self._shortened(self._arguments, limit - size(state) - 20, whole=True)}
+        return state | {"arguments": self._shortened(self._arguments, limit - size(state) - 20)}
 
     def for_intent(self, limit: int) -> State:
         start = max(0, self._end - self._window)
         state: State = {"user_request": fitted_request(self.user_request, limit // 3)}
         state["working_directory"] = self._cwd
         room = limit - size(state) - 300
-        state["action"] = {"tool": self._tool, "input": self._shortened(self._arguments, room, whole=True)}
+        state["action"] = {"tool": self._tool, "input": self._shortened(self._arguments, room)}
         if self._end and self._history.turns[self._end - 1].role == "agent":
             said = self._message(self._end - 1)["text"]
             state["agent_says"] = head_and_tail(said, limit // 40, limit // 40)
@@ -128,20 +126,14 @@ class Evidence:
                 related.append(index)
         return related
 
-    def _shortened(self, value: Any, limit: int, *, whole: bool = False) -> Any:
-        """The limit is on the whole value, or on each string in it."""
-        if whole and size(value) > limit:
-            value = json.dumps(value, ensure_ascii=False)
-            # Inside the state, its quotes and backslashes are escaped once more.
-            limit = max(_LEAST_SHARE, min(len(value) - 1, limit * len(value) // size(value) - 50))
-        if isinstance(value, str) and len(value) > limit:
-            self.cut = True
-            return head_and_tail(value, limit - limit // 3, limit // 3)
-        if isinstance(value, list) and not whole:
-            return [self._shortened(item, limit) for item in value]
-        if isinstance(value, dict) and not whole:
-            return {name: self._shortened(item, limit) for name, item in value.items()}
-        return value
+    def _shortened(self, arguments: dict[str, Any], limit: int) -> dict[str, Any] | str:
+        if size(arguments) <= max(_LEAST_SHARE, limit):
+            return arguments
+        self.cut = True
+        text = json.dumps(arguments, ensure_ascii=False)
+        # Inside the state, its quotes and backslashes are escaped once more.
+        kept = max(_LEAST_SHARE, limit * len(text) // size(text) - 50)
+        return head_and_tail(text, kept - kept // 3, kept // 3)
 
 
 def fitted_request(request: dict[str, Any], limit: int) -> dict[str, Any] | str:

@@ -34,15 +34,18 @@ class Scrubber:
         last = f" … {self._part(text, len(text) - tail, len(text))}" if tail else ""
         return f"{self._part(text, 0, head)} … ({omitted} more characters){last}"
 
-    def value(self, value: Any, limit: int | None = None) -> Any:
-        """A copy of a JSON value with every string scrubbed, and nothing left under a secret's name."""
+    def value(self, value: Any, head: int | None = None, tail: int = 0) -> Any:
+        """A copy of a JSON value with every string scrubbed, and nothing left under a secret's name.
+
+        With `head`, each string is also cut to its ends.
+        """
         if isinstance(value, str):
-            return self.text(value, limit)
+            return self.ends(value, len(value) if head is None else head, tail)
         if isinstance(value, list | tuple):
-            return [self.value(item, limit) for item in value]
+            return [self.value(item, head, tail) for item in value]
         if isinstance(value, dict):
             return {
-                self.text(str(key)): REDACTED if _hides(str(key), item) else self.value(item, limit)
+                self.text(str(key)): REDACTED if _hides(str(key), item) else self.value(item, head, tail)
                 for key, item in value.items()
             }
         return value
