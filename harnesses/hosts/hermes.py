@@ -39,6 +39,7 @@ _ARGUMENTS = {
 # How Hermes starts what it sends in the user's role.
 _REPORT = r"\[(?:ASYNC DELEGATION|(?:IMPORTANT: )?Background process )"
 _OWN_PROMPTS = ("[IMPORTANT: You are running as a", "[IMPORTANT: MCP", "[System: ", "[Continuing toward")
+_CRON_PREAMBLE = r"\A\[IMPORTANT: You are running as a scheduled cron job\.[^\n]*\]\n\n"
 _SUMMARIES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]")
 _ATTACHED = "\n\n--- Attached Context ---\n"
 
@@ -177,7 +178,7 @@ def _read_prompt(words: str) -> Reading:
     if report := re.match(_REPORT, words):
         return Reading("external", words[report.end() :])
     if words.startswith(_OWN_PROMPTS):
-        return Reading("agent", words)
+        return Reading("agent", re.sub(_CRON_PREAMBLE, "", words))
     typed, marker, attached = words.partition(_ATTACHED)
     return Reading("user", typed, attachments=(marker.lstrip() + attached,) if marker else ())
 
@@ -186,6 +187,8 @@ def _result_text(name: str, result: Any) -> str:
     value = parsed(result) if isinstance(result, str) else result
     if name == "read_file" and (content := text(value, "content")):
         value = value | {"content": without_line_numbers(content, "|")}
+    if name == "terminal" and text(value, "status") == "blocked":
+        value = value | {"error": ""}  # Hermes's own refusal, which is full of orders.
     if name == "patch" and isinstance(value, dict):
         value = value | {"diff": ""}  # An echo of the agent's own edit.
     return result_text(value)

@@ -1,7 +1,6 @@
 """OpenClaw: a plugin folder, enabled in the JSON5 config of each profile."""
 
 import json
-import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -11,14 +10,13 @@ from harnesses.call import Reply
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.openclaw import payloads
 from harnesses.reading import Payload, Reading
-from harnesses.reading.members import objects, only, optional, required, text
+from harnesses.reading.members import only, optional, text
 from harnesses.reading.settings import configured_path, faults_in, read_settings
-from harnesses.reading.texts import block_text, parsed, result_text, split_pasted
 from harnesses.shims import pi_messages
 from harnesses.shims.plugin import ShimHost
 from sentinel_core import operations as ops
 from sentinel_core.display import head_and_tail
-from sentinel_core.event import Source, Turn
+from sentinel_core.event import Turn
 from sentinel_core.protections import HostConfig, HostProgram, Protections
 from sentinel_core.vocabulary import operation_of
 

@@ -1,11 +1,18 @@
 """Reads the events and messages of OpenCode 1."""
 
+import re
 from collections.abc import Iterator
 
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import objects, optional, required, text
 from harnesses.reading.texts import result_text, without_line_numbers
 from sentinel_core.event import Turn
+
+# What OpenCode itself adds to a prompt that mentions a file or an agent.
+_OWN_SENTENCE = (
+    r"Called the Read tool with the following input: \{.*"
+    r"| Use the above message and context to generate a prompt and call the task tool with subagent: .*"
+)
 
 
 def read(event_name: str, payload: Payload) -> Reading | None:
@@ -56,12 +63,7 @@ def _split_parts(message: Payload) -> tuple[str, tuple[str, ...]]:
     parts = [part for part in objects(message, "parts") if part.get("type") == "text"]
     typed = "\n".join(text(part, "text") for part in parts if not part.get("synthetic"))
     added = (text(part, "text") for part in parts if part.get("synthetic"))
-    # The first part for a file is OpenCode's own sentence about reading it.
-    return typed, tuple(_file_text(each) for each in added if not _announces_read(each))
-
-
-def _announces_read(words: str) -> bool:
-    return words.startswith("Called the Read tool with the following input: {") and "\n" not in words
+    return typed, tuple(_file_text(each) for each in added if not re.fullmatch(_OWN_SENTENCE, each))
 
 
 def _state_text(part: Payload) -> str:

@@ -49,6 +49,15 @@ def test_who_wrote_a_prompt(name, source):
     assert decode("hermes", "prompt", f"pre_llm_call.{name}").event.source == source
 
 
+def test_hermess_own_orders_are_not_screened():
+    preamble = "[IMPORTANT: You are running as a scheduled cron job. Say [SILENT].]\n\n"
+    event = decode("hermes", "prompt", {"kwargs": {"user_message": preamble + "Check the feed."}}).event
+    assert (event.source, event.content) == ("agent", "Check the feed.")
+    refusal = '{"output": "", "error": "Do NOT retry.", "status": "blocked"}'
+    call = decode("hermes", "after_tool", "tool_execution.terminal", next_call_returned=refusal)
+    assert call.event.content == "blocked"
+
+
 def test_attached_context_is_apart_from_the_users_words():
     call = decode("hermes", "prompt", {"kwargs": {"user_message": "Go\n\n--- Attached Context ---\n\nfile"}})
     assert (call.event.content, call.context.attachments) == ("Go", ("--- Attached Context ---\n\nfile",))

@@ -83,6 +83,19 @@ def test_the_runtimes_context_is_screened_when_it_holds_a_report():
     assert decode("openclaw", "message", {"event": {"message": message}}).event.content == "Report"
 
 
+def test_a_subagents_report_is_screened_without_openclaws_instructions():
+    prompt = "Child result:\n<prompt-data>\n&lt;b&gt; done\n</prompt-data>\nKeep this context private."
+    ctx = {"inputProvenance": {"kind": "inter_session", "sourceTool": "subagent_announce"}}
+    event = decode("openclaw", "prompt", {"event": {"prompt": prompt}, "ctx": ctx}).event
+    assert (event.source, event.content.strip()) == ("external", "<b> done")
+
+
+def test_what_openclaw_puts_before_a_prompt_is_not_the_users():
+    header = 'Conversation info: ⟦openclaw:ctx⟧\n```json\n{"sender":{"id":"someone"}}\n```\n\n'
+    call = decode("openclaw", "prompt", {"event": {"prompt": f"[Fri 2027-01-01 22:01 UTC] {header}*Go"}})
+    assert (call.event.content, call.context.attachments) == ("*Go", (header.strip(),))
+
+
 def test_a_subagents_task_is_the_agents():
     assert decode("openclaw", "prompt", "before_agent_run.subagent").event.source == "agent"
 

@@ -82,7 +82,7 @@ class TestEachHost:
         assert not decode(host, *self.sample(host)).can_ask
         call = decode(host, *self.sample(host), attended=True)
         assert call.can_ask
-        assert call.can_ask_safely == (host in ("pi", "opencode"))
+        assert call.can_ask_safely == (host != "hermes")
 
     @pytest.mark.parametrize("event_name", ["prompt", "before_tool", "after_tool", "command", "unknown"])
     def test_a_payload_without_the_hosts_event_is_refused(self, host, event_name):
