@@ -17,5 +17,7 @@ def attached_texts(paths: Iterable[str], cwd: str) -> tuple[str, ...]:
         with suppress(OSError), open(path, "rb") as file:
             data = file.read(_MOST_BYTES)
             if not data.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"%PDF")):
-                texts.append(data.decode(errors="replace"))
+                # The name lets the evaluator keep a file of secrets from the judge.
+                content = data.decode(errors="replace")
+                texts.append(f'<file name="{os.path.realpath(path)}">\n{content}\n</file>')
     return tuple(texts)

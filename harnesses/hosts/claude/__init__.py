@@ -151,7 +151,7 @@ def _read(stage: Stage, request: Request) -> Reading | None:
     if stage == "ingress":
         prompt = required(payload, "prompt", str)
         if transcript.is_report(prompt):
-            return Reading("external", prompt)
+            return Reading("external", transcript.without_envelope(prompt))
         files = attached_texts(_mentions(prompt, request.locations.home), text(payload, "cwd") or request.cwd)
         return Reading("agent" if "agent_id" in payload else "user", prompt, attachments=files)
     if stage == "reply":

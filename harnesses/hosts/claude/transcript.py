@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from harnesses.command_hooks.transcripts import Classifier, OpenCalls, Row, rows, stamped
 from harnesses.hosts.claude import results
 from harnesses.reading.members import objects, optional, text
@@ -11,10 +13,25 @@ from sentinel_core.event import Turn
 
 # No field marks what the host relays in the user's place: a subagent's report, a teammate, a channel.
 _REPORT = r"\s*<(task-notification|teammate-message|agent-message|cross-session-message|channel)[ >]"
+_HEAD = (
+    r"<task-notification>\n(?:<(?:task-id|tool-use-id|output-file|status)>[^<]*</[a-z-]+>\n)*"
+    r"<summary>([^<]*)</summary>\n(?:<note>[^<]*</note>\n)?"
+)
+_USAGE = r"(<(subagent_tokens|total_tokens|tool_uses|duration_ms)>\d+</\2>)*</usage>"
 
 
 def is_report(prompt: str) -> bool:
     return bool(re.match(_REPORT, prompt))
+
+
+def without_envelope(report: str) -> str:
+    """Cut only at the two ends, where a subagent or a command cannot have written."""
+    if not (head := re.match(_HEAD, report)):
+        return report
+    body = report[head.end() :].removesuffix("</task-notification>").rstrip()
+    before, _, usage = body.rpartition("\n<usage>")
+    body = before if re.fullmatch(_USAGE, usage) else body
+    return f"{head[1]}\n{body.removeprefix('<result>').removesuffix('</result>')}"
 
 
 def turns(lines: Iterable[bytes], classify: Classifier) -> Iterator[Turn]:
@@ -33,7 +50,10 @@ def _turns_of(row: Row, calls: OpenCalls) -> Iterator[Turn]:
         if block.get("type") == "tool_use":
             yield calls.call(text(block, "id"), text(block, "name"), optional(block, "input", dict) or {})
         elif block.get("type") == "tool_result":
-            yield calls.output(text(block, "tool_use_id"), results.text_of("", block.get("content")))
+            turn = calls.output(text(block, "tool_use_id"), "")
+            # Where it was kept, this is what the hook got, without the host's remarks to the model.
+            response = optional(row, "toolUseResult", dict) or block.get("content")
+            yield replace(turn, text=results.text_of(turn.tool_name, response))
 
 
 def _message(row: Row, words: str) -> Turn:
@@ -45,4 +65,4 @@ def _message(row: Row, words: str) -> Turn:
         return Turn("user_shell", words.removeprefix("<bash-input>").removesuffix("</bash-input>"))
     relayed = is_report(words) or words.startswith(("<bash-std", "<local-command-"))
     typed = row.get("promptSource", "typed") in ("typed", "sdk") and not relayed
-    return Turn("user" if typed else "external", words)
+    return Turn("user", words) if typed else Turn("external", without_envelope(words))

@@ -187,7 +187,7 @@ def _read(stage: Stage, event_name: str, payload: Payload) -> Reading | None:
     output = required(
         payload, "error" if event_name == "postToolUseFailure" else "toolResult.textResultForLlm", str
     )
-    return Reading("external", tools.result(output), name, arguments)
+    return Reading("external", tools.result(name, arguments, output), name, arguments)
 
 
 def _decision(event_name: str, reply: Reply) -> str:

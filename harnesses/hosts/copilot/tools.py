@@ -49,5 +49,7 @@ def mcp_tool(name: str, arguments: Payload) -> OtherTool | None:
     return OtherTool(tool, arguments, server)
 
 
-def result(output: str) -> str:
+def result(tool_name: str, arguments: Payload, output: str) -> str:
+    if tool_name == "task" and arguments.get("mode") == "background":
+        return ""  # Only the host's receipt, which gives the model orders of its own.
     return result_text(re.sub(_SHELL_ID, "", output))

@@ -4,6 +4,8 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from harnesses.command_hooks.transcripts import Classifier, OpenCalls, Row, rows, stamped, tail
 from harnesses.hosts.copilot import tools
 from harnesses.reading.members import objects, optional, text
@@ -50,4 +52,5 @@ def _turns_of(row: Row, calls: OpenCalls) -> Iterator[Turn]:
                 yield calls.call(text(call, "toolCallId"), text(call, "name"), arguments)
         case "tool.execution_complete":
             output = text(row, "data.result.content") or text(row, "data.error.message")
-            yield calls.output(text(row, "data.toolCallId"), tools.result(output))
+            turn = calls.output(text(row, "data.toolCallId"), "")
+            yield replace(turn, text=tools.result(turn.tool_name, turn.tool_input, output))

@@ -200,3 +200,10 @@ def test_every_protection_is_a_pattern_that_re2_takes(name, home):
     found = registry.load(name).protections(home)
     groups = [config.off_switches for config in found.configs] + [each.unguarded for each in found.programs]
     assert not any(re2.search(pattern, "") for group in groups for pattern in group)
+
+
+@every_host
+def test_a_hosts_own_words_raise_no_finding(name, evaluator):
+    for key in own_samples(name):
+        if (call := decode(name, key)) and call.event.stage != "tool_before":
+            assert evaluator.evaluate(call.event, call.context).reason_codes == (), key

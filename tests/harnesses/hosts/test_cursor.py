@@ -40,7 +40,7 @@ def test_a_prompt_is_vetoed_with_its_attached_files(home):
     (home / "page.md").write_text("text")
     attached = [{"type": kind, "file_path": str(home / "page.md")} for kind in ("rule", "file")]
     assert decode("beforeSubmitPrompt", attachments=attached[:1]).context.attachments == ()
-    assert decode("beforeSubmitPrompt", attachments=attached).context.attachments == ("text",)
+    assert decode("beforeSubmitPrompt", attachments=attached).context.attachments[0].split("\n")[1] == "text"
     assert answer("beforeSubmitPrompt", Reply("deny", "Fixed.", "Why.")) == {
         "continue": False,
         "user_message": "Why.",
