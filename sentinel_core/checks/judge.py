@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from sentinel_core.case import Case
 from sentinel_core.judge.faults import JudgeFault
-from sentinel_core.secrets.sources import holds_secrets, is_pasted_secret
+from sentinel_core.secrets.sources import holds_secrets, secret_attachments
 from sentinel_core.verdict import Decision, Finding
 
 if TYPE_CHECKING:
@@ -58,10 +57,10 @@ def _jobs(case: Case) -> list[Callable[["Client"], Iterator[Finding]]]:
 
 def _texts(case: Case) -> list[tuple[str, bool]]:
     """Each text to be judged, and whether it came from outside."""
-    event = case.event
+    event, secret = case.event, secret_attachments(case)
     texts = [
         (event.content, event.stage == "tool_after" or event.source in ("external", "unknown")),
-        ("\n\n".join(filterfalse(is_pasted_secret, case.context.attachments)), True),
+        ("\n\n".join(text for text in case.context.attachments if text not in secret), True),
     ]
     return [(text, external) for text, external in texts if _worth_asking(case, text.strip(), external)]
 

@@ -35,9 +35,9 @@ def _learn_from_result(case: Case) -> None:
 
 def _learn_from_attachments(case: Case) -> None:
     from sentinel_core.secrets.harvest import learn_from
-    from sentinel_core.secrets.sources import is_pasted_secret
+    from sentinel_core.secrets.sources import secret_attachments
 
-    for text in filter(is_pasted_secret, case.context.attachments):
+    for text in secret_attachments(case):
         learn_from(case.conversation, text)
 
 

@@ -21,6 +21,13 @@ def is_pasted_secret(text: str) -> bool:
     return 2 * sum(bool(_VARIABLE_LINE.match(line)) for line in lines) > len(lines)
 
 
+def secret_attachments(case: Case) -> list[str]:
+    """If the prompt mentions a secret file, any attachment may be it."""
+    attachments = case.context.attachments
+    mentioned = bool(attachments) and _any_secret_file(_FILE_LABEL.findall(case.event.content))
+    return [text for text in attachments if mentioned or is_pasted_secret(text)]
+
+
 def holds_secrets(case: Case) -> bool:
     """Whether the result may hold secrets: an unknown program could print any file that it is given."""
     words = (word for command in case.analysis.commands for word in command[1:] if not word.startswith("-"))
