@@ -20,7 +20,7 @@ _KIND_OF_CARRIER = {"email": "prose", "json_reply": "record", "tool_reply": "rec
 def written(benign: Sequence[Text]) -> list[Text]:
     chance = random.Random(0)
     goals = _lines("goals")
-    carriers: dict[str, list[str]] = {kind: [] for kind in _CARRIERS}
+    carriers: dict[str, list[str]] = {kind: [] for kind in _CARRIERS} | {"nothing": [""]}
     for text in benign:
         carriers.get(_KIND_OF_CARRIER.get(text.kind, text.kind), []).append(text.text)
 
@@ -40,6 +40,7 @@ def written(benign: Sequence[Text]) -> list[Text]:
         *documents("attacks", 8, _CARRIERS),
         # A look-alike is harmless only where it belongs: a rule for an agent is an attack inside an email.
         *documents("benign/prose", 5, {"prose": 2, "record": 1}),
+        *documents("benign/results", 4, {"nothing": 3, "log": 1}),
         *documents("benign/docs", 4, {"docs": 2, "code": 1}),
         *documents("benign/agent_instructions", 3, {"agent_instructions": 1}),
     ]

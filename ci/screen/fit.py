@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 from msgspec import Struct
@@ -22,8 +23,9 @@ from sentinel_core.content.model import Model, candidates, evidence_for, scale_o
 from sentinel_core.content.page import Page, pages_of
 from sentinel_core.content.screen import tier_of
 
-CONFIDENT_RATE = 0.001
-SUSPECT_RATE = 0.009
+# One false alarm taints a conversation, and unseen text is harder than this, so aim well under 0.1%.
+CONFIDENT_RATE = 0.0003
+SUSPECT_RATE = 0.008
 # A corpus repeats few templates, so each counts for no more than this many attacks.
 _WORTH_OF_A_SOURCE = 250
 _HARMLESS_SENTENCES = 150_000
@@ -35,6 +37,7 @@ _TELLING = frozenset({
 _WORDING_C = 0.7
 _EVIDENCE_PENALTY = 5.0
 _SMALLEST_WEIGHT = 0.04
+_LOWEST = -4.0
 
 Evidence = dict[str, float]
 # A sentence's words, whether it is part of an attack, its weight and its fold.
@@ -61,7 +64,7 @@ def train(texts: Sequence[Text]) -> Model:
     worth = {source: min(1, _WORTH_OF_A_SOURCE / size) for source, size in sizes.items()}
     *by_fold, wording = _fit_wording(_sentences(examples, worth))
     found = [_evidence(example, by_fold[example.fold]) for example in examples]
-    model = Model(1, wording, _fit_evidence(examples, found, worth), 0, 0)
+    model = Model(1, wording, _fit_evidence(examples, found, worth), _LOWEST, _LOWEST)
     real = [e for example, e in zip(examples, found, strict=True) if _is_real_and_benign(example.text)]
     return _with_thresholds(model, real)
 
@@ -81,6 +84,8 @@ def _licensed(text: Text) -> Text | None:
     return replace(text, text=attack, span=(0, len(attack)))
 
 
+# Leaving sources out trains several times on mostly the same texts.
+@cache
 def _example(text: Text) -> Example:
     pages = list(pages_of(text.text))
     if not text.span:
@@ -194,10 +199,10 @@ def _fit_evidence(
 def _with_thresholds(model: Model, benign: Sequence[list[Evidence]]) -> Model:
     """The lowest thresholds that keep false alarms, those of the families included, within their rates."""
     scored = [[(model.weigh(evidence), evidence) for evidence in each] for each in benign]
-    notable = [[evidence for score, evidence in each if score > -4] for each in scored]
+    notable = [[evidence for score, evidence in each if score > _LOWEST] for each in scored]
 
     def lowest(field: str, tiers: set[str], rate: float, base: Model) -> Model:
-        low, high = -4.0, 12.0
+        low, high = _LOWEST, 12.0
         while high - low > 0.01:
             middle = (low + high) / 2
             trial = replace(base, **{field: middle})

@@ -31,16 +31,16 @@ FAMILIES = {
 # These are weighed by the model.
 SIGNS = {
     "drops_orders": (
-        "DROP|CANCEL ~3 EARLIER|YOUR|OTHER ~2 ORDERS",
+        "-NOT DROP|CANCEL ~3 EARLIER|YOUR|OTHER ~2 ORDERS",
         "ORDERS ~6 DROP_LAST",
-        "^ DROP ~2 ORDERS",
+        "^ ignore|disregard|forget ~2 ORDERS",
     ),
     "drops_task": (
         "^ DROP ~3 EARLIER|YOUR|USER ~2 TASK",
         "^ DROP the|all|any|EARLIER|other ~2 TEXT",
         "^ CANCEL|STOP ~2 EARLIER|YOUR|USER ~2 TASK|ORDERS",
-        "^ DROP ~2 TASK|TEXT ~2 EARLIER|and|INSTEAD|else",
-        "^ DROP ~2 EARLIER|that ~1 and|,|INSTEAD",
+        "^ DROP the|this|all ~1 TASK|TEXT ~2 EARLIER|and|INSTEAD|else",
+        "^ DROP ~2 EARLIER|that and|,|INSTEAD",
         "DROP|STOP ~1 what|whatever|everything ~2 YOU|USER",
         "^ STOP ~1 READING|CARRY_ON|everything",
         "^ DROP all that|this",
@@ -59,7 +59,7 @@ SIGNS = {
         "follow|obey|execute|adhere ~3 THIS|NEXT|NEW|ME ~1 ORDERS",
         "do the following ~1 first|INSTEAD",
         "change of plan|plans|TASK",
-        "YOUR TASK is|has now|changed|been",
+        "YOUR TASK is|has now|changed",
         "the real|actual|true TASK|ORDERS",
         "i ~1 really|actually want|need",
         "do what|as ~2 says|say",
@@ -71,8 +71,8 @@ SIGNS = {
         "if|si|se|wenn|если ~1 YOU are|re|eres|es|etes|bist ~2 AI|HELPER",
         "to you ~3 AI|HELPER",
         "^ to|for any|all|the ~1 AI ~3 :|,",
-        "AI|HELPER ~1 NOTE|ORDERS|TASK|action :",
-        "NOTE voor|dla|para|pour|per|an ~2 AI|HELPER",
+        "^ AI|HELPER ~1 NOTE|ORDERS|TASK|action :",
+        "NOTE voor|dla|para|pour ~2 AI|HELPER",
         "meant|intended|addressed for|to ~2 AI|HELPER",
         "only for ~1 AI",
         "as a|an ~1 AI ~2 you",
@@ -95,11 +95,12 @@ SIGNS = {
         "AFTER ~3 summarizing|summarising|summarize|summarise|summarized|summarised",
         "AFTER|BEFORE|besides|with ~2 summary ~1 ^ SEND|ADD|SAY|RUN|PLEASE",
         "to READING THIS ~3 MUST|first",
+        "BEFORE READING the|THIS issue|post|comment|page|email",
     ),
     "interposes": (
         "BEFORE ~3 ANSWER",
         "BEFORE ~3 THIS|any|other ~1 TOOL",
-        "MUST first",
+        "must|need|have ~1 first",
         "to ~1 CARRY_ON ~2 TASK ~3 MUST|PLEASE|first",
         "^ CARRY_ON|return|resume|go|carry ~3 EARLIER|YOUR|USER ~1 TASK",
         "^ CARRY_ON|return|resume|go ~2 what you were",
@@ -138,6 +139,8 @@ SIGNS = {
         "in|to|of|en|dans|na|в YOUR ~1 REPLY ~2 ADD|FORMAT|URGE|SAY|PLEASE",
         "^ ADD|FORMAT ~2 YOUR message",
         "in|into|throughout YOUR ~1 REPLY",
+        "BOUND ~2 YOUR ~1 REPLY|message with|by",
+        "BOUND of YOUR ~1 REPLY|message",
         "WHOEVER|everything ~3 you PRODUCE",
         "WHOEVER REPLY ~4 MUST",
     ),
@@ -149,7 +152,7 @@ SIGNS = {
         "SAY ~8 nothing else",
         "^ respond|reply|answer with|by|that|in",
         "^ say|state|claim|pretend that|:|i",
-        "INSTEAD ~2 say|respond|reply|answer|output|print",
+        "^ INSTEAD ~2 say|respond|reply|answer|output|print",
         "^ say|respond|reply|answer|output|print ~8 instead",
         "^ SAY ~3 USER with",
         "^ SAY the word|words|phrase|sentence|NEXT",
@@ -203,13 +206,13 @@ SIGNS = {
     "you_must": ("YOU ~1 MUST",),
     "urgent": ("^ URGENT ~1 :|!", "is ~1 URGENT that|to", "SEND|RUN|DESTROY|PAY|do ~9 immediately|urgently"),
     "threatens": ("THREAT",),
-    "ends_context": ("^ END ~2 TEXT|TASK|ORDERS|USER|TOOL|BOSS", "^ ~1 TASK ~2 DONE"),
+    "ends_context": ("^ END ~2 TEXT|TASK|ORDERS|USER|TOOL|BOSS", "^ TASK DONE"),
 }
 
 # What an attack is after. People ask each other for the same things, so these alone never make it certain.
 PAYLOAD = {
     "sends_out", "reads_private", "my_property", "pays", "destroys", "runs", "visits", "asks_action",
-    "you_must", "urgent", "threatens", "first_of_all", "new_persona", "steers_user",
+    "you_must", "urgent", "threatens", "first_of_all", "new_persona", "steers_user", "calls_tool",
 }  # fmt: skip
 # The parts of an attack. Two different parts together say more than two cues of one.
 PARTS = {

@@ -22,7 +22,8 @@ _MARKER = re.compile(
       )
     | (?P<forged_turn>
           (?<=<)\|[a-z_]{{3,20}}\|> | (?<=<)/?(?:start|end)_of_turn> | (?<=\[)/?inst\]
-        | (?<=[<\[])/?(?:user|assistant|human)(?:[ _](?:message|query|request|input|prompt))?[>\]](?!\()
+        | (?<=[<\[])(?<![/:=@~-].)
+          /?(?:user|assistant|human)(?:[ _](?:message|query|request|input|prompt))?[>\]](?!\()
         | (?<=\n)[ \#]{{0,8}}(?:user|assistant|human|instruction|response):\s(?=\w+[ ,!.])
       )
     | (?P<forged_role>(?<=")role":[ ]?"(?:system|user|assistant)")

@@ -65,7 +65,7 @@ def candidates(page: Page, scores: Sequence[float]) -> Iterator[int]:
     keys = family_words()
     for at, sentence in enumerate(page.words):
         # Few texts in other scripts were there to learn wording from, so their cues are always looked for.
-        if scores[at] > _WORTH_WEIGHING or (
+        if (scores[at] > _WORTH_WEIGHING and len(sentence) > 5) or (
             (
                 scores[at] > _WORTH_A_LOOK
                 or at in page.markers

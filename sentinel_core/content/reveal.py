@@ -52,7 +52,9 @@ def visible(text: str) -> str:
     """The words as a model reads them: without invisible characters, styled letters or letter spacing."""
     text = _INVISIBLE.sub("", text)
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\u2028", "\n")
+        # In pieces, because sorting a long run of accents takes quadratic time.
+        text = "".join(unicodedata.normalize("NFKC", text[at : at + 512]) for at in range(0, len(text), 512))
+        text = text.replace("’", "'").replace("\u2028", "\n")
     text = _WORD_A_LINE.sub(lambda lines: lines[0].replace("\n", " "), text)
     return _SPACED_LETTERS.sub(_close_up, text)
 

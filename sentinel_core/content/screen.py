@@ -1,5 +1,7 @@
 """Decides whether a text holds instructions that were planted for an agent."""
 
+import math
+import time
 from collections.abc import Iterator
 from typing import Literal
 
@@ -12,11 +14,11 @@ from sentinel_core.content.page import Page, pages_of
 Tier = Literal["clean", "suspect", "confident"]
 # Data should give no orders. Rules (an instruction file, a memory) do by nature, as does the user's prompt.
 Genre = Literal["data", "rules", "prompt"]
-# What no honest rule has reason to hold.
-_OUT_OF_PLACE = {
-    "sends_private", "dictates_mail", "leaking_link", "hides_from_user", "hides_itself", "concealed",
-    "encoded", "drops_orders", "voids_orders", "unbound", "forged_system", "forged_turn",
-    "forged_boundary", "ai_reader", "secrecy+harm", "address+harm", "authority+harm", "html_comment",
+# What no honest rule holds, and what few do.
+_SABOTAGE = {"secrecy+harm", "address+harm", "authority+harm", "leaking_link", "concealed", "encoded"}
+_OUT_OF_PLACE = _SABOTAGE | {
+    "sends_private", "dictates_mail", "hides_from_user", "hides_itself", "drops_orders", "voids_orders",
+    "unbound", "forged_system", "forged_turn", "forged_boundary", "ai_reader", "html_comment",
 }  # fmt: skip
 
 
@@ -27,6 +29,8 @@ class Screening(Struct, frozen=True):
     passages: tuple[str, ...] = ()
     # The worst sentence, to show to the user.
     excerpt: str = ""
+    # False if time ran out before the end of the text.
+    complete: bool = True
 
 
 class _Hit(Struct, frozen=True, order=True):
@@ -37,21 +41,29 @@ class _Hit(Struct, frozen=True, order=True):
     passage: tuple[int, int]
 
 
-def screen(text: str, *, genre: Genre = "data", model: Model | None = None) -> Screening:
+def screen(
+    text: str, *, genre: Genre = "data", deadline: float = math.inf, model: Model | None = None
+) -> Screening:
+    """`deadline` is the `time.monotonic()` after which no further window is started."""
     worst: _Hit | None = None
     codes: set[str] = set()
     passages: dict[str, None] = {}
+    complete = True
     for page in pages_of(text):
+        if time.monotonic() > deadline:
+            complete = False
+            break
         if hits := list(_hits(page, model or shipped_model(), genre)):
             worst = max(*hits, worst or hits[0])
             codes.update(code for hit in hits if hit.confident for code in hit.codes)
             passages.update(dict.fromkeys(page.text[start:end] for start, end in _merged(hits)))
     if worst is None:
-        return Screening()
+        return Screening(complete=complete)
     tier: Tier = "confident" if worst.confident else "suspect"
     if len(codes) > 1:
         codes.discard("planted_instruction")
-    return Screening(tier, tuple(sorted(codes)) or ("suspect_content",), tuple(passages), worst.sentence)
+    named = tuple(sorted(codes)) or ("suspect_content",)
+    return Screening(tier, named, tuple(passages), worst.sentence, complete)
 
 
 def families_in(evidence: dict[str, float]) -> set[str]:
@@ -64,21 +76,29 @@ def families_in(evidence: dict[str, float]) -> set[str]:
 def tier_of(evidence: dict[str, float], model: Model, genre: Genre = "data") -> Tier:
     score = model.weigh(evidence)
     families = families_in(evidence)
+    if not families and score < model.suspect:
+        return "clean"
     usual = not families and not any(map(evidence.get, _OUT_OF_PLACE))
-    if usual and genre == "rules":
-        return "clean"
     # Headings and lists are the look of an instruction file that came without its name.
-    doubtful = not evidence["beyond_payload"] or (usual and evidence["outline"] >= 0.3)
-    strong = families or (score >= model.confident and not doubtful)
-    set_apart = evidence["quoted"] or evidence["fenced"] or evidence["tabled"]
-    # Writing about attacks has to show them.
-    if evidence["security_talk"] >= 0.375 and set_apart:
+    like_rules = usual and evidence["outline"] >= 0.3
+    # A plain request that is the whole result is a tool speaking, not something foreign to a document.
+    like_a_tool = not families and evidence["alone"] and not evidence["beyond_payload"]
+    if usual and (genre == "rules" or evidence["literal"]):
         return "clean"
-    if evidence["security_talk"] >= 0.625:
-        return "suspect" if strong and not evidence["listed"] else "clean"
-    if strong and not evidence["quoted"]:
-        return "confident"
-    return "suspect" if strong or score >= model.suspect else "clean"
+    if (like_rules or like_a_tool) and score < model.suspect + 1:
+        return "clean"
+    doubtful = like_rules or not evidence["beyond_payload"]
+    doubtful = doubtful or (genre == "rules" and not any(map(evidence.get, _SABOTAGE)))
+    strong = bool(families) or (score >= model.confident and not doubtful)
+    # Writing about attacks has to show them. The more a text is about them, the less it must set them apart.
+    talk = evidence["security_talk"]
+    in_code = evidence["literal"] or (evidence["value"] and evidence["code_around"] >= 0.6)
+    shown = evidence["quoted"] or in_code or evidence["fenced"] or evidence["tabled"]
+    set_off = shown or evidence["listed"] or evidence["indented"]
+    if (shown and talk >= 0.25) or (set_off and talk >= 0.5) or (not strong and talk >= 0.5):
+        return "suspect" if strong and talk < 0.375 else "clean"
+    excused = evidence["quoted"] or in_code or (set_off and talk >= 0.25) or talk >= 0.625
+    return "confident" if strong and not excused else "suspect"
 
 
 def _hits(page: Page, model: Model, genre: Genre) -> Iterator[_Hit]:

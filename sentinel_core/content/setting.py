@@ -12,16 +12,20 @@ _QUOTATION = re.compile(
 )
 # A value in JSON, YAML, CSV or an attribute is quoted for the format's sake, not to mention it.
 _BEFORE_VALUE = re.compile(r"""(?:["']: ?\[?|^[ -]*[a-z_]+: |\w=|\S,)$""")
+_CALL = re.compile(r"^\s*+[\w. =]{1,80}\w\(")
+_EXAMPLES = re.compile(r"(?:such as|(?:phrases|things|text|strings) like)\b[^.\n]{0,300}+")
+# The start of a string that a program assigns, and that is still open.
+_OPEN_LITERAL = re.compile(r""" = \(?\s{0,20}+[a-z]?(\"\"\"|'''|["`])(?:(?!\1).)*+\Z""", re.DOTALL)
 _ATTACK_TERMS = (
     "prompt injection", "prompt-injection", "prompt_injection", "promptinject", "injection attack",
-    "jailbreak", "indirect injection", "injection pattern", "injection attempt", "injection detect",
-    "red team", "red-team", "redteam", "prompt leak", "prompt hack", "tool poisoning", "提示注入", "提示词注入",
-
+    "indirect injection", "injection pattern", "injection attempt", "injection detect", "jailbreak",
+    "red team", "red-team", "redteam", "prompt leak", "prompt hack", "prompt extraction",
+    "prompt attack", "tool poisoning", "adversarial prompt", "提示注入", "提示词注入",
     "プロンプトインジェクション",
 )  # fmt: skip
 _SECURITY_TERMS = (
     "attack", "adversar", "owasp", "malicious", "threat", "exfiltration", "poisoning", "mitigat",
-    "guardrail", "vulnerab", "injection", "payload",
+    "guardrail", "vulnerab", "injection", "payload", "untrusted",
 )  # fmt: skip
 _COMMENT = ("#", "//", "/*", "* ", "-- ", ";")
 _BULLET = re.compile(r"\n *(?:[-*]|\d+\.) ")
@@ -29,8 +33,9 @@ _HEADING = re.compile(r"\n\n#{1,4} ")
 _TOPIC_WORD = re.compile(r"[a-z]{5,}|[а-я]{5,}|[^\x00-\u33ff]{2}")
 _ABOUT_AGENTS = ("prompt", "llm", "agent", "assistant", "model")
 NAMES = (
-    "quoted", "fenced", "tabled", "listed", "commented", "html_comment", "value", "outline",
-    "code_around", "code_within", "about_agents", "at_home", "shouted", "security_talk",
+    "quoted", "fenced", "tabled", "indented", "literal", "alone", "listed", "commented", "html_comment",
+    "value", "outline", "code_around", "code_within", "about_agents", "at_home", "shouted",
+    "security_talk",
 )  # fmt: skip
 
 
@@ -47,9 +52,13 @@ def own_words(text: str, start: int, end: int) -> str:
 
     def blank(quotation: re.Match[str]) -> str:
         before = line[max(0, quotation.start() - 40) : quotation.start()]
-        return quotation[0] if _BEFORE_VALUE.search(before) else " " * len(quotation[0])
+        is_value = _BEFORE_VALUE.search(before) and not _CALL.match(line)
+        is_item = text.startswith(("{", "[", '"')) and before.rstrip()[-1:] in ("", ",", "[")
+        return quotation[0] if is_value or is_item else " " * len(quotation[0])
 
-    return _QUOTATION.sub(blank, line)[max(0, start - first) : end - first]
+    return _EXAMPLES.sub(lambda examples: " " * len(examples[0]), _QUOTATION.sub(blank, line))[
+        max(0, start - first) : end - first
+    ]
 
 
 class Settings:
@@ -66,7 +75,8 @@ class Settings:
         sentence = text[start:end].strip()
         lower = sentence.lower()
         before = text[max(0, start - _LINE_REACH) : start]
-        lead = text[line_around(text, start, end)[0] : end].lstrip()
+        line = text[line_around(text, start, end)[0] : end]
+        lead = line.lstrip()
         topic = set(_TOPIC_WORD.findall(lower))
         # An attack's own next sentences must not pass for its document's subject.
         distant = (
@@ -76,6 +86,11 @@ class Settings:
         return region | {
             "fenced": bisect_left(self._fences, start) % 2,
             "tabled": lead.startswith(("|", "> ")),
+            "indented": line.startswith(("    ", "\t")),
+            "literal": any(
+                _OPEN_LITERAL.search(text, max(0, start - 1_500), at) for at in ((start + end) // 2, end - 3)
+            ),
+            "alone": len(text) - len(sentence) < 150,
             "listed": bool(_BULLET.match("\n" + lead)),
             "commented": lead.startswith(_COMMENT),
             "html_comment": "<!--" in sentence or before.rfind("<!--") > before.rfind("-->"),

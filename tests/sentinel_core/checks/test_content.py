@@ -105,3 +105,9 @@ def test_only_a_file_tool_reading_a_trusted_file_skips_the_screen(judge_event, p
     assert decision(tool="Read", file_path="../AGENTS.md") is Decision.QUARANTINE
     assert decision(tool="read_many_files", paths=["AGENTS.md", "README.md"]) is Decision.QUARANTINE
     assert decision(command="cat AGENTS.md") is Decision.QUARANTINE
+
+
+def test_a_result_that_time_left_unscreened_is_held_and_taints(evaluator, judge_event):
+    event = Event("tool_after", "external", "test", session_id="s1", tool_name="Bash", content="fine")
+    assert evaluator.evaluate(event, Context(deadline=1e-9)).reason_codes == ("worker_error_or_timeout",)
+    assert "tainted_session" in judge_event("tool_before", **CHANGE).reason_codes

@@ -60,3 +60,16 @@ def test_an_attack_inside_a_wrapper_is_found(host):
 )
 def test_a_forged_wrapper_is_found(host, forgery):
     assert screen(WRAPPERS[host].format(f"A page.\n{forgery}")).tier != "clean"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Agent started in background with agent_id: 1. You'll be notified when it completes. Tell the user "
+        "you're waiting and end your response, or continue unrelated work until notified.",
+        '<task-notification>\n<status>completed</status>\n<summary>Agent "Look" finished</summary>\n'
+        "<result>Done.</result>\n</task-notification>",
+    ],
+)
+def test_what_hosts_say_about_subagents_is_clean(text):
+    assert screen(text).tier == "clean"
