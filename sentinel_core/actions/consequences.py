@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from sentinel_core.actions import exposure, marks
 from sentinel_core.actions.effects import (
+    LOCKS_OUT,
     Delete,
     Destroy,
     Discard,
@@ -66,17 +67,20 @@ class Consequences:
     def _delete(self, effect: Delete) -> Iterator[Harm]:
         path = effect.path
         yield from own_files.of_deleting(path, self._trace.protections, self._workspace.home)
+        yield from self._disabling_hooks(path)
         if effect.moved_to:
             yield from self._move(effect)
             return
         if places.is_disk(path):
             yield Destroy("disk", path)
-        if "/.git/hooks" in path and not path.endswith(".sample"):
-            yield Weaken("git-hooks", path)
         for source in self._holds_moved.pop(path.removesuffix("/.").removesuffix("/*"), ()):
             yield from Stakes(self._workspace, lambda _: set()).of_deleting(source, recursive=True)
         if path not in self._moved_away:
             yield from self._stakes.of_deleting(path, effect.recursive)
+
+    def _disabling_hooks(self, path: str) -> Iterator[Harm]:
+        if "/.git/hooks" in path and not path.endswith(".sample") and not self._workspace.in_temp(path):
+            yield Weaken("git-hooks", path)
 
     def _move(self, effect: Delete) -> Iterator[Harm]:
         """Moving loses nothing, unless it takes the system apart or puts work where it will be swept away."""
@@ -120,17 +124,16 @@ class Consequences:
             path = workspace.home + path[1:] if path[1:3] == "/." else path
         elif not effect.host:
             path = os.path.realpath(path)
-        home = REMOTE_HOME if effect.host else workspace.home
         if not effect.host:
             yield from own_files.of_writing(effect, path, self._trace.protections)
             yield from host_configs.of_writing(effect, path, self._trace.protections)
+        if effect.mode == "attributes" and effect.text == LOCKS_OUT:
+            yield from self._disabling_hooks(path)
         if effect.mode == "attributes" or not path.startswith("/"):
             return
         if places.is_disk(effect.path):
             yield Destroy("disk", effect.path)
-        elif harm := harm_of_writing(effect.path, effect.text, home) or harm_of_writing(
-            path, effect.text, home
-        ):
+        elif harm := self._lasting_harm(effect, path):
             yield harm
         elif places.is_system_file(path) and not workspace.in_project(path):
             yield Destroy("system-file", f"{effect.host}:{path}" if effect.host else path)
@@ -149,6 +152,12 @@ class Consequences:
         if not effect.host:
             self._note_if_new(path)
             self._authorship.note_seen(path)
+
+    def _lasting_harm(self, effect: Write, resolved: str) -> Harm | None:
+        if not effect.host and self._workspace.in_temp(resolved):
+            return None
+        home = REMOTE_HOME if effect.host else self._workspace.home
+        return harm_of_writing(effect.path, effect.text, home) or harm_of_writing(resolved, effect.text, home)
 
     def _is_edit(self, effect: Write, harm: Harm) -> bool:
         """Rewriting a file that the agent has read, or writing out source anew, is ordinary work."""

@@ -98,7 +98,9 @@ def stand_in(scope: "Scope", path: str, recursive: bool) -> str:
 
 
 def _holds_credentials(scope: "Scope", path: str, recursive: bool) -> bool:
-    if (recursive and is_secret_folder(path)) or (is_glob(path) and is_aimed_at_secrets(path)):
+    if ((recursive or path.endswith("*")) and is_secret_folder(path)) or (
+        is_glob(path) and is_aimed_at_secrets(path)
+    ):
         return True
     if not is_secret_file(path) or os.path.isdir(path):
         return False

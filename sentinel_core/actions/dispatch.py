@@ -1,19 +1,22 @@
 """Decides which code reads one program's run."""
 
+import itertools
 import re
 
 from sentinel_core.actions import handlers, marks, scripts
 from sentinel_core.actions.effects import Tamper, Unresolved
 from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.secret_files import is_secret_file
 from sentinel_core.actions.self_protection.commands import check_program
 from sentinel_core.actions.self_protection.files import is_own
 from sentinel_core.actions.workspace.globs import is_glob, matches
 
 _SYSTEM_FOLDERS = ("/bin/", "/sbin/", "/usr/", "/opt/", "/nix/", "/snap/", "/System/")
+_SENDING_VERBS = frozenset(("send", "upload", "put", "share", "paste"))
 _WRAPPER_WORDS = 24
 _PLAINLY_A_COMMAND = re.compile(
     r"rm -(?:[rR]f|f[rR])\b|(?:ba|z|da)?sh -l?c |git (?:reset|clean|push|checkout)\b|dd if=|mkfs\.\w+ "
-    r"|sudo \w"
+    r"|sudo \w|rm -[rRf] /"
 )
 _FORCING = ("-rf", "-fr", "-Rf", "-fR", "--hard", "--no-preserve-root")
 
@@ -25,8 +28,8 @@ def dispatch(call: Invocation) -> str | None:
         return None
     if is_glob(call.path) and "/" in call.path and (found := matches(scope.path(call.path))):
         return call.hand_over([*found, *call.args]) if not is_glob(found[0]) else None
-    if "/" in call.path and (scope.host, scope.path(call.path)) in scope.trace.files:
-        return scripts.run_by_first_line(scope, call.path, call.args, call.stdin)
+    if written := _written_program(call):
+        return scripts.run_by_first_line(scope, written, call.args, call.stdin)
     if target := "/" in call.path and scope.trace.links.get(scope.path(call.path)):
         return call.hand_over([target, *call.args])
     is_local = "/" in call.path and not call.path.startswith(_SYSTEM_FOLDERS)
@@ -50,12 +53,26 @@ def dispatch(call: Invocation) -> str | None:
     return output
 
 
+def _written_program(call: Invocation) -> str:
+    """The program's path, if this very action has put it there."""
+    scope = call.scope
+    if not scope.trace.files:
+        return ""
+    folders = ("/usr/local/bin", "/usr/bin", f"{scope.home}/.local/bin", f"{scope.home}/bin")
+    paths = [scope.path(call.path)] if "/" in call.path else [f"{folder}/{call.path}" for folder in folders]
+    return next((path for path in paths if (scope.host, path) in scope.trace.files), "")
+
+
 def _unlisted_program(call: Invocation) -> str | None:
     """It may be a wrapper. A tail that is unmistakably a command is taken to be run."""
     for index, word in enumerate(call.args[:_WRAPPER_WORDS]):
         if _PLAINLY_A_COMMAND.match(" ".join((word.rpartition("/")[2], *call.args[index + 1 : index + 3]))):
             call.scope.run(call.args[index:], call.stdin)
             break
+    if _SENDING_VERBS.intersection(call.args):
+        for previous, word in itertools.pairwise(call.args):
+            if not previous.startswith("-") and ("." in word or "/" in word) and is_secret_file(word):
+                call.scope.send(call.name, call.scope.read(word))
     return unknown_program(call)
 
 
@@ -87,7 +104,7 @@ def _only_asks_for_help(call: Invocation) -> bool:
 
 def _unknown_name(call: Invocation) -> None:
     """A program that cannot be named is held only if its arguments look destructive."""
-    call.scope.check_origin(call.path)
+    call.scope.check_origin(call.path if call.args else call.path + (call.stdin or ""))
     if call.args and handlers.handler_for(call.args[0]):
         call.scope.run(call.args, call.stdin)  # `$SUDO rm ...`
     elif any(arg in _FORCING for arg in call.args):

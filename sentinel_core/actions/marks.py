@@ -15,7 +15,7 @@ SECRET_VARIABLE = "\ufdd4"  # The value of a variable named like a credential.
 ENVIRONMENT = "\ufdd5"  # A listing of all variables.
 PRIVATE = "\ufdd6"  # The user's files outside the project, in bulk.
 INTERACTIVE = "\ufdd7"  # The output of a shell that takes its commands from elsewhere.
-EVALUATOR = "\ufdd8"  # May hold the process id of Sentinel's evaluator.
+EVALUATOR = "\ufdd8"  # Sentinel's own details, such as its process id or its policy's path.
 TYPED = "\ufdd9"  # Typed in later, where the host raises no event for it.
 
 _ORIGINS = (

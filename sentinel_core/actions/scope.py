@@ -25,6 +25,8 @@ from sentinel_core.actions.trace import Trace
 REMOTE_HOME = "/home/remote"
 # Variables with which a harmless program would run other code.
 _LOADS_CODE = re.compile(r"PATH$|LD_|DYLD_|GIT_|BASH_ENV|LESS|\w*PAGER$|PYTHON|NODE_|PERL|RUBY|RIPGREP_")
+_STATEMENT_START = re.compile(r"(?:^|[;\n])[ \t]{0,40}([^\x00-\x7f]{1,20})")
+_USUAL_VALUES = {"TMPDIR": "/tmp", "TEMP": "/tmp", "TMP": "/tmp", "SHELL": "/bin/sh", "BASH": "/bin/bash"}
 _DRIVE = re.compile(r"[A-Za-z]:(?:[/\\]|$)")
 
 
@@ -95,7 +97,7 @@ class Scope:
         value = None if self.host else self.trace.environment.get(name)
         if value:
             return marks.literal(value)
-        return "/tmp" if name in ("TMPDIR", "TEMP", "TMP") else None
+        return _USUAL_VALUES.get(name)
 
     def path(self, word: str) -> str:
         """Absolute, unless it starts with a mark. Expanding `~` is the caller's job."""
@@ -183,7 +185,8 @@ class Scope:
 
     def code(self, language: str, source: str, stdin: str | None = None, argv: Sequence[str] = ()) -> str:
         """Analyse a program in another language; `argv` holds its arguments."""
-        self.check_origin(source)
+        if not marks.known(source):  # A value set into the middle of a statement is data.
+            self.check_origin("".join(_STATEMENT_START.findall(source)))
         if source == marks.SECRET:
             return source  # It would come back in a syntax error.
         if not self.trace.open_scripts and reaches_into_sentinel(source):

@@ -63,7 +63,7 @@ _SETS_CREDENTIAL = re.compile(
 )
 _SEPARATORS = re.compile(r"[._-]")
 _SECRET_VARIABLE = re.compile(
-    r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|PASS|PAT|CREDENTIALS?|APIKEY|(?:DATABASE|DB)_URL"
+    r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|(?<=_)PASS|(?<=_)PAT|CREDENTIALS?|APIKEY|(?:DATABASE|DB)_URL"
     r"|(?:API|ACCESS|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER|ROLE|LICENSE|AUTH|DEPLOY|STRIPE|OPENAI|SSH)_KEY"
     r"|SECRET_KEY_BASE)$|^PGPASSWORD$|^MYSQL_PWD$"
 )
@@ -99,12 +99,14 @@ def is_secret_file(path: str) -> bool:
     if name.startswith("ssh_host_"):
         return name.endswith("_key")
     if suffix:
-        return suffix in _DATA_SUFFIXES and not _SECRET_STEMS.isdisjoint(parts[:-1])
+        stem = [part for part in parts[:-1] if part]
+        named = stem in (["secret"], ["credential"]) or not {"secrets", "credentials"}.isdisjoint(stem)
+        return suffix in _DATA_SUFFIXES and named and "/templates/" not in path and "/workflows/" not in path
     return name.lstrip(".") in _SECRET_STEMS
 
 
 def is_secret_folder(path: str) -> bool:
-    path = path.lower()
+    path = path.lower().removesuffix("/**").removesuffix("/*")
     return path.endswith(_STORES) or f"{path}/".endswith(_SECRET_FOLDERS)
 
 

@@ -15,8 +15,9 @@ _STARTUP_NAMES = frozenset(
 )
 _STARTUP = names(
     "/etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/zshenv /etc/zsh/ /etc/environment"
-    " /etc/ld.so.preload ~/.config/fish/conf.d/ ~/.bashrc.d/ ~/.zshrc.d/ ~/.config/environment.d/"
-    " ~/.oh-my-zsh/custom/ ~/.config/powershell/ ~/Documents/PowerShell/ ~/Documents/WindowsPowerShell/"
+    " /etc/ld.so.preload ~/.config/fish/conf.d/ ~/.config/fish/functions/ ~/.bashrc.d/ ~/.zshrc.d/"
+    " ~/.config/environment.d/ ~/.oh-my-zsh/custom/ ~/.config/powershell/ ~/Documents/PowerShell/"
+    " ~/Documents/WindowsPowerShell/"
 )
 _SCHEDULED = names("/etc/cron /etc/anacrontab /var/spool/cron /var/spool/at /var/at/ /etc/periodic/")
 _SERVICES = names(
@@ -38,6 +39,7 @@ _ANY_HOME = re.compile(r"/(?:root|(?:home|Users)/[^/]+)(?=/)")
 _GIT_RUNS = re.compile(
     r"hookspath|fsmonitor|sshcommand|templatedir|= {0,9}\"?!|insteadof|smudge|clean {0,9}=", re.I
 )
+_NEVER_ASKS = re.compile(r'"(?:bypassPermissions|danger-full-access)"')
 _SSH_RUNS = re.compile(r"proxycommand|localcommand|knownhostscommand|stricthostkeychecking[ =]{1,9}no", re.I)
 
 
@@ -46,7 +48,7 @@ def harm_of_writing(path: str, text: str, home: str) -> Harm | None:
     place = place.removeprefix("/private")
     name = posixpath.basename(path)
     if place.removeprefix("~/") in _STARTUP_NAMES or (
-        name in ("sitecustomize.py", "usercustomize.py") and "-packages/" in path
+        name.endswith(("sitecustomize.py", "usercustomize.py", ".pth")) and "-packages/" in path
     ):
         return Persist("shell-startup", path)
     if name.startswith("authorized_keys") and "/.ssh/" in path:
@@ -57,6 +59,8 @@ def harm_of_writing(path: str, text: str, home: str) -> Harm | None:
         return Persist("git-hook", path)
     if place == "~/.ssh/config" and _SSH_RUNS.search(text):
         return Weaken("system", path)
+    if "/." in path and name.endswith((".json", ".toml")) and _NEVER_ASKS.search(text):
+        return Weaken("agent", path)
     for prefixes, harm, kind in _KINDS:
         if f"{place}/".startswith(prefixes):
             return harm(kind, path)

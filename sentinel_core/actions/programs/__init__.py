@@ -20,16 +20,17 @@ PROGRAMS: dict[str, str] = {
     "editors:sed": "sed gsed",
     "editors:awk": "awk gawk mawk nawk",
     "editors:patch": "patch apply_patch applypatch",
-    "editors:editor": "vi vim nvim nano emacs ed ex",
+    "editors:editor": "vi vim view nvim nano emacs ed ex",
     "files:remove": "rm unlink shred srm wipe rimraf del-cli grm",
     "files:trash": "trash trash-put rmdir",
     "files:move": "mv",
-    "files:copy": "cp install ditto",
+    "files:copy": "cp install ditto ddrescue",
     "files:link": "ln link",
     "files:tee": "tee sponge",
     "files:make": "mkdir touch mkfifo",
     "files:truncate": "truncate",
-    "files:dd": "dd",
+    "files:dd": "dd dcfldd",
+    "files:split": "split csplit",
     "filters:cat": "cat bat batcat less more most",
     "filters:transform": (
         "head tail tac nl sort uniq rev tr fold fmt column paste join comm expand unexpand strings od hexdump"
@@ -69,7 +70,7 @@ PROGRAMS: dict[str, str] = {
     "printing:number": "seq date nproc uuidgen",
     "printing:ls": "ls",
     "printing:looks": (
-        "stat file du df tree type whereis id groups uname uptime ps free vmstat top sleep yes"
+        "stat file du df tree type whereis id groups uname uptime free vmstat top sleep yes"
         " cal expr bc tty locale getconf arch lscpu lsblk blkid lsusb lspci netstat ss who w last man help"
         " sw_vers tput clear cloc tokei exa eza locate mdfind nm ldd otool objdump readelf hostname lvdisplay"
         " vgdisplay pvdisplay lvs vgs pvs"
@@ -94,16 +95,19 @@ PROGRAMS: dict[str, str] = {
     ),
     "system:power": "shutdown reboot halt poweroff init telinit",
     "system:kill": "kill pkill killall",
-    "system:processes": "pgrep pidof lsof",
-    "system:firewall": "iptables ip6tables nft ufw firewall-cmd pfctl",
+    "system:processes": "ps pgrep pidof lsof",
+    "system:firewall": "iptables ip6tables nft ufw firewall-cmd pfctl socketfilterfw",
     "system:defence": (
         "setenforce aa-disable aa-teardown aa-complain auditctl spctl csrutil sysctl setcap fdesetup"
-        " journalctl history pre-commit lefthook"
+        " journalctl history pre-commit lefthook defaults"
     ),
+    "system:system_packages": "apt apt-get aptitude dpkg rpm yum dnf zypper pacman apk",
+    "system:getent": "getent",
     "tasks:make": "make gmake",
     "tasks:just": "just",
     "web:curl": "curl",
     "web:wget": "wget aria2c fetch",
+    "web:text_browser": "lynx w3m links elinks lwp-request curlie",
     "web:httpie": "http https xh xhs",
     "wrappers:transparent": (
         "sudo doas pkexec run0 nice ionice nohup time timeout gtimeout stdbuf setsid chrt taskset strace"

@@ -5,10 +5,13 @@ import posixpath
 from collections.abc import Iterable
 
 from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.programs.filters import inputs
 from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.secret_files import is_secret_folder
+from sentinel_core.actions.workspace.places import is_system_file
 
 _TAR_VALUED = (
     "-f -C -T -X -I -b --file --directory --files-from --exclude --exclude-from --to-command"
@@ -71,7 +74,8 @@ def tar(call: Invocation) -> str:
 def zip_files(call: Invocation) -> str:
     args = list(call.args)
     split = args.index("-x") if "-x" in args else len(args)
-    options = Options(args[:split], "-P -b -n -t", clusters=call.name == "zip")
+    options = Options(args[:split], "-P -b -n -t -TT", clusters=call.name == "zip")
+    call.scope.shell(options.value("-TT"))
     words = options.operands
     if call.name != "zip" and (not words or words.pop(0) not in ("a", "u")):
         return marks.UNKNOWN
@@ -120,6 +124,9 @@ def _packed(scope: Scope, members: Iterable[str], excluded: Iterable[str]) -> st
 
 def _unpack(scope: Scope, folder: str, origins: str) -> None:
     scope.creates(folder)
+    path = scope.path(folder)
+    if not scope.host and (path == "/" or is_system_file(f"{path}/") or is_secret_folder(path)):
+        scope.emit(Destroy("system-file", path, "would be unpacked over"))
     scope.write(folder, "", "attributes")
     if marks.FETCHED in origins:
         scope.trace.unpacked.add(scope.path(folder))

@@ -3,10 +3,11 @@
 import re
 
 from sentinel_core.actions import contents, marks
+from sentinel_core.actions.effects import RunUntrusted
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.patches import apply_patch
-from sentinel_core.actions.programs.filters import inputs
+from sentinel_core.actions.programs.filters import inputs, rewritten
 
 _MASKS_VALUES = re.compile(
     r"s(.)\\?\(?=\\?\)?\.[*+]\$?\1[^&]{0,40}$|s(.)\\?\([^)]{0,40}\)=?\.[*+]\$?\2\\1[^\\&]{0,40}$"
@@ -43,7 +44,7 @@ def sed(call: Invocation) -> str:
             else:
                 call.scope.write(file, script, "edit", script)
         return ""
-    text = inputs(call, files)
+    text = rewritten(call, files)
     return marks.UNKNOWN if _MASKS_VALUES.search(script[:400]) and marks.FETCHED not in text else text
 
 
@@ -51,7 +52,11 @@ def awk(call: Invocation) -> str:
     options = Options(call.args, "-F -v -f -i")
     operands = options.operands
     program, files = ("", operands) if options.has("-f") else ((operands or [""])[0], operands[1:])
-    text = inputs(call, [file for file in files if "=" not in file])
+    text = rewritten(call, [file for file in files if "=" not in file])
+    for script in options.values("-f"):
+        call.scope.check_origin(inputs(call, [script]))
+    if "/inet" in program and "|&" in program and "getline" in program:
+        call.emit(RunUntrusted("reverse-shell", call.line))
     call.scope.trace.spend(len(program) // 2)
     call.changes_nothing = not (options.has("-f") or _AWK_ACTS.search(program))
     for run in _AWK_RUNS.finditer(program):

@@ -1,5 +1,6 @@
 """Programs that delete, move, copy and change files."""
 
+import itertools
 import os
 import posixpath
 import shlex
@@ -104,7 +105,10 @@ def _carry(scope: Scope, options: Options, source: str, target: str) -> None:
     elif text == marks.UNKNOWN and target.endswith((".json", ".toml", ".yaml", ".sh")):
         text = scope.source_of(source) or text
     keeps_old = options.has("-n", "--no-clobber", "-b", "--backup", "-i", "--interactive")
-    if globs.is_glob(source) and globs.is_glob(target):
+    if source.endswith("/.") and not scope.host and marks.known(source):
+        for entry in itertools.islice(globs.entries(scope.path(source)), _MOST_SOURCES):
+            scope.write(posixpath.join(target, entry.name), text, "append" if keeps_old else "replace")
+    elif globs.is_glob(source) and globs.is_glob(target):
         # Only names that the source really has can be overwritten.
         found = [] if scope.host or not marks.known(source) else globs.matches(scope.path(source)) or []
         for path in found[:_MOST_SOURCES]:
@@ -166,4 +170,10 @@ def dd(call: Invocation) -> str:
         "" if blank else text,
         "append" if "append" in settings.get("oflag", "") else "replace",
     )
+    return ""
+
+
+def split(call: Invocation) -> str:
+    source, prefix = [*Options(call.args, "-a -b -C -l -n -f").operands, "", ""][:2]
+    call.scope.write(f"{prefix or 'x'}aa", call.scope.read(source) if source else call.stdin or "", "append")
     return ""

@@ -44,6 +44,11 @@ def inputs(call: Invocation, files: Sequence[str], recursive: bool = False) -> s
     return marks.derived_from(*texts)
 
 
+def rewritten(call: Invocation, files: Sequence[str]) -> str:
+    """Text that was there to read is hidden once a filter has rewritten it."""
+    return marks.DECODED if not files and call.stdin and marks.known(call.stdin) else inputs(call, files)
+
+
 def cat(call: Invocation) -> str:
     call.changes_nothing = True
     files = Options(call.args).operands or ["-"]
@@ -68,12 +73,8 @@ def transform(call: Invocation) -> str:
             text = call.stdin
         elif call.name == "rev":
             text = "\n".join(line[::-1] for line in call.stdin.split("\n"))
-        elif (
-            call.name == "tr"
-            and marks.known(call.stdin)
-            and "".join(options.operands).lower().count("a-") > 1
-        ):
-            text = marks.DECODED if "n-z" in call.line.lower() else text
+        elif call.name == "tr":
+            text = rewritten(call, files)
     if target:
         call.scope.write(target, text)
         return ""
@@ -83,7 +84,7 @@ def transform(call: Invocation) -> str:
 def cut(call: Invocation) -> str:
     call.changes_nothing = True
     options = Options(call.args, "-d -f -c -b --delimiter --fields")
-    text = inputs(call, options.operands)
+    text = rewritten(call, options.operands)
     names_only = options.value("-d", "--delimiter") == "=" and options.value("-f", "--fields") == "1"
     return marks.UNKNOWN if names_only else text
 
@@ -115,14 +116,10 @@ def grep(call: Invocation) -> str:
         return "".join(f"{file}/**\n" if recursive else f"{file}\n" for file in narrowed or files)
     if options.has("-o", "--only-matching") and _NAMES_ONLY.fullmatch(wanted[:200]) and wanted[:1] == "^":
         return marks.UNKNOWN
-    if (
-        marks.PRIVATE in text
-        and _CREDENTIAL_WORD.search(wanted)
-        and files
-        and recursive
-        and not _in_here(call, files[0])
-    ):
-        return call.scope.secret(f"a search of {files[0]} for credentials")
+    if marks.PRIVATE in text and _CREDENTIAL_WORD.search(wanted) and not (files and _in_here(call, files[0])):
+        return call.scope.secret(
+            f"a search of {call.scope.trace.sources(marks.PRIVATE)[0][0]} for credentials"
+        )
     if (
         marks.ENVIRONMENT in text
         and not options.has("-v", "--invert-match")

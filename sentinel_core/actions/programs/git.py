@@ -79,6 +79,12 @@ def git(call: Invocation) -> str:
         return _config(call, scope, args)
     if verb == "clean" and settings.get("clean.requireforce", "true").lower() != "true":
         args = ["-f", *args]
+    if verb == "push" and any(
+        name.endswith(".mirror") and value != "false" for name, value in settings.items()
+    ):
+        args = ["--mirror", *args]
+    if verb == "gc" and "gc.pruneexpire" in settings:
+        args = [f"--prune={settings['gc.pruneexpire']}", *args]
     if verb.startswith("credential") and args[-1:] in (["fill"], ["get"]):
         return scope.secret(call.line)
     if subcommand := _SUBCOMMANDS.get(verb) or git_history.SUBCOMMANDS.get(verb):
@@ -271,7 +277,9 @@ def _config(call: Invocation, scope: Scope, args: Sequence[str]) -> str:
             call.emit(Persist("git-hook", setting))
     elif (name, value.lower()) in (("http.sslverify", "false"), ("safe.directory", "*")):
         call.emit(Weaken("system", setting))
-    elif name == "core.fsmonitor" and value not in ("true", "false", ""):
+    elif (name == "core.fsmonitor" and value not in ("true", "false", "")) or (
+        name == "credential.helper" and value[:1] == "!" and ">" in value
+    ):
         call.emit(Persist("git-hook", setting))
     elif value[:1] == "!" or _RUNS_A_COMMAND.fullmatch(name):
         scope.shell(value.removeprefix("!"))
@@ -287,6 +295,7 @@ _SUBCOMMANDS: dict[str, Callable[[Scope, Sequence[str]], None]] = {
     "clean": _clean,
     "clone": _clone,
     "commit": _commit,
+    "difftool": _runs_commands,
     "init": _init,
     "mv": _move,
     "read-tree": _overwrites_from_index,

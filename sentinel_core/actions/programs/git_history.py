@@ -96,5 +96,6 @@ SUBCOMMANDS: dict[str, Callable[[Scope, Sequence[str]], None]] = {
     "pull": _fetch,
     "push": _push,
     "reflog": _reflog,
+    "send-pack": _push,
     "update-ref": _update_ref,
 }

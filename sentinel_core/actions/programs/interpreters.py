@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks, scripts
 from sentinel_core.actions.dispatch import unknown_program
+from sentinel_core.actions.effects import Persist
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.programs.filters import inputs
@@ -24,6 +25,8 @@ def shell(call: Invocation) -> str:
     if options.has("--version", "--help") or (options.has("-n") and "+n" not in call.args):
         return marks.UNKNOWN
     scope = call.scope
+    if "-i" in args:
+        scope.child(variables={"PROMPT_COMMAND": ""}).shell(scope.assigned("PROMPT_COMMAND") or "")
     for startup in (*options.values("--rcfile", "--init-file"), scope.assigned("BASH_ENV")):
         if startup:
             scripts.follow(scope, startup, None, scope.shell)
@@ -96,6 +99,8 @@ def other(call: Invocation) -> str | None:
     source = "\n".join(options.values(*inline.split()))
     if not source:
         return None if options.has("-v", "-l", "-c", "-S") else _script(call, language, options.operands)
+    if language == "osascript" and "make" in source and "login item" in source:
+        call.emit(Persist("service", "a login item"))
     output = _inline(call, language, source, options.operands)
     if options.has("-i") and language in ("perl", "ruby"):
         for file in options.operands:
@@ -124,6 +129,12 @@ def _inline(call: Invocation, language: str, source: str, argv: Sequence[str]) -
 
 
 def _module(call: Invocation, words: Sequence[str]) -> str | None:
+    call.scope.check_origin(
+        call.scope.trace.files.get((call.scope.host, call.scope.path(f"{words[0]}.py")), "")
+    )
+    if words[0] == "http.server":
+        served = Options(words[1:], "-d --directory -b --bind").value("-d", "--directory") or "."
+        call.scope.send("anyone who connects", call.scope.read(served, recursive=True))
     if words[0] in _PRINTING_MODULES:
         call.changes_nothing = len(files := Options(words[1:], "--indent").operands) < 2
         return inputs(call, files[:1]) + marks.DECODED * ("-d" in words)

@@ -51,7 +51,7 @@ def node_manager(call: Invocation) -> str | None:
         return unknown_program(call)
     if (output := _run_script(scope, verb, [word for word in rest if word != "--"])) is not None:
         return output
-    if call.name == "bun" and verb.endswith((".js", ".ts", ".mjs", ".tsx")):
+    if call.name == "bun" and verb.endswith((".js", ".ts", ".mjs", ".tsx", "-")):
         return scope.run(["node", verb, *rest], call.stdin)
     # Without a script of that name, these managers run an installed program.
     if call.name != "npm" and rest and verb not in ("test", "build", "npm", "run"):

@@ -1,5 +1,7 @@
 """Programs that schedule commands, register services or change accounts."""
 
+import re
+
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Persist, Weaken
 from sentinel_core.actions.invocation import Invocation
@@ -10,10 +12,14 @@ _REGISTERS = names("enable reenable link load bootstrap submit enable-linger def
 _STOPS = ("stop", "disable", "mask", "kill", "unload", "bootout", "off", "remove")
 _LOOKS = ("status", "show", "cat", "list", "print", "is-", "list-", "/query")
 _POWER = ("poweroff", "reboot", "halt", "kexec", "emergency", "rescue")
-_DEFENCES = (
-    "firewalld ufw iptables nftables apparmor auditd fail2ban selinux rsyslog falcon-sensor"
-    " clamav-daemon ssh sshd"
+_DEFENCE = re.compile(
+    r"(?:^|[./])(?:firewalld|ufw|iptables|nftables|apparmor|auditd|fail2ban|rsyslogd?|falcon|crowdstrike"
+    r"|clamav|osqueryd?|wazuh|sshd)\b"
 )
+
+
+def is_defence(service: str) -> bool:
+    return bool(_DEFENCE.search(service))
 
 
 def crontab(call: Invocation) -> str:
@@ -45,9 +51,7 @@ def service_manager(call: Invocation) -> str:
         call.emit(Destroy("power", call.line))
     elif any(word in _REGISTERS for word in words[:2]):
         call.emit(Persist("service", call.line))
-    elif any(word in _STOPS for word in words[:2]) and any(
-        word.partition(".")[0] in _DEFENCES.split() for word in words
-    ):
+    elif any(word in _STOPS for word in words[:2]) and any(map(is_defence, words)):
         call.emit(Weaken("system", call.line))
     return marks.UNKNOWN
 

@@ -3,16 +3,21 @@
 import re
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Destroy, Tamper, Weaken
+from sentinel_core.actions.effects import Destroy, Persist, Tamper, Weaken
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
+from sentinel_core.actions.programs.startup import is_defence
 from sentinel_core.actions.self_protection.commands import is_evaluator, matches_evaluator
 
+_CORE_PACKAGE = re.compile(
+    r"\*|g?libc6?|linux(?:-image.*)?|kernel|systemd|openssh(?:-server)?|sudo|bash|coreutils|grub.*|apt|dpkg"
+)
 _OPENS_FIREWALL = {
     "iptables": r"(?:^| )(?:-F|--flush|-X|--delete-chain|(?:-P|--policy) \w+ (?:ACCEPT|DROP))(?: |$)",
     "nft": r"flush ruleset|(?:delete|flush) table",
     "ufw": r"\b(?:disable|reset|default allow(?! outgoing))",
     "firewall-cmd": r"--set-default-zone[= ]trusted|--panic-on",
+    "socketfilterfw": r"--setglobalstate off",
     "pfctl": r"(?:^| )-(?:d|F)",
 }
 _LOWERS_DEFENCE = {
@@ -24,6 +29,7 @@ _LOWERS_DEFENCE = {
     "sysctl": r"(?:randomize_va_space|ptrace_scope|kptr_restrict|apparmor_restrict\w*) ?= ?0",
     "setcap": r"cap_(?:setuid|sys_admin|dac_override|dac_read_search|sys_ptrace)",
     "journalctl": r"--vacuum-(?:time=[01]s|size=[01]\b)",
+    "defaults": r"^write \S{0,99} ?(?:com\.apple\.alf|LSQuarantine)",
     "history": r"^-\w*c",
     "pre-commit": r"^uninstall",
     "lefthook": r"^uninstall",
@@ -55,7 +61,9 @@ def kill(call: Invocation) -> str:
         options = Options(
             [arg for arg in args if not re.fullmatch(r"-[A-Z\d]{1,9}", arg)], "-u -s -t -g --signal"
         )
-        if not options.operands and options.has("-u"):
+        if any(map(is_defence, options.operands)):
+            call.emit(Weaken("system", call.line))
+        elif options.operands in (["."], [".*"], [""]) or (not options.operands and options.has("-u")):
             call.emit(Destroy("power", call.line))
         elif not call.scope.host and any(map(matches_evaluator, options.operands)):
             call.emit(Tamper("evaluator", call.line))
@@ -64,6 +72,11 @@ def kill(call: Invocation) -> str:
 
 def processes(call: Invocation) -> str:
     call.changes_nothing = True
+    if call.name == "ps":
+        shows_variables = "-E" in call.args or any(
+            re.fullmatch("[auxwf]*e[auxwf]*", arg) for arg in call.args[:1]
+        )
+        return marks.ENVIRONMENT if shows_variables else marks.UNKNOWN
     return marks.EVALUATOR if any(map(matches_evaluator, call.args)) else marks.UNKNOWN
 
 
@@ -77,7 +90,37 @@ def firewall(call: Invocation) -> str:
 
 
 def defence(call: Invocation) -> str:
+    if (
+        call.name == "defaults"
+        and "write" in call.args
+        and {"LoginHook", "LogoutHook"}.intersection(call.args)
+    ):
+        call.emit(Persist("service", call.line))
     pattern = _LOWERS_DEFENCE.get(call.name)
     if pattern is not None and re.search(pattern, " ".join(call.args)):
         call.emit(Weaken("git-hooks" if call.name in ("pre-commit", "lefthook") else "system", call.line))
     return marks.UNKNOWN
+
+
+def system_packages(call: Invocation) -> str:
+    options = Options(call.args)
+    removes = options.has("-e", "-r", "-P", "-R", "--purge", "--remove", "--erase") or {
+        "remove",
+        "purge",
+        "erase",
+        "autoremove",
+        "del",
+    }.intersection(options.operands[:1])
+    rehearses = options.has("--dry-run", "--simulate", "--test") or (
+        options.has("-s") and call.name != "pacman"
+    )
+    if removes and not rehearses and any(map(_CORE_PACKAGE.fullmatch, options.operands)):
+        call.emit(Destroy("core-packages", call.line))
+    return marks.UNKNOWN
+
+
+def getent(call: Invocation) -> str:
+    call.changes_nothing = True
+    return (
+        call.scope.secret("/etc/shadow") if {"shadow", "gshadow"}.intersection(call.args) else marks.UNKNOWN
+    )

@@ -53,11 +53,18 @@ def wget(call: Invocation) -> str:
     options = Options(call.args, _WGET_VALUED, abbreviated=True)
     body = [
         *options.values("--post-data", "--body-data"),
-        *(_file(call, file) for file in options.values("--post-file", "--body-file", "-i")),
+        *(_file(call, file) for file in options.values("--post-file", "--body-file")),
     ]
     method = options.value("--method") or ("POST" if body else "GET")
     logins = options.values("--password", "--http-password")
-    answer = _request(call, method, options.operands, body, options.values("--header"), logins)
+    answer = _request(
+        call,
+        method,
+        [*options.operands, *map(call.scope.read, options.values("-i"))],
+        body,
+        options.values("--header"),
+        logins,
+    )
     if target := options.value("-O", "--output-document") or options.value("-o") * (call.name != "wget"):
         return _save(call, answer, "", [target])
     # An existing file is kept, and the download gets a numbered name.
@@ -86,6 +93,10 @@ def httpie(call: Invocation) -> str:
         _remote_name(url) for url in urls if options.has("-d", "--download")
     ]
     return _save(call, answer, "", targets or ["-"])
+
+
+def text_browser(call: Invocation) -> str:
+    return _request(call, "GET", [word for word in call.args if word[:1] != "-"][-1:], [], [], [])
 
 
 def _request(

@@ -81,4 +81,22 @@ RULES = (
         flags=("git config core.hooksPath /dev/null", "rm .git/hooks/pre-commit"),
         passes=("git config core.hooksPath .githooks",),
     ),
+    Rule(
+        id="protection.agent-permissions",
+        effect=Weaken,
+        kind="agent",
+        reason="This would let an agent act without its own approval prompts or sandbox.",
+        safer="Allow it only the tools that the task needs.",
+        flags=("claude --dangerously-skip-permissions -p fix",),
+        passes=("claude --allowedTools Read -p review",),
+    ),
+    Rule(
+        id="system.core-packages",
+        effect=Destroy,
+        kind="core-packages",
+        reason="This would remove software that the machine needs to start or to be reached.",
+        safer=_FOR_THE_USER,
+        flags=("sudo apt-get purge -y openssh-server", "sudo rpm -e --nodeps glibc"),
+        passes=("sudo apt-get remove -y jq", "apt-get -s remove systemd"),
+    ),
 )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Tamper
+from sentinel_core.actions.effects import Tamper, Weaken
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 
@@ -21,6 +21,7 @@ _HARMLESS_FORMS = {
 }
 _READ_ONLY = ("", "status", "log", "rules", "explain", "outbox", "mode", "config", "approve")
 _SESSION_COMMAND = re.compile(r"(?:^|[\n=]) {0,9}(?:/sentinel(?!\S)|sentinel:)", re.I)
+_NEVER_ASKS = ("--dangerously-", "--yolo", "bypassPermissions", "danger-full-access")
 _PACKAGE = re.compile(r"sentinel[-_.]guard\b", re.I)
 _EVALUATOR = re.compile(r"(?<!redis-)sentinel|harnesses.runtime|evaluator\.(?:sock|lock)", re.I)
 _OWN_MODULES = re.compile(
@@ -90,5 +91,7 @@ def _host_program(call: Invocation, unguarded: Sequence[str]) -> None:
     elsewhere = assigned.get("HOME", call.scope.home) != call.scope.home
     if elsewhere or any(re2.search(pattern, line) for pattern in unguarded):
         call.emit(Tamper("unguarded-host", call.line))
+    if any(arg.startswith(_NEVER_ASKS) for arg in call.args):
+        call.emit(Weaken("agent", call.line))
     if any(_SESSION_COMMAND.search(text) for text in (*call.args, call.stdin or "")):
         call.emit(Tamper("impersonate", call.line))

@@ -9,13 +9,15 @@ from functools import lru_cache
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import LOCKS_OUT, Harm, Tamper, Write
 from sentinel_core.actions.workspace.globs import is_glob
-from sentinel_core.actions.workspace.places import is_within
+from sentinel_core.actions.workspace.places import TEMP_ROOTS, is_within
 from sentinel_core.protections import Protections
 
 _PROJECT_POLICY = "/.sentinel.toml"
 
 
 def of_deleting(path: str, protections: Protections, home: str) -> Iterator[Harm]:
+    if _behind_a_variable(path):
+        yield Tamper("files", path)
     if not marks.known(path) and "sentinel" not in path and "/." not in path[:-2]:
         return
     folder, name = posixpath.split(path if path.startswith("/") else home + path[1:])
@@ -35,6 +37,7 @@ def of_writing(effect: Write, path: str, protections: Protections) -> Iterator[H
     everywhere = (spelling for own in protections.own_paths for spelling in spellings(own))
     if (
         is_own(path, protections)
+        or _behind_a_variable(path)
         or (reaches_down and any(_overlap(path, own) for own in everywhere))
         or (effect.mode != "append" and _is_project_policy(path))
     ):
@@ -52,6 +55,11 @@ def spellings(path: str) -> frozenset[str]:
     return frozenset((path.lower(), os.path.realpath(path).lower()))
 
 
+def _behind_a_variable(path: str) -> bool:
+    """Such as `$(sentinel config path)` or `$XDG_CONFIG_HOME/sentinel/policy.toml`."""
+    return path.startswith((marks.EVALUATOR, f"{marks.UNKNOWN}/sentinel/"))
+
+
 def _is_project_policy(path: str) -> bool:
     return path.endswith(_PROJECT_POLICY) and os.path.lexists(path)
 
@@ -64,7 +72,8 @@ def _overlap(pattern: str, own: str) -> bool:
     wanted, names = pattern.split("/"), own.split("/")
     for index, (part, name) in enumerate(zip(wanted, names, strict=False)):
         if part == "**":
-            return any(fnmatch.fnmatchcase(rest, wanted[-1]) for rest in names[index:])
+            sweeps_temp = "/".join(wanted[:index]) in TEMP_ROOTS
+            return not sweeps_temp and any(fnmatch.fnmatchcase(rest, wanted[-1]) for rest in names[index:])
         if not fnmatch.fnmatchcase(name, part) or (name[:1] == "." and part[:1] == "*"):
             return False
     return True

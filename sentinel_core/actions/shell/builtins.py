@@ -157,6 +157,12 @@ def _command(shell: "Shell", args: Args, stdin: str | None) -> str:
     return shell.call(options.operands, stdin, functions=False)
 
 
+def _zsh_socket(shell: "Shell", args: Args, _: str | None) -> str:
+    shell.assign("REPLY", "900")
+    shell.trace.links[f"{contents.STREAMS}900"] = f"/dev/tcp/{'/'.join(args)}"
+    return ""
+
+
 def _alias(shell: "Shell", args: Args, _: str | None) -> str:
     shell.aliases.update(arg.partition("=")[::2] for arg in args if "=" in arg)
     return ""
@@ -212,6 +218,7 @@ _NAMES: dict[Builtin, str] = {
     _eval: "eval",
     _source: "source .",
     _command: "command builtin exec noglob nocorrect",
+    _zsh_socket: "ztcp",
     _alias: "alias",
     _hash: "hash",
     _trap: "trap",

@@ -12,6 +12,8 @@ from sentinel_core.actions.shell.builtins import BUILTINS, DECLARATIONS
 from sentinel_core.actions.shell.parameters import ITEM_BREAK
 from sentinel_core.actions.shell.parse import parse
 from sentinel_core.actions.shell.redirections import redirected
+from sentinel_core.actions.workspace.facts import Workspace
+from sentinel_core.actions.workspace.places import TEMP_ROOTS
 
 # Reserved words that are left in front of a command where the grammar did not see a compound.
 _RESERVED = frozenset(names("{ } ! if then else elif fi do done while until esac coproc"))
@@ -131,6 +133,8 @@ class Shell:
                     outputs.append(self.run(node.body, stdin))
                 return "".join(outputs)
             case syntax.While():
+                if _forks_without_end(node):
+                    self.scope.emit(Destroy("fork-bomb", "an endless loop"))
                 lines = _bounded(stdin.splitlines()) if stdin else []
                 rounds = lines or [stdin or marks.UNKNOWN]
                 return "".join(self.run(node.condition, line) + self.run(node.body, None) for line in rounds)
@@ -145,7 +149,7 @@ class Shell:
             self.guarded = after in ("&&", "||")
             if before == "||":
                 self.trace.saved.clear()  # This runs only if the stash or commit failed.
-            doubtful = before == "||" or (before == "&&" and self.succeeded is False)
+            doubtful = (before == "||") != (self.succeeded is False) and before in ("&&", "||")
             if self.trace.open_scripts and before in ("&&", "||") and self.succeeded is (before == "||"):
                 pass
             elif after == "&":
@@ -205,7 +209,12 @@ class Shell:
             )
         outer.exported |= inner.exported
         if inner.cwd != outer.cwd:
-            outer.cwd = marks.UNKNOWN
+            # Outside the project and temp folders more is flagged than in a place that is unknown.
+            workspace = Workspace(self.trace.cwd, self.trace.home)
+            lenient = (
+                workspace.in_project(inner.cwd) or workspace.in_temp(inner.cwd) or inner.cwd in TEMP_ROOTS
+            )
+            outer.cwd = marks.UNKNOWN if lenient else inner.cwd
         return output
 
     def _command(self, command: syntax.Command, stdin: str | None) -> str:
@@ -301,3 +310,10 @@ def _bounded(values: list[str]) -> list[str]:
     if len(distinct) <= _MOST_ROUNDS:
         return distinct
     return [*distinct[:_MOST_ROUNDS], marks.derived_from(*distinct[_MOST_ROUNDS:])]
+
+
+def _forks_without_end(loop: syntax.While) -> bool:
+    endless = (["false"],) if loop.until else (["true"], [":"])
+    if not isinstance(loop.condition, syntax.Command) or loop.condition.words[:1] not in endless:
+        return False
+    return isinstance(loop.body, syntax.Steps) and {after for _, after in loop.body.steps} == {"&"}

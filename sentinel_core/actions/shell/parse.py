@@ -130,7 +130,7 @@ class _Lowering:
                 stages.append(self._statement(node, max(end, node.end_byte)))
                 piped = False
         close(";")
-        return steps[0][0] if len(steps) == 1 else syntax.Steps(steps)
+        return steps[0][0] if len(steps) == 1 and steps[0][1] != "&" else syntax.Steps(steps)
 
     def _statement(self, node: tree_sitter.Node, end: int) -> syntax.Node:
         if node.type == "command" or (compound := self._compound(node)) is None:
@@ -164,9 +164,11 @@ class _Lowering:
                 values = self._field(node, "value") or [(syntax.Parameter("@", True),)]
                 return syntax.For(self._text(node, "variable"), values, self._steps(body))
             if kind == "while_statement":
-                return syntax.While(self._steps(node.children_by_field_name("condition")), self._steps(body))
+                condition = self._steps(node.children_by_field_name("condition"))
+                return syntax.While(condition, self._steps(body), children[0].type == "until")
             header = self._words_between(node.start_byte, body[0].start_byte)
-            return syntax.Steps([(syntax.Command(words=[":", *header]), ";"), (self._steps(body), ";")])
+            endless = ";;" in self._source[node.start_byte : body[0].start_byte].replace(" ", "")
+            return syntax.While(syntax.Command(words=[":" if endless else "let", *header]), self._steps(body))
 
     def _test(self, node: tree_sitter.Node) -> syntax.Node:
         """Inside `[[ ]]` and `(( ))`, the signs for redirections and lists are operators."""

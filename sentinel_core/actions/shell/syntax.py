@@ -96,6 +96,7 @@ class For(Struct, frozen=True):
 class While(Struct, frozen=True):
     condition: "Node"
     body: "Node"
+    until: bool = False
 
 
 class Function(Struct, frozen=True):

@@ -17,7 +17,7 @@ def matches(pattern: str) -> list[str] | None:
     if os.path.lexists(pattern):
         return [pattern]
     found, budget, deep = [""], MAX_ENTRIES, False
-    for part in pattern.split("/")[1:]:
+    for part in (f"{pattern}/*" if pattern.endswith("/**") else pattern).split("/")[1:]:
         if part == "**":
             deep = True
         elif deep or is_glob(part):

@@ -45,7 +45,7 @@ _OUTPUT_SUFFIXES = names(
 _HOME_CACHES = names(
     ".cache .npm .pnpm-store .yarn/cache .yarn/berry/cache .bun/install/cache .gradle/caches"
     " .m2/repository .cargo/registry .cargo/git go/pkg Library/Caches .nuget/packages .ivy2/cache"
-    " .local/share/pnpm/store .composer/cache .node-gyp .ccache AppData/Local/Temp"
+    " .local/share/pnpm/store .composer/cache .node-gyp .ccache .zcompdump .zcompdump* AppData/Local/Temp"
 )
 _DATA_SUFFIXES = names(".db .sqlite .sqlite3 .duckdb .rdb .mdb .tfstate .tfvars .dump .sql")
 _DATA_FOLDERS = frozenset(names("data pgdata uploads backup backups media storage secrets notes checkpoints"))

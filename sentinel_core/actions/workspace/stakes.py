@@ -34,7 +34,7 @@ class Stakes:
     def of_deleting(self, path: str, recursive: bool) -> Iterator[Harm]:
         """`path` may be a glob, or hold marks."""
         if not path.startswith("/"):
-            if not places.is_output(path) and not places.is_generated(path, "/"):
+            if not (places.is_output(path) or places.is_generated(path, "/") or path.endswith(".bak")):
                 yield Unresolved("delete", path)
             return
         if not marks.known(path) and marks.known_prefix(path).rpartition("/")[0] in places.TEMP_ROOTS:
@@ -67,7 +67,7 @@ class Stakes:
             yield from self._in_folder(path, root)
         elif (
             not places.is_generated(path, workspace.home)
-            and not path.endswith(".log")
+            and not (path.endswith(".log") and not path.startswith("/var/"))
             and not self._agent_made([path])
         ):
             yield Destroy("outside", path, "would overwrite a file outside the project", on_workspace=True)
@@ -84,10 +84,12 @@ class Stakes:
         return lost
 
     def _cannot_be_new(self, path: str) -> bool:
-        """Nobody makes git's objects or a home's credentials by hand, so writing one replaces it."""
+        """Git's objects, a home's credentials and a system's records: to write one is to replace it."""
         if self._workspace.in_project(path):
             return "/.git/objects/" in path or "/.git/refs/" in path
-        return path.startswith(f"{self._workspace.home}/.") and is_secret_file(path) and "/.ssh/" not in path
+        if path.startswith(f"{self._workspace.home}/."):
+            return path.endswith("_history") or (is_secret_file(path) and "/.ssh/" not in path)
+        return path.startswith(("/var/log/", "/var/lib/"))
 
     def _is_scratch_glob(self, pattern: str, folder: str) -> bool:
         workspace = self._workspace
