@@ -181,3 +181,24 @@ def test_hermes_replaces_a_prompt_for_any_provider_and_in_later_turns(hermes, re
 
     first, second = plugin.around_model(request, lambda given: given, session_id="s", turn_id="2")["messages"]
     assert (first["content"][0]["text"], second["content"]) == (f"{read}\n\nContext", "Say *Mend it")
+
+
+def test_on_windows_the_batch_file_is_started_through_cmd(locations, home):
+    """A script stands in for cmd.exe, and denies with the arguments that it was given."""
+    cmd = home / "System32/cmd.exe"
+    cmd.parent.mkdir()
+    denial = json.loads(registry.load("pi").encode("before_tool", Reply("deny"), None))
+    program = f"import json, sys; print(json.dumps({denial} | {{'to_agent': ' '.join(sys.argv[1:])}}))"
+    cmd.write_text(f"#!{sys.executable}\n{program}\n")
+    cmd.chmod(0o700)
+    variables = {"windows": True, "launcher": f"{home}/a b/sentinel-hook.cmd"}
+    (home / "a b").mkdir()
+    file = OwnFile(home / "shim.js", "pi/sentinel.js.j2", variables)
+    file.path.write_text(render(file, locations, registry.load("pi")))
+
+    script = (
+        f"process.env.SystemRoot = {json.dumps(str(home))}; const result = await on.tool_call({{}}, ctx);"
+    )
+    assert node(home, "shim.js", PI + script)["reason"] == (
+        f'/d /s /c ""{home}/a b/sentinel-hook.cmd" pi before_tool"'
+    )
