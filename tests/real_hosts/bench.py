@@ -110,6 +110,7 @@ class Bench:
                 codec_errors="replace",
                 timeout=90,
             )
+            screen.ptyproc.delayafterterminate = 0.5  # On a busy machine a host is slow to go.
             try:
                 yield screen, model
             finally:
