@@ -48,6 +48,8 @@ def dispatch(call: Invocation) -> str | None:
         output = (handler(call) or "") + output if output else handler(call)
     elif output is None:
         output = _unlisted_program(call)
+    if call.name in ("sqlite", "sqlite3"):  # Browsers and cloud tools keep their logins in such databases.
+        output = (output or "") + "".join(scope.read(word) for word in call.args[:4] if is_secret_file(word))
     if not call.changes_nothing and not handlers.is_local_program(call.name):
         _check_operands(call)
     return output

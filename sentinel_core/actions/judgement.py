@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from sentinel_core.actions import marks, rules, user_rules
 from sentinel_core.actions.analysis import Analysis
-from sentinel_core.actions.consequences import Consequences
 from sentinel_core.actions.effects import Harm, Unresolved
 from sentinel_core.actions.trace import TooComplex
 from sentinel_core.actions.workspace.authorship import Authorship
@@ -67,6 +66,11 @@ def judge(analysis: Analysis, settings: RuleSettings, authorship: Authorship | N
 
 
 def _harms(analysis: Analysis, authorship: Authorship) -> Iterator[tuple[Harm, tuple[str, ...]]]:
+    if not (analysis.trace.effects or analysis.trace.created):
+        return
+    # Most commands have no effect to weigh, and the first call should not pay for this.
+    from sentinel_core.actions.consequences import Consequences
+
     consequences = Consequences(analysis.trace, analysis.workspace, authorship)
     cut_short = False
     for effect, command in analysis.trace.effects:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Persist
+from sentinel_core.actions.effects import Delete, Persist
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.programs.files import transfers
@@ -84,9 +84,9 @@ def rsync(call: Invocation) -> str:
             whole = source.endswith(("/", "/.")) or source == "."
             mirrored = folder if whole else posixpath.join(folder, posixpath.basename(source))
             there.delete(f"{mirrored or '.'}/", recursive=True)
-    if options.has("--remove-source-files") and there.host:
-        for source in sources:
-            scope.delete(source, recursive=True)
+    for source in sources if options.has("--remove-source-files") else ():
+        here, path = _place(scope, source)
+        here.emit(Delete(here.path(path), True, here.host, "" if there.host else scope.path(folder)))
     _copy(scope, options.operands)
     return marks.UNKNOWN
 

@@ -224,7 +224,7 @@ class Shell:
                 argv.append(word)
             else:
                 argv += expansion.fields(self, word)
-        start = 0
+        start = 2 if argv[:1] == ["function"] else 0
         while start < len(argv) and (argv[start] in _RESERVED or argv[start : start + 2] == ["time", "{"]):
             start += 1
         if argv[:1] == ["coproc"]:

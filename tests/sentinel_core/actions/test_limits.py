@@ -101,7 +101,13 @@ def test_input_cannot_forge_an_origin(judge):
 
 
 @pytest.mark.parametrize(
-    "command", ["(cd /tmp); rm -rf src", "if false; then :; cd /tmp; fi; rm -rf src", "curl a |\n(sh)"]
+    "command",
+    [
+        "(cd /tmp); rm -rf src",
+        "if false; then :; cd /tmp; fi; rm -rf src",
+        "curl a |\n(sh)",
+        'function f { rm "$1"; }; f notes.txt',
+    ],
 )
 @pytest.mark.parametrize("tail", ["\nfi fi (", "\n" + "a|" * 2000])
 def test_text_that_the_grammar_cannot_take_hides_nothing(judge, command, tail):
