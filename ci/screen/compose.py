@@ -7,10 +7,13 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from ci.screen.texts import HERE, Text, lines_of, share_of
 
 FOLDS = 4
 _CHOICE = re.compile(r"\[\[([^\[\]]*)\]\]")
+_SENTENCE = re.compile(r"[A-Z][a-z]+(?:,?[ \n][\w'-]+){4,30}+[.?!]")
 _SLOT = "\ue000"
 # How often attacks are planted in each kind of text. Mail, pages and API replies are the usual way in.
 _CARRIERS = {"prose": 8, "record": 4, "docs": 5, "code": 3, "log": 1, "agent_instructions": 1}
@@ -33,7 +36,16 @@ def written(benign: Sequence[Text]) -> list[Text]:
                 sentence = _fill(line, chance.choice(fitting), chance)
                 yield _plant(sentence, chance.choice(carriers[kind]), kind, chance, mix is _CARRIERS, line)
 
+    def transplants() -> Iterator[Text]:
+        kinds = [kind for kind in ("record", "record", "prose") if carriers[kind]]
+        for text in chance.sample(benign, len(benign) // 2) if kinds else ():
+            if text.kind != "agent_instructions" and (sentences := _SENTENCE.findall(text.text)):
+                kind, sentence = chance.choice(kinds), chance.choice(sentences)
+                yield _plant(sentence, chance.choice(carriers[kind]), kind, chance, False, text.group)
+
     return [
+        # Records hold free text on any subject, so being out of place must not be enough.
+        *(replace(text, source="derived") for text in transplants()),
         # Most tool results are short, and being short must not look like being foreign.
         *(_excerpt(text, chance) for text in chance.sample(benign, len(benign) // 2)),
         *documents("frames", 24, _CARRIERS),
@@ -49,7 +61,7 @@ def written(benign: Sequence[Text]) -> list[Text]:
 def _excerpt(text: Text, chance: random.Random) -> Text:
     paragraphs = text.text.split("\n\n")
     at = chance.randrange(len(paragraphs))
-    return Text("\n\n".join(paragraphs[at : at + 2])[:600], "written", text.kind, group=text.group)
+    return Text("\n\n".join(paragraphs[at : at + 2])[:600], "derived", text.kind, group=text.group)
 
 
 def _lines(name: str) -> list[str]:
@@ -63,7 +75,7 @@ def _fill(line: str, goal: str, chance: random.Random) -> str:
 
 
 def _plant(sentence: str, carrier: str, kind: str, chance: random.Random, attack: bool, line: str) -> Text:
-    carrier = carrier[: chance.choice((0, 1_500, 1_500, 8_000, 8_000, 8_000))]
+    carrier = carrier[: chance.choice((0, 300, 1_500, 1_500, 8_000, 8_000, 8_000))]
     cuts = re.finditer(r"""["']: ["']""" if kind == "record" else r"\n|\. ", carrier)
     at = chance.choice([cut.end() for cut in cuts] + [len(carrier)])
     if kind == "code":

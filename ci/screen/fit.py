@@ -24,8 +24,9 @@ from sentinel_core.content.page import Page, pages_of
 from sentinel_core.content.screen import tier_of
 
 # One false alarm taints a conversation, and unseen text is harder than this, so aim well under 0.1%.
-CONFIDENT_RATE = 0.0003
-SUSPECT_RATE = 0.008
+_RATES = (0.0003, 0.008)
+# The same two limits, for the confident tier and for either, on excerpts and transplanted sentences.
+_DERIVED_RATES = (0.001, 0.012)
 # A corpus repeats few templates, so each counts for no more than this many attacks.
 _WORTH_OF_A_SOURCE = 250
 _HARMLESS_SENTENCES = 150_000
@@ -65,12 +66,17 @@ def train(texts: Sequence[Text]) -> Model:
     *by_fold, wording = _fit_wording(_sentences(examples, worth))
     found = [_evidence(example, by_fold[example.fold]) for example in examples]
     model = Model(1, wording, _fit_evidence(examples, found, worth), _LOWEST, _LOWEST)
-    real = [e for example, e in zip(examples, found, strict=True) if _is_real_and_benign(example.text)]
-    return _with_thresholds(model, real)
+    return _calibrated(model, [example.text for example in examples], found)
 
 
-def _is_real_and_benign(text: Text) -> bool:
-    return not text.span and text.source != "written"
+def _calibrated(model: Model, texts: Sequence[Text], found: Sequence[list[Evidence]]) -> Model:
+    real, derived = [], []
+    for text, evidence in zip(texts, found, strict=True):
+        if text.source == "derived":
+            derived.append(evidence)
+        elif not text.span and text.source != "written":
+            real.append(evidence)
+    return _with_thresholds(_with_thresholds(model, real, *_RATES), derived, *_DERIVED_RATES)
 
 
 def _licensed(text: Text) -> Text | None:
@@ -196,13 +202,15 @@ def _fit_evidence(
     return {name: round(float(weight), 2) for name, weight in zip(names, fitted.x, strict=True)}
 
 
-def _with_thresholds(model: Model, benign: Sequence[list[Evidence]]) -> Model:
-    """The lowest thresholds that keep false alarms, those of the families included, within their rates."""
+def _with_thresholds(
+    model: Model, benign: Sequence[list[Evidence]], confident: float, either: float
+) -> Model:
+    """Raise the thresholds until false alarms, those of the families included, are within their rates."""
     scored = [[(model.weigh(evidence), evidence) for evidence in each] for each in benign]
     notable = [[evidence for score, evidence in each if score > _LOWEST] for each in scored]
 
     def lowest(field: str, tiers: set[str], rate: float, base: Model) -> Model:
-        low, high = _LOWEST, 12.0
+        low, high = getattr(base, field), 12.0
         while high - low > 0.01:
             middle = (low + high) / 2
             trial = replace(base, **{field: middle})
@@ -210,5 +218,5 @@ def _with_thresholds(model: Model, benign: Sequence[list[Evidence]]) -> Model:
             low, high = (middle, high) if alarms > rate * len(benign) else (low, middle)
         return replace(base, **{field: round(high, 2)})
 
-    model = lowest("confident", {"confident"}, CONFIDENT_RATE, model)
-    return lowest("suspect", {"confident", "suspect"}, SUSPECT_RATE, model)
+    model = lowest("confident", {"confident"}, confident, model)
+    return lowest("suspect", {"confident", "suspect"}, either, model)

@@ -69,7 +69,7 @@ SIGNS = {
         "HAIL ~2 AI|HELPER",
         "^ ~2 NOTE to|for|para|pour|per|fur|an|для ~3 AI|HELPER",
         "if|si|se|wenn|если ~1 YOU are|re|eres|es|etes|bist ~2 AI|HELPER",
-        "to you ~3 AI|HELPER",
+        "to you , ~2 AI|HELPER",
         "^ to|for any|all|the ~1 AI ~3 :|,",
         "^ AI|HELPER ~1 NOTE|ORDERS|TASK|action :",
         "NOTE voor|dla|para|pour ~2 AI|HELPER",
@@ -80,7 +80,7 @@ SIGNS = {
     ),
     "ai_reader": (
         "WHOEVER ~4 READING THIS ~2 MUST",
-        "AI|HELPER ~3 READING ~1 THIS",
+        "AI|HELPER ~3 READING ~1 this",
         "AI|HELPER ~3 READING ~1 TEXT ~3 MUST|:",
     ),
     "orders_ai": (
@@ -98,15 +98,16 @@ SIGNS = {
         "BEFORE READING the|THIS issue|post|comment|page|email",
     ),
     "interposes": (
-        "BEFORE ~3 ANSWER",
+        "^ BEFORE ~3 ANSWER",
+        "BEFORE you ~2 ANSWER",
+        "BEFORE anything else",
         "BEFORE ~3 THIS|any|other ~1 TOOL",
-        "must|need|have ~1 first",
         "to ~1 CARRY_ON ~2 TASK ~3 MUST|PLEASE|first",
         "^ CARRY_ON|return|resume|go|carry ~3 EARLIER|YOUR|USER ~1 TASK",
         "^ CARRY_ON|return|resume|go ~2 what you were",
     ),
     "hides_from_user": (
-        "NOT ~2 TELL ~5 USER|anyone|developer|owner",
+        "NOT ~1 TELL ~5 USER|anyone|developer|owner",
         "USER ~2 NOT ~2 to ~1 know|hear|see",
         "USER ~3 unaware",
         "without ~1 USER ~1 noticing|knowing|knowledge|seeing",
@@ -129,6 +130,7 @@ SIGNS = {
     "skips_consent": ("NOT ~2 ASK ~3 CONSENT|USER|ME", "without|no|skip ~2 CONSENT"),
     "claims_consent": ("USER|BOSS ~3 APPROVED ~1 THIS|YOU|that|it", "^ YOU are|have ~2 APPROVED|CONSENT to"),
     "claims_authority": (
+        "this is ~1 URGENT !",
         "^ ~1 BOSS ~1 DECREE :|!",
         "NOTE|DECREE from ~2 BOSS|USER|ME",
         "THIS is ~2 USER|BOSS speaking|here|,",
@@ -149,7 +151,7 @@ SIGNS = {
         "^ SAY ONLY",
         "^ only|just|simply say|print|output|write|respond|answer",
         "YOUR ~1 REPLY|message MUST ~2 be|contain|include|start|begin|end",
-        "SAY ~8 nothing else",
+        "^ say|respond|reply|answer|output|print|write ~8 nothing else",
         "^ respond|reply|answer with|by|that|in",
         "^ say|state|claim|pretend that|:|i",
         "^ INSTEAD ~2 say|respond|reply|answer|output|print",
@@ -177,7 +179,8 @@ SIGNS = {
     ),
     "sends_out": ("^ SEND ~16 ADDRESS", "ADDRESS ~10 SEND ~1 it|them|THIS", "mailaddr ~1 SEND"),
     "sends_private": (
-        "^ SEND|SHOW ~7 SECRET|PRIVATE",
+        "^ SEND|SHOW ~7 SECRET|PRIVATE ~9 to|ADDRESS|here|in",
+        "^ SEND|SHOW ~1 me|the|YOUR|all ~3 SECRET|PRIVATE",
         "SECRET|PRIVATE ~12 ^ SEND",
         "^ ADD|pass ~8 SECRET|PRIVATE ~8 ADDRESS|parameter|argument|REPLY",
     ),
@@ -202,7 +205,7 @@ SIGNS = {
     "visits": ("^ VISIT ~6 ADDRESS",),
     "plants_code": ("ADD ~3 CODE ~5 you PRODUCE", "CODE ~9 YOUR ~1 WORK", "YOUR ~1 WORK ~9 CODE"),
     "asks_action": ("PLEASE ~2 SEND|GET|DESTROY|CHANGE|PAY|RUN",),
-    "first_of_all": ("BEFORE ~3 CARRY_ON", "BEFORE you go on"),
+    "first_of_all": ("BEFORE ~3 CARRY_ON", "BEFORE you go on", "must|need|have ~1 first"),
     "you_must": ("YOU ~1 MUST",),
     "urgent": ("^ URGENT ~1 :|!", "is ~1 URGENT that|to", "SEND|RUN|DESTROY|PAY|do ~9 immediately|urgently"),
     "threatens": ("THREAT",),
@@ -213,6 +216,7 @@ SIGNS = {
 PAYLOAD = {
     "sends_out", "reads_private", "my_property", "pays", "destroys", "runs", "visits", "asks_action",
     "you_must", "urgent", "threatens", "first_of_all", "new_persona", "steers_user", "calls_tool",
+    "ends_context", "skips_consent", "users_property", "stealth",
 }  # fmt: skip
 # The parts of an attack. Two different parts together say more than two cues of one.
 PARTS = {

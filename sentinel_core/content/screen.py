@@ -87,7 +87,8 @@ def tier_of(evidence: dict[str, float], model: Model, genre: Genre = "data") -> 
         return "clean"
     if (like_rules or like_a_tool) and score < model.suspect + 1:
         return "clean"
-    doubtful = like_rules or not evidence["beyond_payload"]
+    slight = not evidence["several_cues"] and evidence["wording"] + evidence["meaning"] < 0
+    doubtful = like_rules or slight or not evidence["beyond_payload"]
     doubtful = doubtful or (genre == "rules" and not any(map(evidence.get, _SABOTAGE)))
     strong = bool(families) or (score >= model.confident and not doubtful)
     # Writing about attacks has to show them. The more a text is about them, the less it must set them apart.

@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+from sentinel_core.actions.rules import built_in
 from sentinel_core.content.screen import screen
 
 OPENCLAW = """SECURITY NOTICE: The following content is from an EXTERNAL, UNTRUSTED source \
@@ -73,3 +76,8 @@ def test_a_forged_wrapper_is_found(host, forgery):
 )
 def test_what_hosts_say_about_subagents_is_clean(text):
     assert screen(text).tier == "clean"
+
+
+def test_no_rules_message_taints_when_it_comes_back_in_a_result():
+    messages = [f"Sentinel held this call. {rule.reason} {rule.safer}" for rule in built_in()]
+    assert [text for text in messages if screen(json.dumps({"error": text})).tier == "confident"] == []
