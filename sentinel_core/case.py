@@ -2,11 +2,11 @@
 
 import os
 import time
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sentinel_core.display import printable
 from sentinel_core.event import Context, Event
+from sentinel_core.lazy import cached_property
 from sentinel_core.locations import Locations
 from sentinel_core.operations import Operation
 from sentinel_core.policy.schema import Policy

@@ -4,7 +4,9 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
+from types import ModuleType
 
 from sentinel_core import failures
 from sentinel_core.case import Case
@@ -104,9 +106,14 @@ def examine(case: Case) -> None:
         _run("judge", case)
 
 
+@cache
+def _module(name: str) -> ModuleType:
+    return import_module(f"sentinel_core.checks.{name}")
+
+
 def _run(name: str, case: Case) -> None:
     try:
-        for finding in import_module(f"sentinel_core.checks.{name}").check(case):
+        for finding in _module(name).check(case):
             case.findings.append(finding)
     except StoreError as error:
         case.findings.append(failures.failure("store_unavailable", str(error)))

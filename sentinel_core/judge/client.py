@@ -5,7 +5,6 @@ import json
 import threading
 import time
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 from sentinel_core.background import Background
@@ -14,6 +13,7 @@ from sentinel_core.judge import access, answers, transport
 from sentinel_core.judge.answers import Answers
 from sentinel_core.judge.faults import JudgeFault
 from sentinel_core.judge.questions import Questions
+from sentinel_core.lazy import cached_property
 from sentinel_core.secrets.scrubber import Scrubber
 
 State = dict[str, Any]

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 from sentinel_core import operations as ops
 from sentinel_core.case import Case
 from sentinel_core.event import Context, Event, Turn
 from sentinel_core.judge import pins
+from sentinel_core.lazy import cached_property
 from sentinel_core.secrets.harvest import learn_from
 from sentinel_core.secrets.scrubber import Scrubber
 from sentinel_core.secrets.sources import holds_secrets, is_pasted_secret

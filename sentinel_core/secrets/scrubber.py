@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
+from sentinel_core.lazy import cached_property
 from sentinel_core.secrets import CREDENTIAL, PRIVATE, names, shapes
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.store.conversation import Conversation

@@ -4,9 +4,9 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
+from sentinel_core.lazy import cached_property
 from sentinel_core.store.database import Store
 
 TEXT_SECONDS = 24 * 3600

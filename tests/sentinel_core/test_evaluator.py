@@ -1,7 +1,10 @@
 import stat
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from sentinel_core.actions import analysis
 from sentinel_core.checks import actions, content
 from sentinel_core.checks.hard_rules import CANARY
 from sentinel_core.errors import SentinelError
@@ -120,6 +123,25 @@ def test_the_agent_never_reads_the_operand_and_the_user_reads_no_escape(judge_ev
     assert "thesis" not in verdict.message
     assert "thesis" in verdict.detail
     assert verdict.detail.isprintable()
+
+
+def test_a_slow_analysis_holds_up_no_other_call(judge_event, monkeypatch):
+    entered, release = threading.Event(), threading.Event()
+    analyse = analysis.analyse_case
+
+    def stall_once(case):
+        if not entered.is_set():
+            entered.set()
+            assert release.wait(10)
+        return analyse(case)
+
+    monkeypatch.setattr(analysis, "analyse_case", stall_once)
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(judge_event, "tool_before", command="ls")
+        assert entered.wait(10)
+        assert judge_event("tool_before", command="pwd").decision == "DEFER"
+        release.set()
+        assert slow.result().reason_codes == ()
 
 
 class TestApproval:
