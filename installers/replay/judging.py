@@ -12,7 +12,7 @@ from installers.replay.results import Batch, Hit, Ruling
 from installers.replay.sources import Transcript, lines_of
 from sentinel_core import conclusion, failures, wording
 from sentinel_core.actions.analysis import SHARED_GIT_FACTS, Analysis
-from sentinel_core.actions.workspace.facts import GitFacts
+from sentinel_core.actions.workspace.facts import GitFacts, Workspace
 from sentinel_core.case import Case
 from sentinel_core.errors import PolicyError
 from sentinel_core.evaluator import examine
@@ -23,10 +23,12 @@ from sentinel_core.policy import project
 from sentinel_core.policy.schema import Policy
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.store.database import Store
+from sentinel_core.strict_json import strings_in
 from sentinel_core.verdict import Finding
 
 _BATCH_TURNS = 500
-_MOST_OPEN_CALLS = 32
+_ANALYSIS_OVERHEAD = 1000
+_MOST_KEPT_CHARS = 4_000_000
 _LATEST_TIME = 2**33
 # No hook sees the other roles.
 _EVENTS: dict[str, tuple[Stage, Source]] = {
@@ -55,8 +57,10 @@ class Replayer:
         self._store = Store()
         self._policies_in = lru_cache(maxsize=256)(self._tightened)
         self._analyses: dict[tuple[Operation, str], Analysis] = {}
+        self._kept_chars = 0
+        self._git = GitFacts()
         self._frozen_disk = copy_context()
-        self._frozen_disk.run(SHARED_GIT_FACTS.set, GitFacts())
+        self._frozen_disk.run(SHARED_GIT_FACTS.set, self._git)
 
     def batches(self, transcript: Transcript) -> Iterator[Batch]:
         batch, reported = Batch(transcript.host), 0
@@ -114,15 +118,20 @@ class Replayer:
             batch.hits.append(hit)
 
     def _examine(self, case: Case) -> None:
-        """A call's analysis is kept for its result, since the disk stands still."""
+        """The disk stands still, so one analysis serves a call, its result and its repeats."""
         hashable = case.event.tool_name and not isinstance(case.operation, OtherTool)
         key = (case.operation, case.context.cwd) if hashable else None
-        if key and case.event.stage == "tool_after" and key in self._analyses:
-            case.analysis = self._analyses.pop(key)
+        if known := self._analyses.get(key) if key else None:
+            # A new workspace, because it notes what was decisive in one judgement.
+            case.analysis = Analysis(
+                known.trace, Workspace(known.workspace.cwd, known.workspace.home, self._git)
+            )
         self._frozen_disk.run(examine, case)
-        if key and case.event.stage == "tool_before" and (analysis := _analysis_made(case)):
-            if len(self._analyses) >= _MOST_OPEN_CALLS:
+        if key and not known and (analysis := _analysis_made(case)):
+            self._kept_chars += _ANALYSIS_OVERHEAD + sum(map(len, strings_in(case.event.tool_input)))
+            if self._kept_chars > _MOST_KEPT_CHARS:
                 self._analyses.clear()
+                self._kept_chars = 0
             self._analyses[key] = analysis
 
     def _new_conversations(self, session_id: str) -> list[Conversation]:
