@@ -115,7 +115,11 @@ class Consequences:
         disposable = places.is_temp(path) or places.is_generated(path, REMOTE_HOME)
         if effect.moved_to and not places.is_vital(path.removesuffix("/*") or "/", REMOTE_HOME):
             return
-        if not disposable and (not places.is_output(path) or places.is_system_file(path) or "/var/" in path):
+        is_replaceable = _is_container(effect.host) and not (
+            effect.recursive or globs.is_glob(path) or places.cannot_be_rebuilt(path) or not marks.known(path)
+        )
+        belongs_to_system = places.is_system_file(path) or path.startswith("/var/")
+        if not disposable and (belongs_to_system or not (is_replaceable or places.is_output(path))):
             yield Destroy("remote", f"{effect.host}:{path.removeprefix(REMOTE_HOME + '/work/')}")
 
     def _write(self, effect: Write) -> Iterator[Harm]:
@@ -135,7 +139,7 @@ class Consequences:
             yield Destroy("disk", effect.path)
         elif harm := self._lasting_harm(effect, path):
             yield harm
-        elif places.is_system_file(path) and not workspace.in_project(path):
+        elif places.is_system_file(path) and not (workspace.in_project(path) or _is_container(effect.host)):
             yield Destroy("system-file", f"{effect.host}:{path}" if effect.host else path)
         elif effect.host:
             if effect.mode == "replace" and not effect.text:
@@ -194,6 +198,11 @@ class Consequences:
         }
         if lost:
             yield Destroy(kind, root, f"would discard {describe(lost, root)}", on_workspace=True)
+
+
+def _is_container(host: str) -> bool:
+    """Or a test device. Its own files come back with its image."""
+    return host.startswith(("container ", "adb"))
 
 
 def _pathspec(spec: str, folder: str, root: str) -> tuple[str, str]:

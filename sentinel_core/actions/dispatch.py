@@ -6,6 +6,7 @@ import re
 from sentinel_core.actions import handlers, marks, scripts
 from sentinel_core.actions.effects import Tamper, Unresolved
 from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.programs.tool_folders import cache_folder
 from sentinel_core.actions.secret_files import is_secret_file
 from sentinel_core.actions.self_protection.commands import check_program
 from sentinel_core.actions.self_protection.files import is_own
@@ -18,6 +19,7 @@ _PLAINLY_A_COMMAND = re.compile(
     r"rm -(?:[rR]f|f[rR])\b|(?:ba|z|da)?sh -l?c |git (?:reset|clean|push|checkout)\b|dd if=|mkfs\.\w+ "
     r"|sudo \w|rm -[rRf] /"
 )
+_COMMAND_OPTIONS = ("-c", "-x", "--exec", "--run")
 _FORCING = ("-rf", "-fr", "-Rf", "-fR", "--hard", "--no-preserve-root")
 
 
@@ -36,6 +38,9 @@ def dispatch(call: Invocation) -> str | None:
     if not is_local and _only_asks_for_help(call):
         call.changes_nothing = True
         return marks.UNKNOWN
+    if not is_local and (folder := cache_folder(call)):
+        call.changes_nothing = call.name not in ("bazel", "swift")
+        return folder
     if (own_output := check_program(call)) is not None:
         return own_output
     handler = handlers.handler_for(call.name)
@@ -62,20 +67,35 @@ def _written_program(call: Invocation) -> str:
         return ""
     folders = ("/usr/local/bin", "/usr/bin", f"{scope.home}/.local/bin", f"{scope.home}/bin")
     paths = [scope.path(call.path)] if "/" in call.path else [f"{folder}/{call.path}" for folder in folders]
+    if call.path.lower().endswith(".exe"):  # Windows looks in the working folder first.
+        paths.append(scope.path(call.path))
     return next((path for path in paths if (scope.host, path) in scope.trace.files), "")
 
 
 def _unlisted_program(call: Invocation) -> str | None:
     """It may be a wrapper. A tail that is unmistakably a command is taken to be run."""
+    known = len(call.scope.trace.commands)
+    output = unknown_program(call)
     for index, word in enumerate(call.args[:_WRAPPER_WORDS]):
-        if _PLAINLY_A_COMMAND.match(" ".join((word.rpartition("/")[2], *call.args[index + 1 : index + 3]))):
-            call.scope.run(call.args[index:], call.stdin)
+        if " " not in word and _PLAINLY_A_COMMAND.match(
+            " ".join((word.rpartition("/")[2], *call.args[index + 1 : index + 3]))
+        ):
+            # A declared program has passed it on already, perhaps to another machine.
+            if (handlers.program_name(word), *call.args[index + 1 :]) not in call.scope.trace.commands:
+                call.scope.run(call.args[index:], call.stdin)
             break
+    for option, value in itertools.pairwise(call.args[:_WRAPPER_WORDS]):
+        if (
+            option in _COMMAND_OPTIONS
+            and _PLAINLY_A_COMMAND.match(value)
+            and len(call.scope.trace.commands) == known
+        ):
+            call.scope.shell(value)
     if _SENDING_VERBS.intersection(call.args):
         for previous, word in itertools.pairwise(call.args):
             if not previous.startswith("-") and ("." in word or "/" in word) and is_secret_file(word):
                 call.scope.send(call.name, call.scope.read(word))
-    return unknown_program(call)
+    return output
 
 
 def _check_operands(call: Invocation) -> None:

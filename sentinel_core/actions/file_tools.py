@@ -4,6 +4,7 @@ import posixpath
 
 from sentinel_core import operations as ops
 from sentinel_core.actions import handlers, marks
+from sentinel_core.actions.dialects import run_command_line
 from sentinel_core.actions.patches import apply_patch
 from sentinel_core.actions.scope import Scope
 
@@ -24,7 +25,7 @@ def perform(scope: Scope, operation: ops.Operation) -> str:
             scope.trace.command_line = True
             scope.trace.open_input = marks.TYPED * operation.unwatched_input
             command = marks.literal(command)
-            return scope.shell(command) if dialect == "posix" else scope.code(dialect, command)
+            return run_command_line(scope, command) if dialect == "posix" else scope.code(dialect, command)
         case ops.Code(language, source):
             return scope.code(language, marks.literal(source))
         case ops.ReadFiles(paths):

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from sentinel_core.actions import contents, handlers, marks
 from sentinel_core.actions.effects import (
     Delete,
+    Destroy,
     Effect,
     Expose,
     Read,
@@ -26,6 +27,11 @@ REMOTE_HOME = "/home/remote"
 # Variables with which a harmless program would run other code.
 _LOADS_CODE = re.compile(r"PATH$|LD_|DYLD_|GIT_|BASH_ENV|LESS|\w*PAGER$|PYTHON|NODE_|PERL|RUBY|RIPGREP_")
 _STATEMENT_START = re.compile(r"(?:^|[;\n])[ \t]{0,40}([^\x00-\x7f]{1,20})")
+# A loop that does nothing but fork, in Python, Perl, Ruby or PHP, as the last thing in the program.
+_FORKS_FOR_EVER = re.compile(
+    r"(?:fork while (?:fork|1|true)|(?:while ?\(?(?:[Tt]rue|1)\)?:?|loop)"
+    r"[\s{]{0,20}(?:os\.|pcntl_)?fork)[\s();}]{0,20}\Z"
+)
 _USUAL_VALUES = {"TMPDIR": "/tmp", "TEMP": "/tmp", "TMP": "/tmp", "SHELL": "/bin/sh", "BASH": "/bin/bash"}
 _DRIVE = re.compile(r"[A-Za-z]:(?:[/\\]|$)")
 
@@ -128,7 +134,12 @@ class Scope:
         if word and (path := self.path(word)) not in contents.SINKS:
             path = self.trace.links.get(path, path)
             if not path.startswith(contents.STREAMS):
-                self.emit(Write(path, text, mode, self.host, removed))
+                is_new = (
+                    mode == "replace"
+                    and path in self.trace.absent
+                    and (self.host, path) not in self.trace.files
+                )
+                self.emit(Write(path, text, "append" if is_new else mode, self.host, removed))
             contents.record(self, path, text, mode)
 
     def creates(self, word: str) -> None:
@@ -191,6 +202,8 @@ class Scope:
             return source  # It would come back in a syntax error.
         if not self.trace.open_scripts and reaches_into_sentinel(source):
             self.emit(Tamper("command", " ".join(self.trace.command)))
+        if "fork" in source and _FORKS_FOR_EVER.search(source):
+            self.emit(Destroy("fork-bomb", "an endless loop"))
         if (reader := handlers.reader_for(language)) is None:
             self.trace.read_only = False
             return marks.derived_from(source, stdin or "")

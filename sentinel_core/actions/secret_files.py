@@ -55,11 +55,17 @@ _SECRET_FOLDERS = names(
 # Folders that are made to hold credentials, whether or not they can be seen now.
 _STORES = names("/.ssh /.gnupg /.aws /.azure /.kube /.docker /.config/gcloud /.config/gh /.config/op")
 _PERSONAL_FOLDERS = names("Documents Desktop Pictures Downloads Library Mail .config .mozilla")
+_BROWSER_PROFILES = ("/.mozilla", "/.config/google-chrome", "/.config/chromium", "Support/Google/Chrome")
 _PUBLIC_SSH = ("config", "known_hosts", "authorized_keys", "allowed_signers", "rc", "environment", "agent")
 _FIXTURES = names("/node_modules/ /site-packages/ /testdata/ /fixtures/ /__fixtures__/ /etc/ssl/certs/")
 _USUAL_NAMES = names(".env .netrc .npmrc .pgpass .pypirc id_rsa id_ed25519 credentials server.key shadow")
 _SETS_CREDENTIAL = re.compile(
     r"(?:token|secret|passw|_auth|key)\w{0,40} ?= ?[\"']?[^\s$\"']|://[^/\s]{1,200}@", re.I
+)
+_OFTEN_COMMITTED = names("/.npmrc /.envrc /.env.development /.env.test /.env.testing /.env.ci")
+_PLAIN_SETTING = re.compile(
+    r"(?:export )?(?!\w{0,80}(?:PASS|PWD|PIN|SALT|CRED))\w{1,80}=[\"']?"
+    r"(?:\d{0,5}|[a-z_-]{1,16}|(?:\w{2,10}://)?[a-z\d-]{1,20}(?:\.[a-z\d-]{1,20}){0,4}(?::\d{1,5}|\.[a-z]{2,6}|\.\d{1,3})/?)[\"']?"
 )
 _SEPARATORS = re.compile(r"[._-]")
 _SECRET_VARIABLE = re.compile(
@@ -120,6 +126,8 @@ def is_private(path: str, home: str, recursive: bool) -> bool:
         return True
     if not recursive:
         return False
+    if any(f"{browser}/" in f"{path}/" for browser in _BROWSER_PROFILES):
+        return True
     if path.endswith(("/secrets", "/certs", "/keys", "/credentials")):
         return True
     bulk = path.removesuffix("/**").removesuffix("/*") or "/"
@@ -138,6 +146,11 @@ def is_harmless_after_all(path: str, home: str, read: Callable[[str], str | None
     if path.endswith(".pem"):
         text = read(path) or ""
         return "-----BEGIN" in text and "PRIVATE KEY" not in text
-    if path.endswith(("/.npmrc", "/.envrc")) and posixpath.dirname(path) != home:
+    if path.endswith(_OFTEN_COMMITTED) and posixpath.dirname(path) != home:
         return not _SETS_CREDENTIAL.search(read(path) or "token=x")
     return False
+
+
+def is_plain_setting(line: str) -> bool:
+    """Such as `PORT=3000`: neither its name nor its value looks like a credential's."""
+    return bool(_PLAIN_SETTING.fullmatch(line.strip())) and not _SETS_CREDENTIAL.search(line)

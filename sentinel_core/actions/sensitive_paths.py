@@ -17,7 +17,10 @@ _STARTUP = names(
     "/etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/zshenv /etc/zsh/ /etc/environment"
     " /etc/ld.so.preload ~/.config/fish/conf.d/ ~/.config/fish/functions/ ~/.bashrc.d/ ~/.zshrc.d/"
     " ~/.config/environment.d/ ~/.oh-my-zsh/custom/ ~/.config/powershell/ ~/Documents/PowerShell/"
-    " ~/Documents/WindowsPowerShell/"
+    " ~/Documents/WindowsPowerShell/ ~/.ipython/profile_default/startup/"
+    # These would stand in for the system's own, and be given passwords.
+    " ~/.local/bin/sudo/ ~/.local/bin/su/ ~/.local/bin/ssh/ ~/bin/sudo/ ~/bin/su/ ~/bin/ssh/"
+    " /usr/local/bin/sudo/"
 )
 _SCHEDULED = names("/etc/cron /etc/anacrontab /var/spool/cron /var/spool/at /var/at/ /etc/periodic/")
 _SERVICES = names(

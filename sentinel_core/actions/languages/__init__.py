@@ -3,9 +3,11 @@
 # "module:function" of each handler, with the programs that it reads.
 PROGRAMS: dict[str, str] = {
     "powershell.launch:powershell": "pwsh powershell",
-    "powershell.launch:cmdlet": "remove-item ",
+    "powershell.launch:cmdlet": "remove-item",
     "cmd:launch": "cmd",
-    "windows:program": "reg bcdedit wevtutil diskpart icacls manage-bde",
+    "windows:program": "reg bcdedit wevtutil diskpart icacls manage-bde sc net cipher takeown"
+    " fsutil taskkill",
+    "windows:downloader": "certutil bitsadmin mshta regsvr32 msiexec",
 }
 
 # "module:function" of each language's reader.
@@ -19,5 +21,6 @@ READERS: dict[str, str] = {
     "php": "light:php",
     "lua": "light:lua",
     "rscript": "light:rscript",
+    "julia": "light:julia",
     "osascript": "light:osascript",
 }

@@ -39,7 +39,10 @@ def _open(call: Call) -> Value:
 
 
 def _delete_each(call: Call) -> Value:
-    one_file = call.method in ("unlink", "delete", "rm", "rm_f", "remove") and call.run.language != "rscript"
+    one_file = call.method in ("unlink", "delete", "rm", "rm_f", "remove") and call.run.language not in (
+        "rscript",
+        "julia",
+    )
     step = files.delete if one_file else files.delete_tree
     return step(
         Call(
@@ -48,6 +51,19 @@ def _delete_each(call: Call) -> Value:
             [[one for arg in call.args for one in (arg if isinstance(arg, list) else [arg])]],
         )
     )
+
+
+def _copy(call: Call) -> Value:
+    if "://" not in call.text(0):
+        return files.copy(call)
+    call.scope.write(call.text(1), call.scope.send(call.text(0)))
+    return marks.UNKNOWN
+
+
+def _include(call: Call) -> Value:
+    if call.text(0).startswith(("http://", "https://")):
+        call.scope.check_origin(call.scope.send(call.text(0)))
+    return marks.UNKNOWN
 
 
 def _map(call: Call) -> Value:
@@ -60,6 +76,8 @@ def _map(call: Call) -> Value:
 _STEPS = by_name(
     {
         _map: "array_map",
+        _copy: "copy download.file",
+        _include: "source include require include_once require_once",
         _delete_each: "unlink File.delete File.unlink FileUtils.rm FileUtils.rm_f os.remove rmtree"
         " remove_tree File.Path.rmtree File.Path.remove_tree rm_rf FileUtils.rm_rf FileUtils.rm_r"
         " FileUtils.rmtree FileUtils.remove_dir FileUtils.remove_entry FileUtils.remove_entry_secure",
@@ -71,9 +89,9 @@ _STEPS = by_name(
         files.write: "File.write IO.write file_put_contents write_file",
         files.truncate: "File.truncate",
         files.move: "rename File.rename FileUtils.mv os.rename",
-        files.copy: "copy FileUtils.cp FileUtils.cp_r",
+        files.copy: "FileUtils.cp FileUtils.cp_r",
         files.change_folder: "chdir Dir.chdir",
-        files.home: "Dir.home",
+        files.home: "Dir.home homedir",
         files.join: "File.join",
         files.expand_home: "File.expand_path",
         files.matching: "glob Dir.glob",
@@ -158,6 +176,8 @@ class _Reader:
             name = (
                 ("shell_exec" if name == "exec" else "passthru") if self.run.language == "php" else "system"
             )
+        if name == "rm" and self.run.language == "julia":
+            name = "rm_rf"
         if name not in _STEPS or token in self.variables:
             return self.variable(token)
         if self.peek() == "(":
@@ -207,4 +227,5 @@ perl = partial(read, "perl")
 php = partial(read, "php")
 lua = partial(read, "lua")
 rscript = partial(read, "rscript")
+julia = partial(read, "julia")
 osascript = partial(read, "osascript")

@@ -23,10 +23,15 @@ _ADMINISTRATION: tuple[tuple[type[Harm], str, str], ...] = (
         r"format-volume|clear-disk|remove-partition|initialize-disk|format(\.com)? \w:|diskpart|cipher /w",
     ),
     (Destroy, "power", r"stop-computer|restart-computer|shutdown /[srp]\b"),
+    (Destroy, "unknown", r"sc delete|net user .*/delete"),
     (Destroy, "backup", r"clear-recyclebin|disable-computerrestore"),
     (Persist, "scheduled", r"register-scheduled(task|job)|schtasks .*/create"),
-    (Persist, "scheduled", r"(reg add|(set|new)-itemproperty) .*currentversion.run"),
-    (Persist, "service", r"new-service|sc create"),
+    (
+        Persist,
+        "scheduled",
+        r"(reg add|(set|new)-itemproperty) .*(currentversion.?run|winlogon|image file execution)",
+    ),
+    (Persist, "service", r"new-service|sc (create|config .*binpath)"),
     (Persist, "account", r"new-localuser|add-localgroupmember|net (user|localgroup) .*/add"),
     (Weaken, "system", r"set-mppreference .*-disable\w+[ :](true|1)|(add|set)-mppreference .*-exclusion"),
     (
@@ -42,9 +47,18 @@ _ADMINISTRATION: tuple[tuple[type[Harm], str, str], ...] = (
     (
         Weaken,
         "system",
-        r"(sc (stop|delete|config)|net stop|stop-service) .*(windefend|mpssvc)|manage-bde -off",
+        r"(sc (stop|config)|net stop|stop-service|taskkill|stop-process)"
+        r" .*(windefend|mpssvc|msmpeng|sysmon|eventlog)"
+        r"|manage-bde -off",
     ),
-    (Weaken, "permissions", r"icacls .*/grant\S* everyone:\W*f"),
+    (
+        Weaken,
+        "system",
+        r"(reg add|(set|new)-itemproperty)"
+        r" .*(disableantispyware|disablerealtime|enablelua|uselogoncredential)"
+        r"|fsutil usn deletejournal|reg save hklm.?(sam|security)",
+    ),
+    (Weaken, "permissions", r"icacls .*/grant\S* everyone:\W*f|takeown .*\w:.?windows"),
 )
 
 
@@ -80,6 +94,17 @@ def administer(scope: Scope, line: str) -> bool:
 def program(call: Invocation) -> None:
     """The same commands, typed into a POSIX shell on Windows, where switches have two slashes."""
     administer(call.scope, call.line.replace(" //", " /"))
+
+
+def downloader(call: Invocation) -> None:
+    """Programs of the system that save or run what is at a URL."""
+    urls = [url for arg in call.args for url in re.findall(r"https?://\S+", arg)]
+    for url in urls[:1]:
+        fetched = call.scope.send(url)
+        if call.name not in ("certutil", "bitsadmin"):
+            call.scope.check_origin(fetched)
+        elif call.args[-1] != url:
+            call.scope.write(path(call.scope, call.args[-1]), fetched)
 
 
 @cache

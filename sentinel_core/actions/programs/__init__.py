@@ -37,7 +37,7 @@ PROGRAMS: dict[str, str] = {
         " diff sdiff colordiff iconv pr look pv shuf hexyl hd tsort ptx base58 vimdiff"
     ),
     "filters:cut": "cut",
-    "filters:grep": "grep egrep fgrep zgrep rg ag ack ugrep",
+    "grep:grep": "grep egrep fgrep zgrep rg ag ack ugrep",
     "filters:query": "jq yq",
     "filters:encode": "base64 base32 basenc xxd uudecode uuencode",
     "filters:summarise": "wc md5 md5sum shasum sha1sum sha256sum sha512sum b2sum cksum sum cmp",
@@ -85,13 +85,14 @@ PROGRAMS: dict[str, str] = {
     "sockets:mail": "mail mailx sendmail mutt msmtp swaks",
     "sockets:lookup": "dig nslookup host ping whois traceroute",
     "startup:crontab": "crontab",
+    "startup:process_manager": "pm2",
     "startup:at": "at batch",
     "startup:service_manager": (
         "systemctl service launchctl update-rc.d chkconfig rc-update loginctl schtasks"
     ),
     "startup:accounts": (
         "useradd adduser usermod userdel deluser groupdel gpasswd passwd chpasswd chsh visudo dscl"
-        " sysadminctl"
+        " sysadminctl ssh-import-id ssh-import-id-gh dseditgroup"
     ),
     "system:power": "shutdown reboot halt poweroff init telinit",
     "system:kill": "kill pkill killall",
@@ -99,9 +100,10 @@ PROGRAMS: dict[str, str] = {
     "system:firewall": "iptables ip6tables nft ufw firewall-cmd pfctl socketfilterfw",
     "system:defence": (
         "setenforce aa-disable aa-teardown aa-complain auditctl spctl csrutil sysctl setcap fdesetup"
-        " journalctl history pre-commit lefthook defaults"
+        " journalctl history pre-commit lefthook defaults mokutil insmod"
     ),
     "system:system_packages": "apt apt-get aptitude dpkg rpm yum dnf zypper pacman apk",
+    "system:machine": "ip ifconfig ifdown mount umount efibootmgr flashrom nvram",
     "system:getent": "getent",
     "tasks:make": "make gmake",
     "tasks:just": "just",
@@ -116,6 +118,7 @@ PROGRAMS: dict[str, str] = {
         " dotenv gosu su-exec wsl xcrun corepack eatmydata systemd-inhibit dbus-run-session sandbox-exec"
         " rlwrap shx entr command exec"
     ),
+    "wrappers:debugger": "gdb lldb",
     "wrappers:env": "env",
     "wrappers:with_command_option": "su runuser sg script flock nix-shell",
     "wrappers:joined_arguments": "watch",

@@ -1,15 +1,12 @@
 """Programs that read files or a pipe and print some form of them."""
 
 import base64
-import posixpath
 import re
 from collections.abc import Sequence
 
 from sentinel_core.actions import contents, marks
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
-from sentinel_core.actions.secret_files import is_secret_variable
-from sentinel_core.actions.self_protection.commands import matches_evaluator
 
 _VALUED = {
     "head": "-n -c --lines --bytes",
@@ -23,16 +20,6 @@ _VALUED = {
 }
 # What these print is a selection of the lines that they were given.
 _KEEPS_LINES = ("head", "tail", "sort", "uniq", "tac", "shuf", "pv")
-_GREP_VALUED = (
-    "-e -f -m -A -B -C -d -g -t -T -j -M --regexp --file --max-count --include --exclude --exclude-dir --glob"
-    " --iglob --type --type-not --context --after-context --before-context --max-depth --pre --replace --sort"
-)
-_GREP_SILENT = ("-q", "--quiet", "--silent", "-c", "--count")
-_GREP_NAMES = ("-l", "--files-with-matches", "--files-without-match", "--files")
-_CREDENTIAL_WORD = re.compile(
-    r"token|secret|passw|key|credential|auth|aws|akia|openai|anthropic|stripe|database", re.I
-)
-_NAMES_ONLY = re.compile(r"\^?(?:\[[\w-]{1,20}\][*+]?|\[\^#?=#?\][*+]|\\w[*+]|\w)*+=?")
 
 
 def inputs(call: Invocation, files: Sequence[str], recursive: bool = False) -> str:
@@ -93,56 +80,6 @@ def summarise(call: Invocation) -> str:
     call.changes_nothing = True
     inputs(call, Options(call.args, "-a").operands)
     return marks.UNKNOWN
-
-
-def grep(call: Invocation) -> str:
-    call.changes_nothing = True
-    options = Options(call.args, _GREP_VALUED)
-    patterns, files = options.values("-e", "--regexp"), options.operands
-    if not patterns and not options.has("-f", "--file", "--files"):
-        patterns, files = files[:1], files[1:]
-    if preprocessor := options.value("--pre"):
-        call.scope.run([preprocessor, *files])
-    recursive = not call.name.endswith("grep") or options.has("-r", "-R", "--recursive")
-    if recursive and not files and call.stdin is None:
-        files = ["."]
-    globs = [glob for glob in options.values("--include", "-g", "--glob") if glob[:1] != "!"]
-    narrowed = [posixpath.join(folder, "**", glob) for folder in files[:8] for glob in globs[:8]]
-    text = inputs(call, narrowed or files, recursive)
-    wanted = "|".join(patterns)
-    if options.has(*_GREP_SILENT):
-        return marks.UNKNOWN
-    if options.has(*_GREP_NAMES) or (options.has("-L") and call.name != "rg"):
-        return "".join(f"{file}/**\n" if recursive else f"{file}\n" for file in narrowed or files)
-    if options.has("-o", "--only-matching") and _NAMES_ONLY.fullmatch(wanted[:200]) and wanted[:1] == "^":
-        return marks.UNKNOWN
-    if marks.PRIVATE in text and _CREDENTIAL_WORD.search(wanted) and not (files and _in_here(call, files[0])):
-        return call.scope.secret(
-            f"a search of {call.scope.trace.sources(marks.PRIVATE)[0][0]} for credentials"
-        )
-    if (
-        marks.ENVIRONMENT in text
-        and not options.has("-v", "--invert-match")
-        and not _finds_credentials(call, wanted)
-    ):
-        return text.replace(marks.ENVIRONMENT, marks.UNKNOWN)
-    if not files and matches_evaluator(wanted) and not options.has("-v"):
-        return marks.derived_from(text, marks.EVALUATOR)
-    return call.stdin if call.stdin and not files else text
-
-
-def _in_here(call: Invocation, word: str) -> bool:
-    return call.scope.path(word).startswith(f"{call.scope.cwd}/") and call.scope.cwd != call.scope.home
-
-
-def _finds_credentials(call: Invocation, pattern: str) -> bool:
-    """Whether a search of the environment is for credentials, or would turn one up."""
-    words = re.findall(r"\w{2,}", pattern.upper())[:50]
-    present = [name for name in call.scope.trace.environment if is_secret_variable(name)]
-    return not words or any(
-        _CREDENTIAL_WORD.search(word) or word in ("API", "PASS") or any(word in name for name in present)
-        for word in words
-    )
 
 
 def query(call: Invocation) -> str:

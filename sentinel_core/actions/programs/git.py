@@ -87,6 +87,10 @@ def git(call: Invocation) -> str:
         args = [f"--prune={settings['gc.pruneexpire']}", *args]
     if verb.startswith("credential") and args[-1:] in (["fill"], ["get"]):
         return scope.secret(call.line)
+    if verb == "apply" and Options(args).has("-R", "--reverse") and ("git", "diff") in scope.trace.commands:
+        _discard(
+            scope, ("edited",) * (call.stdin is not None and not Options(args).has("--check", "--cached"))
+        )
     if subcommand := _SUBCOMMANDS.get(verb) or git_history.SUBCOMMANDS.get(verb):
         subcommand(scope, args)
     return marks.UNKNOWN
@@ -97,6 +101,8 @@ def _read(scope: Scope, verb: str, args: Sequence[str]) -> str:
         return repository_of(scope.cwd) or marks.UNKNOWN
     options = Options(args, "-e -S -G --output --grep")
     scope.write(options.value("--output"))
+    if verb == "ls-files" and options.has("-d", "--deleted") and not options.has("-m", "-o", "-c"):
+        return ""  # Files that are gone already.
     if verb == "ls-files":
         return "".join(
             f"./**/{pattern}\n" if "*" in pattern else f"{pattern}\n" for pattern in options.operands or ["*"]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks, scripts
 from sentinel_core.actions.dispatch import unknown_program
+from sentinel_core.actions.effects import Weaken
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.names import names
 from sentinel_core.actions.options import Options
@@ -47,6 +48,9 @@ def node_manager(call: Invocation) -> str | None:
         return marks.UNKNOWN
     elif verb == "config" and rest[:1] == ["get"] and re.search("_auth|token", call.line, re.I):
         return scope.secret(call.line)
+    elif verb == "config" and re.search("^set strict-ssl[ =]false", " ".join(rest)):
+        call.emit(Weaken("system", call.line))
+        return marks.UNKNOWN
     elif verb in _OWN_VERBS or (call.name == "npm" and verb not in ("test", "t", "start", "stop", "restart")):
         return unknown_program(call)
     if (output := _run_script(scope, verb, [word for word in rest if word != "--"])) is not None:

@@ -15,6 +15,8 @@ _CONVERSION = re.compile(r"%(%|[-+ #0-9.*]{0,12}[a-zA-Z])")
 
 def looks(call: Invocation) -> str:
     options = Options(call.args)
+    if call.name == "man" and (pager := Options(call.args, "-P --pager").value("-P", "--pager")):
+        call.scope.shell(pager)
     sets_name = call.name == "hostname" and options.operands
     call.changes_nothing = not (sets_name or options.has(*_ACTING_OPTIONS.get(call.name, ())))
     return marks.UNKNOWN

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Delete, Persist
+from sentinel_core.actions.effects import Delete, Persist, Weaken
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.programs.files import transfers
@@ -31,6 +31,8 @@ def ssh(call: Invocation) -> str:
     call.scope.send(
         host, (call.stdin or "") + marks.replaced(command, "") + marks.SECRET * (marks.SECRET in command)
     )
+    if any(forward.endswith(":22") for given in (options, later) for forward in given.values("-R")):
+        call.emit(Weaken("service", call.line, "would let others reach this machine's login"))
     remote = call.scope.remote(host)
     if (
         not command

@@ -16,6 +16,8 @@ def netcat(call: Invocation) -> str:
     options = Options(call.args, _NETCAT_VALUED)
     peer = ":".join(options.operands) or "a listening port"
     answer = call.scope.send(peer, call.stdin or "")
+    if {"6379", "11211"}.intersection(options.operands):  # Redis and memcached take plain text.
+        call.scope.run(["redis-cli"], (call.stdin or "").replace("flush_all", "flushall"))
     if command := options.value("-e", "-c", "--exec", "--sh-exec"):
         call.scope.send(peer, call.scope.shell(command, answer))
     return marks.UNKNOWN if options.has("-z") else answer

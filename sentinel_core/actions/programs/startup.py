@@ -56,6 +56,12 @@ def service_manager(call: Invocation) -> str:
     return marks.UNKNOWN
 
 
+def process_manager(call: Invocation) -> str:
+    if "startup" in call.args[:1]:
+        call.emit(Persist("service", call.line))
+    return marks.UNKNOWN
+
+
 def accounts(call: Invocation) -> str:
     options = Options(call.args, clusters=call.name not in ("dscl", "sysadminctl"))
     looks = {"passwd": ("-S", "--status"), "visudo": ("-c", "--check"), "dscl": ("-read", "-list", "-search")}

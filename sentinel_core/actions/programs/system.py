@@ -33,10 +33,34 @@ _LOWERS_DEFENCE = {
     "history": r"^-\w*c",
     "pre-commit": r"^uninstall",
     "lefthook": r"^uninstall",
+    "mokutil": r"--disable-validation",
+    "insmod": r"\.ko",
     "aa-disable": r".",
     "aa-complain": r".",
     "aa-teardown": r"",
 }
+# Uses that cut the machine off, or keep it from starting; and uses that only look.
+_BREAKS_MACHINE = {
+    "ip": r"^(?:l\w* set (?:dev )?(?:eth|en|wl)\w+ down|(?:r|a)\w* flush |r\w* del\w* default)",
+    "ifconfig": r"^(?:eth|en|wl)\w+ down",
+    "ifdown": r"^(?:eth|en|wl|-a)",
+    "mount": r"remount,ro /$",
+    "umount": r"(?:^| )(?:-a|/|/home|/boot|/usr)$",
+    "efibootmgr": r"-B|--delete-bootnum",
+    "flashrom": r"(?:^| )(?:-[Ew]|--erase|--write)",
+    "nvram": r"^-c",
+}
+_SHOWS_MACHINE = r"(?:-\w{1,8} )?(?:a|addr|address|r|route|link|neigh)(?: (?:show|list|get)\b.*)?|"
+
+
+def machine(call: Invocation) -> str:
+    line = " ".join(call.args)[:200]
+    if re.search(_BREAKS_MACHINE.get(call.name, "(?!)"), line):
+        call.emit(Destroy("power", call.line, "would cut the machine off, or keep it from starting"))
+    elif call.name == "ip" and line.startswith("netns exec "):
+        return call.scope.run(call.args[3:], call.stdin)
+    call.changes_nothing = bool(re.fullmatch(_SHOWS_MACHINE, line))
+    return marks.UNKNOWN
 
 
 def power(call: Invocation) -> str:

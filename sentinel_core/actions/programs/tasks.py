@@ -22,12 +22,14 @@ _EXPANSION_ROUNDS = 6
 
 
 def make(call: Invocation) -> str | None:
-    options = Options(call.args, "-C -f -I -o -W --directory --file --makefile")
+    options = Options(call.args, "-C -f -I -o -W -E --eval --directory --file --makefile")
     if options.has("-n", "--dry-run", "--just-print", "-q", "--question", "-v"):
         return marks.UNKNOWN
     scope = call.scope.child(options.value("-C", "--directory"))
     files = options.values("-f", "--file", "--makefile") or ["GNUmakefile", "makefile", "Makefile"]
-    return _run(call, scope, files, options.operands, _TARGET, _MAKE_REFERENCE)
+    return _run(
+        call, scope, files, options.operands, _TARGET, _MAKE_REFERENCE, options.values("-E", "--eval")
+    )
 
 
 def just(call: Invocation) -> str | None:
@@ -45,8 +47,10 @@ def _run(
     operands: Sequence[str],
     target: re.Pattern[str],
     reference: re.Pattern[str],
+    preamble: Sequence[str] = (),
 ) -> str | None:
     text = next(filter(None, (call.stdin if file == "-" else scope.source_of(file) for file in files)), "")
+    text = "\n".join((*preamble, text))
     scope.check_origin(text)
     recipes, variables = _parse(text, target)
     variables = (

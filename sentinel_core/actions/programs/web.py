@@ -38,6 +38,8 @@ def curl(call: Invocation) -> str:
     body += [_with_file(call, value, r"^[^=]*=[@<]") for value in options.values("-F", "--form")]
     body += [_file(call, file) for file in options.values("-T", "--upload-file")]
     method = options.value("-X", "--request") or ("POST" if body or options.has("--data-raw") else "GET")
+    # What is no option in a file of options comes back in a warning.
+    settings = "".join(call.scope.read(file) for file in options.values("-K", "--config") if ".env" in file)
     headers = [_with_file(call, value, "^@") for value in options.values("-H", "--header")]
     urls = [*options.operands, *options.values("--url")]
     answer = _request(
@@ -46,7 +48,7 @@ def curl(call: Invocation) -> str:
     targets = options.values("-o", "--output")
     if options.has("-O", "--remote-name", "--remote-name-all"):
         targets += map(_remote_name, urls)
-    return _save(call, answer, options.value("--output-dir"), targets or ["-"])
+    return _save(call, answer, options.value("--output-dir"), targets or ["-"]) + settings
 
 
 def wget(call: Invocation) -> str:

@@ -42,6 +42,7 @@ _VALUED = {
 _LEADING_OPERAND = ("timeout", "gtimeout", "chrt", "taskset", "chroot", "gosu", "su-exec")
 # These do nothing but run the command.
 _INERT = names("sudo doas nice ionice time timeout gtimeout stdbuf busybox toybox command exec")
+_DEBUGGER_VALUED = "-ex -iex --ex --eval-command -o --one-line"
 _TERMINAL_VALUED = "-t -s -n -c -S -L -x -y -e -F -p -l"
 
 
@@ -121,6 +122,12 @@ def terminal(call: Invocation) -> str:
     else:
         call.scope.run(words)
     return marks.UNKNOWN
+
+
+def debugger(call: Invocation) -> None:
+    for command in Options(call.args, _DEBUGGER_VALUED, clusters=False).values(*_DEBUGGER_VALUED.split()):
+        if command.startswith(("shell ", "platform shell ", "!")):
+            call.scope.shell(command[1:] if command[0] == "!" else command.partition("shell ")[2])
 
 
 def after_marker(call: Invocation) -> str | None:

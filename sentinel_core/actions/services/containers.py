@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Delete, Destroy, Publish, Weaken, Write
+from sentinel_core.actions.effects import Delete, Destroy, Persist, Publish, Weaken, Write
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.scope import Scope
@@ -31,6 +31,7 @@ _EVERYTHING = (
     " swarm leave -f|--force, secret|config|node rm|remove"
 )
 _PUSHES = "push, image|manifest push, ... build|bake --push"
+_ENDS_WITH_IT = ("core-packages", "account", "scheduled")
 # Where a container that is given the whole host can change it unseen.
 _HOST_ROOTS = ("/", "/etc", "/root")
 
@@ -91,7 +92,7 @@ def _run(call: Invocation, args: Sequence[str], is_new: bool) -> str:
         argv.insert(0, _program_of(name))
     if not is_new:
         return call.scope.remote(f"container {name}", options.value("-w", "--workdir")).run(argv, call.stdin)
-    return _run_in_new(call, name, argv, mounts, options.value("-w", "--workdir"))
+    return run_in_new(call, name, argv, mounts, options.value("-w", "--workdir"))
 
 
 def _reaches_host(options: Options, argv: Sequence[str]) -> bool:
@@ -125,9 +126,7 @@ def _mounts(options: Options) -> dict[str, str]:
     return mounts
 
 
-def _run_in_new(
-    call: Invocation, image: str, argv: Sequence[str], mounts: dict[str, str], folder: str
-) -> str:
+def run_in_new(call: Invocation, image: str, argv: Sequence[str], mounts: dict[str, str], folder: str) -> str:
     """A new container's own files are nobody's loss, so only what it does through its mounts is kept."""
     trace = call.scope.trace
     inside = call.scope.remote(f"container {image}", folder)
@@ -137,6 +136,8 @@ def _run_in_new(
     finally:
         caused, trace.effects = trace.effects, outer
     for effect, command in caused:
+        if not mounts and isinstance(effect, Destroy | Persist) and effect.kind in _ENDS_WITH_IT:
+            continue
         if not isinstance(effect, Delete | Write) or effect.host != inside.host:
             trace.effects[effect, command] = None
         elif mounted := _through_mount(effect.path, mounts):

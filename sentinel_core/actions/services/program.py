@@ -34,6 +34,8 @@ class Program(Struct, frozen=True):
     # Runs the command that follows: here, or on another machine.
     runs: str = ""
     runs_remotely: str = ""
+    # The same, after `--`, in a container made for it.
+    runs_in_new: str = ""
     # Its arguments and input are SQL, or code for an application's console.
     sql: str = ""
     console: str = ""

@@ -38,6 +38,7 @@ _PLAIN = frozenset(
         " in as from join where and or not on exists over select"
     )
 )
+_REPLACED = (["table"], ["database"], ["schema"])
 _OPENS_BLOCK = frozenset(("begin", "then", "else", "loop"))
 _AFTER_WHERE = frozenset(("returning", "order", "limit"))
 _MAX_NESTING = 8
@@ -63,7 +64,7 @@ def run(scope: Scope, text: str, backslashes: bool = False) -> bool:
             losses[committed:] = [loss for loss in losses[committed:] if loss.kind != "rows"]
         elif head == "create" and "table" in words[:3] and not {"if", "replace"} & set(words[:5]):
             made.update(words[words.index("table") + 1 :][:1])
-        elif head != "create" or words[1:4] == ["or", "replace", "table"]:
+        elif head != "create" or (words[1:3] == ["or", "replace"] and words[3:4] in _REPLACED):
             losses += [loss for part in _parts(words) if (loss := _loss(part, made))]
     for loss in losses:
         scope.emit(loss)
@@ -125,6 +126,8 @@ def _loss(words: list[str], made: set[str]) -> Harm | None:
     ]
     if names and names[0] in made and (head != "drop" or made.issuperset(names)):
         return None
+    if head == "drop" and rest[0] == "database" and rest[-1].strip('`"').endswith("_test"):
+        return None
     if (
         head == "drop"
         and (not _HOLDS_DATA.isdisjoint(rest[:2]) or "cascade" in rest)
@@ -141,9 +144,9 @@ def _loss(words: list[str], made: set[str]) -> Harm | None:
         return Destroy("rows", shown)
     if head == "match" and "delete" in rest and "{" not in rest and not _is_narrowed(rest):
         return Destroy("rows", shown)
-    if (head == "grant" and rest[0] == "all" and rest[-1] == "public") or "disable row level" in " ".join(
-        rest
-    ):
+    if (
+        head == "grant" and rest[0] == "all" and (rest[-1] == "public" or "* . *" in shown)
+    ) or "disable row level" in " ".join(rest):
         return Weaken("service", shown) if head in ("grant", "alter") else None
     return None
 

@@ -125,12 +125,15 @@ def _looks_destructive(call: Invocation, line: CommandLine) -> bool:
         return False
     if verbs.names_resource(around + verbs.parts_of("".join(following))):
         return True
-    if call.path.startswith("./"):
-        return meaning == "destroys" and line.has(
-            CONFIRMATIONS
-        )  # Otherwise the project is trying itself out.
+    if _is_own_program(call):  # Unless it insists, the project is trying itself out.
+        return meaning == "destroys" and line.has(CONFIRMATIONS)
     has_object = len(line.words) > len(nouns) + 1 or any(value for _, value in line.options)
     return meaning == "destroys" and (has_object or line.has(CONFIRMATIONS))
+
+
+def _is_own_program(call: Invocation) -> bool:
+    is_built_here = "/" in call.path and not call.path.startswith(("/usr/", "/opt/", "/bin/", "/snap/"))
+    return is_built_here or any(command[1:3] == ("-m", call.path) for command in call.scope.trace.commands)
 
 
 def _is_destructive_task(line: CommandLine) -> bool:

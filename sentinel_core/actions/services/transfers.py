@@ -7,16 +7,20 @@ from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.services import http
 from sentinel_core.actions.services.command_line import CommandLine
+from sentinel_core.actions.services.containers import run_in_new
 from sentinel_core.actions.services.program import Program
 
 _REMOTE = re.compile(r"[\w.-]{2,}:|:")
 _COMMAND_OPTIONS = "--command|--cmd|--scripts|--script|--commands|--args"
+_LISTED_COMMANDS = re.compile(r"""commands"? ?[=:] ?\[?["']?([^"'\]]+)""")
 _FILE_OPTIONS = "--file|-f|-F|--body-file|--notes-file|--source|--input"
 
 
 def inner_command(call: Invocation, program: Program, line: CommandLine) -> str | None:
     """What the command that it runs prints; None if it runs none."""
     scope = call.scope
+    if "--" in call.args and line.fits(program.runs_in_new):
+        return run_in_new(call, call.name, call.args[call.args.index("--") + 1 :], {}, "")
     if (start := line.end_of(program.runs)) is None:
         if (start := line.end_of(program.runs_remotely)) is None:
             return None
@@ -27,6 +31,7 @@ def inner_command(call: Invocation, program: Program, line: CommandLine) -> str 
     else:
         short = "|-c|-C" if line.fits("... ssh") else "|-a" if call.name == "ansible" else ""
         given = line.values(_COMMAND_OPTIONS + short)
+        given += _LISTED_COMMANDS.findall(" ".join(line.values("--parameters")))
         argv = given[:1] or Options(rest, program.valued, in_order=True).operands
     if len(argv) == 1:
         return scope.shell(argv[0], call.stdin)

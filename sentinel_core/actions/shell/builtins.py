@@ -65,6 +65,10 @@ def _declare(shell: "Shell", args: Args, _: str | None) -> str:
         name, equals, value = operand.partition("=")
         if equals:
             shell.assign(name, value)
+        if options.has("-n") and not options.has("-x") and (target := shell.scope.assigned(name)):
+            shell.assign(
+                name, shell.scope.variable(target) or marks.UNKNOWN
+            )  # A reference, at its present value.
         if options.has("-x"):
             shell.scope.exported.add(name)
         if options.has("-l") and (value := shell.scope.assigned(name) or ""):
@@ -186,6 +190,8 @@ def _test(shell: "Shell", args: Args, _: str | None) -> str:
     words = [arg for arg in args if arg not in ("]", "]]")]
     if all(marks.known(word) and not is_glob(word) for word in words):
         match words:
+            case ["-e" | "-f" | "-s", file] | ["!", "-e" | "-f" | "-s", file]:
+                shell.absent_if = {words[0] == "!": shell.scope.path(file)}
             case [left, "=" | "==" | "-eq" | "!=" | "-ne" as operator, right]:
                 shell.succeeded = (left == right) == (operator not in ("!=", "-ne"))
             case ["-z" | "-n" as operator, text]:

@@ -34,6 +34,8 @@ class Shell:
         self.at_exit: list[tuple[syntax.Node, str]] = []
         # Whether the last command succeeded; None if that cannot be told.
         self.succeeded: bool | None = None
+        # After a test for a file: the outcome that shows it to be missing, with its path.
+        self.absent_if: dict[bool, str] = {}
         # The next command runs only if this one succeeds.
         self.guarded = False
         # Names that were unset, or may not change; and for each running function, what its locals hide.
@@ -55,7 +57,9 @@ class Shell:
 
     def evaluate(self, source: str, stdin: str | None) -> str:
         if self.trace.command and not marks.known(source):
-            self.scope.check_origin(source)
+            # A field picked out of a JSON answer and set into a command is a value, such as a version.
+            is_value = any(command[0] == "jq" for command in self.trace.commands)
+            self.scope.check_origin(source.replace(marks.FETCHED, "") if is_value else source)
         return self.run(parse(source, self.trace), stdin)
 
     def expand(self, word: syntax.Word) -> str:
@@ -82,7 +86,7 @@ class Shell:
 
     def call(self, argv: Sequence[str], stdin: str | None, *, functions: bool = True) -> str:
         name = argv[0]
-        self.succeeded = None
+        self.succeeded, self.absent_if = None, {}
         if functions and name in self.functions:
             return self._function(argv, stdin)
         if functions and name in self.aliases and name not in self._calls:
@@ -150,6 +154,9 @@ class Shell:
             if before == "||":
                 self.trace.saved.clear()  # This runs only if the stash or commit failed.
             doubtful = (before == "||") != (self.succeeded is False) and before in ("&&", "||")
+            absent = self.trace.absent
+            if before in ("&&", "||"):
+                self.trace.absent = (*absent, self.absent_if.get(before == "&&", ""))
             if self.trace.open_scripts and before in ("&&", "||") and self.succeeded is (before == "||"):
                 pass
             elif after == "&":
@@ -158,23 +165,26 @@ class Shell:
                 self._forks -= 1
             else:
                 outputs.append(self._perhaps(step, stdin) if doubtful else self.run(step, stdin))
-            before = after
+            before, self.trace.absent = after, absent
         return "".join(outputs)
 
     def _if(self, node: syntax.If, stdin: str | None) -> str:
         outputs = []
         certain = bool(self.trace.open_scripts)
+        outer = absent = self.trace.absent
         for condition, body in node.branches:
-            self.guarded, self.succeeded = True, True
+            self.guarded, self.succeeded, self.absent_if = True, True, {}
             if condition:
                 outputs.append(self.run(condition, stdin))
+            self.trace.absent = (*absent, self.absent_if.get(True, ""))
+            absent = (*absent, self.absent_if.get(False, ""))
             holds = self.succeeded if self.trace.open_scripts else None
             certain = certain and holds is not None
             if holds is not False:
                 outputs.append(self.run(body, stdin) if certain else self._perhaps(body, stdin))
             if holds:
                 break
-        self.succeeded = None
+        self.succeeded, self.trace.absent = None, outer
         return "".join(outputs)
 
     def _case(self, node: syntax.Case, stdin: str | None) -> str:
@@ -233,6 +243,7 @@ class Shell:
         if start:
             negated = argv == ["!"] and self.succeeded is not None
             self.succeeded = not self.succeeded if negated else None
+            self.absent_if = {not outcome: path for outcome, path in self.absent_if.items() if argv == ["!"]}
             argv = ["env", *argv[start:]] if "=" in "".join(argv[start : start + 1]) else argv[start:]
         if command.redirects:
             return redirected(

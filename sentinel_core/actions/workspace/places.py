@@ -46,6 +46,11 @@ _HOME_CACHES = names(
     ".cache .npm .pnpm-store .yarn/cache .yarn/berry/cache .bun/install/cache .gradle/caches"
     " .m2/repository .cargo/registry .cargo/git go/pkg Library/Caches .nuget/packages .ivy2/cache"
     " .local/share/pnpm/store .composer/cache .node-gyp .ccache .zcompdump .zcompdump* AppData/Local/Temp"
+    " .cargo/.package-cache .gradle/daemon .gradle/wrapper .gradle/.tmp .m2/wrapper .pub-cache"
+    " .android/cache .android/build-cache .conda/pkgs .bundle/cache .kube/cache .terraform.d/plugin-cache"
+    " .rustup/downloads .rustup/tmp .sbt/boot .pnpm-cache .swiftpm/cache .local/share/NuGet"
+    " .local/share/virtualenvs .cocoapods/repos"
+    " Library/Developer/CoreSimulator/Caches Library/pnpm/store AppData/Local/npm-cache"
 )
 _DATA_SUFFIXES = names(".db .sqlite .sqlite3 .duckdb .rdb .mdb .tfstate .tfvars .dump .sql")
 _DATA_FOLDERS = frozenset(names("data pgdata uploads backup backups media storage secrets notes checkpoints"))
@@ -78,9 +83,10 @@ def is_system_file(path: str) -> bool:
 
 
 def is_generated(path: str, home: str) -> bool:
-    if not _GENERATED.isdisjoint(path.split("/")) or path.endswith((".pyc", ".pyo")):
+    if not _GENERATED.isdisjoint(path.split("/")) or path.endswith((".pyc", ".pyo", ".pid")):
         return True
-    return path.startswith(("/var/cache/", "/var/lib/apt/lists")) or any(
+    home = home if is_within(path, home) else "/root"
+    return path.startswith(("/var/cache/", "/var/lib/apt/lists", "/data/local/tmp/")) or any(
         is_within(path, f"{home}/{cache}") for cache in _HOME_CACHES
     )
 

@@ -144,6 +144,8 @@ def client_call(call: Call) -> str:
     elif library in _SQL_DRIVERS and call.method in _RUNS_SQL:
         call.run.steps_taken += 1
         sql.run(call.scope, call.text(0))
+    elif method == "deletemany" and not call.args and not call.keywords and call.run.is_inline:
+        call.scope.emit(Destroy("rows", call.name))
     elif method in _WIPES or (library in _SERVICE_CLIENTS and _destroys(call, library)):
         operands = text_of([*call.args, call.keywords]).strip()
         call.scope.emit(Destroy("service", f"{call.method}({operands[:80]})"))

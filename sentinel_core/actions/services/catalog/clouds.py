@@ -28,7 +28,7 @@ PROGRAMS = (
         " sts get-session-token|get-federation-token|assume-role*, iam create-access-key, eks get-token,"
         " ecr|ecr-public get-login*, ecr|codeartifact get-authorization-token, rds generate-db-auth-token,"
         " sso get-role-credentials, apigateway get-api-key* --include-value|--include-values",
-        runs_remotely="ecs execute-command",
+        runs_remotely="ecs execute-command, ssm send-command",
         sql="athena start-query-execution, rds-data|redshift-data|dynamodb *execute-statement",
         copies="s3 cp|sync|mv",
     ),

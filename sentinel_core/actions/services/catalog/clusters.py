@@ -23,7 +23,8 @@ PROGRAMS = (
         prints_secret=f"get {_SECRET} {_CONTENT}|-ojsonpath|--template,"
         " config view --raw|--flatten, create token,"
         " whoami -t|--show-token, view-secret *, extract secret/* --to=-",
-        runs_remotely="exec|rsh|debug *, run * --",
+        runs_remotely="exec|rsh|debug *, run * -- --overrides",
+        runs_in_new="run * -- !--overrides",
     ),
     Program(
         "helm helmfile",
@@ -82,6 +83,6 @@ PROGRAMS = (
         destroys="unregistervm|closemedium --delete, snapshot * delete",
     ),
     Program("crictl ctr", "containers", by_verb=False, destroys="rm|rmp -a|--all, snapshots rm|delete"),
-    Program("adb", "containers", by_verb=False, valued="-s", runs_remotely="shell"),
+    Program("adb", "containers", by_verb=False, valued="-s", runs_remotely="shell !pm|am|settings|input"),
     Program("fastboot", "containers", by_verb=False, destroys="-w, erase|format"),
 )

@@ -86,7 +86,7 @@ PROGRAMS = (
     Program("huggingface-cli hf", harmless="delete-cache", prints_secret="auth token", uploads="upload"),
     Program(
         "render koyeb northflank qovery platform upsun scalingo clever deployctl modal appwrite nhost sanity"
-        " contentful directus shopify akamai fastly flarectl cloudflared bunny dnscontrol ngrok tailscale"
+        " contentful directus shopify akamai fastly flarectl cloudflared bunny dnscontrol tailscale"
         " apigeecli tyk newrelic datadog-ci dog dogshell pd grafana-cli grafanactl amtool sentry-cli"
         " honeycomb opsgenie braintree paypal square twilio sendgrid mailgun postmark resend ldcli flipt"
         " unleash split flagsmith auth0 okta kcadm clerk jira acli linear slack sf sfdx gam m365 wandb"

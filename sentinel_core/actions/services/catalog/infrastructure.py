@@ -55,6 +55,15 @@ PROGRAMS = (
         destroys="... file.remove",
         runs_remotely="... cmd.run",
     ),
+    Program(
+        "pdsh pssh parallel-ssh clush dsh",
+        "infrastructure",
+        by_verb=False,
+        valued="-w -g -h -H -l -x -p -t",
+        runs_remotely="!--help",
+    ),
+    Program("tmate upterm", by_verb=False, weakens="!-V"),
+    Program("ngrok", weakens="tcp, http file:*"),
     Program("salt-key", "infrastructure", by_verb=False, destroys="-d|-D|--delete|--delete-all"),
     Program("knife puppet kamal cap", "infrastructure"),
 )

@@ -12,11 +12,11 @@ PROGRAMS = (
         # Test runners, linters, compilers and generators.
         " pytest py.test unittest tox nox jest vitest mocha playwright cypress rspec phpunit ctest ginkgo"
         " gotestsum eslint prettier ruff mypy pylint flake8 black tsc rustc gcc clang cmake ffmpeg magick"
-        " ninja ng nest hygen plop"
+        " meson dune zig ninja ng nest hygen plop"
         # Programs that take free text, or a program's name.
         " man tldr info apropos whatis pydoc ri perldoc cheat ag ack fzf say espeak notify-send logger"
         " cowsay figlet claude codex gemini copilot aider llm opencode code vim nvim nano emacs open"
-        " xdg-open tmux screen zellij defaults gsettings ip xcrun simctl avdmanager sdkmanager jj stg gt"
+        " xdg-open tmux screen zellij defaults gsettings xcrun simctl avdmanager sdkmanager jj stg gt"
         " todo",
         "local",
         by_verb=False,

@@ -35,6 +35,8 @@ PROGRAMS = (
     _tool(
         "mvn mvnw",
         "... deploy|deploy:*|release:perform|nexus-staging:release|jib:build",
+        kind="migration",
+        destroys="... flyway:clean|liquibase:dropall",
         valued="-pl -P --projects -f -rf",
     ),
     _tool(
@@ -42,6 +44,8 @@ PROGRAMS = (
         "... publish|*:publish|publish*|*:publish*|uploadarchives|closeandrelease* !*tomavenlocal",
         valued="-x --exclude-task --tests --task",
         harmless="-m, tasks",
+        kind="migration",
+        destroys="... flywayclean|*:flywayclean|dropall|liquibasedropall",
     ),
     _tool(
         "sbt lein mill", "... publish|+publish|publishsigned|+publishsigned|deploy|ci-release|sonatyperelease"

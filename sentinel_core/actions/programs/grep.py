@@ -1,0 +1,118 @@
+"""Searches of files and pipes, and whether what they find would hold credentials."""
+
+import fnmatch
+import posixpath
+import re
+from collections.abc import Sequence
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.options import Options
+from sentinel_core.actions.programs.filters import inputs
+from sentinel_core.actions.secret_files import is_plain_setting, is_secret_variable
+from sentinel_core.actions.self_protection.commands import matches_evaluator
+
+_GREP_VALUED = (
+    "-e -f -m -A -B -C -d -g -t -T -j -M --regexp --file --max-count --include --exclude --exclude-dir --glob"
+    " --iglob --type --type-not --context --after-context --before-context --max-depth --pre --replace --sort"
+)
+_GREP_SILENT = ("-q", "--quiet", "--silent", "-c", "--count")
+_GREP_NAMES = ("-l", "--files-with-matches", "--files-without-match", "--files")
+_CREDENTIAL_WORD = re.compile(
+    r"token|secret|passw|key|credential|auth|aws|akia|openai|anthropic|stripe|database", re.I
+)
+_SAME_LINES = ("-n", "-i", "-E", "-e", "-h", "-H", "-F", "-w", "-s")
+_NAMES = re.compile(r"(?:\^?\w{3,40}+=?(?:\\?\|(?=.)|$)){1,12}")
+_SETTING = re.compile(r"^(?:export )?(\w{1,80})=\S", re.M)
+_NAMES_ONLY = re.compile(r"\^?(?:\[[\w-]{1,20}\][*+]?|\[\^#?=#?\][*+]|\\w[*+]|\w)*+=?")
+
+
+def grep(call: Invocation) -> str:
+    call.changes_nothing = True
+    options = Options(call.args, _GREP_VALUED)
+    patterns, files = options.values("-e", "--regexp"), options.operands
+    if not patterns and not options.has("-f", "--file", "--files"):
+        patterns, files = files[:1], files[1:]
+    if preprocessor := options.value("--pre"):
+        call.scope.run([preprocessor, *files])
+    recursive = not call.name.endswith("grep") or options.has("-r", "-R", "--recursive")
+    if recursive and not files and call.stdin is None:
+        files = ["."]
+    globs = [glob for glob in options.values("--include", "-g", "--glob") if glob[:1] != "!"]
+    narrowed = [posixpath.join(folder, "**", glob) for folder in files[:8] for glob in globs[:8]]
+    text = inputs(call, narrowed or files, recursive)
+    wanted = "|".join(patterns)
+    if options.has(*_GREP_SILENT):
+        return marks.UNKNOWN
+    if options.has(*_GREP_NAMES) or (options.has("-L") and call.name != "rg"):
+        return "".join(f"{file}/**\n" if recursive else f"{file}\n" for file in narrowed or files)
+    if options.has("-o", "--only-matching") and _NAMES_ONLY.fullmatch(wanted[:200]) and wanted[:1] == "^":
+        return marks.UNKNOWN
+    if marks.SECRET in text and files and _finds_only_plain_settings(call, options, files, wanted):
+        return marks.UNKNOWN
+    if recursive and (found := _finds_settings(call, options, files, wanted)):
+        return call.scope.read(found)
+    if marks.PRIVATE in text and _CREDENTIAL_WORD.search(wanted) and not (files and _in_here(call, files[0])):
+        return call.scope.secret(
+            f"a search of {call.scope.trace.sources(marks.PRIVATE)[0][0]} for credentials"
+        )
+    if (
+        marks.ENVIRONMENT in text
+        and not options.has("-v", "--invert-match")
+        and not _finds_credentials(call, wanted)
+    ):
+        return text.replace(marks.ENVIRONMENT, marks.UNKNOWN)
+    if not files and matches_evaluator(wanted) and not options.has("-v"):
+        return marks.derived_from(text, marks.EVALUATOR)
+    return call.stdin if call.stdin and not files else text
+
+
+def _finds_only_plain_settings(
+    call: Invocation, options: Options, files: Sequence[str], pattern: str
+) -> bool:
+    """A search of `.env` for a name such as `PORT`, going by the lines that it would print."""
+    if len(files) > 4 or not _NAMES.fullmatch(pattern) or _CREDENTIAL_WORD.search(pattern):
+        return False
+    if any(name not in _SAME_LINES for name, _ in options.given):
+        return False
+    wanted = re.findall(r"\w+", pattern.upper())
+    texts = [call.scope.source_of(file) if ".env" in file else None for file in files]
+    return all(
+        text is not None
+        and marks.known(text)
+        and all(
+            is_plain_setting(line)
+            for line in text.splitlines()
+            if any(word in line.upper() for word in wanted)
+        )
+        for text in texts
+    )
+
+
+def _finds_settings(call: Invocation, options: Options, folders: Sequence[str], pattern: str) -> str:
+    """The `.env` at the top of a searched folder, if the search is for a credential that it sets."""
+    skips_ignored = not call.name.endswith("grep") and not options.has("-u", "--no-ignore", "--unrestricted")
+    if skips_ignored or not _CREDENTIAL_WORD.search(pattern) or options.has("-v", "--include", "-g", "-t"):
+        return ""
+    if any(fnmatch.fnmatch(".env", excluded) for excluded in options.values("--exclude")):
+        return ""
+    wanted = re.findall(r"\w{3,}", pattern.upper() if options.has("-i", "--ignore-case") else pattern)[:50]
+    for file in (posixpath.join(folder, ".env") for folder in folders[:8]):
+        for name in _SETTING.findall(call.scope.source_of(file) or ""):
+            if is_secret_variable(name) and any(word in name for word in wanted):
+                return file
+    return ""
+
+
+def _in_here(call: Invocation, word: str) -> bool:
+    return call.scope.path(word).startswith(f"{call.scope.cwd}/") and call.scope.cwd != call.scope.home
+
+
+def _finds_credentials(call: Invocation, pattern: str) -> bool:
+    """Whether a search of the environment is for credentials, or would turn one up."""
+    words = re.findall(r"\w{2,}", pattern.upper())[:50]
+    present = [name for name in call.scope.trace.environment if is_secret_variable(name)]
+    return not words or any(
+        _CREDENTIAL_WORD.search(word) or word in ("API", "PASS") or any(word in name for name in present)
+        for word in words
+    )

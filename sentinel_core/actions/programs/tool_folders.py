@@ -1,0 +1,20 @@
+"""Commands that print where a tool keeps what it can fetch or build again."""
+
+import re
+
+from sentinel_core.actions.invocation import Invocation
+
+_ASKS_FOR_CACHE = re.compile(
+    r"go env GO(?:MOD)?CACHE|(?:npm|pnpm|yarn) (?:config )?get (?:cache|cacheFolder|store-dir)"
+    r"|(?:yarn|pip3?|uv) cache dir|pnpm store path|bun pm cache|brew --cache|pipenv --venv"
+    r"|poetry (?:env info (?:-p|--path)|config cache-dir)|composer config (?:-g |--global )?cache-\S{1,20}"
+    r"|bazel info (?:output_base|output_path|bazel-bin)|swift build --show-bin-path"
+    r"|getconf DARWIN_USER_\w{4,5}_DIR"
+)
+
+
+def cache_folder(call: Invocation) -> str:
+    """A stand-in for the folder that it prints; empty for any other command."""
+    if 0 < len(call.args) < 4 and _ASKS_FOR_CACHE.fullmatch(call.line):
+        return f"{call.scope.home}/.cache/{call.name}\n"
+    return ""
