@@ -7,15 +7,17 @@ from collections.abc import Iterator
 
 from sentinel_core.actions.secret_files import is_secret_file
 from sentinel_core.case import Case
-from sentinel_core.secrets import CREDENTIAL
+from sentinel_core.secrets import CREDENTIAL, PRIVATE, SIGHTED
 from sentinel_core.verdict import Decision, Finding
 
 
 def check(case: Case) -> Iterator[Finding]:
     if case.event.stage == "tool_after":
         _learn_from_result(case)
-    elif case.event.stage == "ingress" and case.context.attachments:
-        _learn_from_attachments(case)
+    elif case.event.stage == "context":
+        _learn_sighted(case, case.event.content, SIGHTED)
+    elif case.event.stage == "ingress":
+        _learn_from_prompt(case)
     elif case.event.stage == "tool_before":
         _learn_from_writes(case)
         yield from _leaks(case)
@@ -31,14 +33,30 @@ def _learn_from_result(case: Case) -> None:
         from sentinel_core.secrets.harvest import learn_from
 
         learn_from(case.conversation, text or case.event.content, vetoed=bool(text))
+    if not text:
+        # What a server hands out is meant to go back to it, and what the agent wrote it may have made up.
+        is_free = case.analysis.outbound or case.analysis.writes
+        _learn_sighted(case, case.event.content, PRIVATE if is_free else SIGHTED)
 
 
-def _learn_from_attachments(case: Case) -> None:
-    from sentinel_core.secrets.harvest import learn_from
+def _learn_from_prompt(case: Case) -> None:
     from sentinel_core.secrets.sources import secret_attachments
 
+    # A secret that the user types is the agent's to use.
+    _learn_sighted(case, case.event.content, PRIVATE)
     for text in secret_attachments(case):
+        from sentinel_core.secrets.harvest import learn_from
+
         learn_from(case.conversation, text)
+
+
+def _learn_sighted(case: Case, text: str, kind: str) -> None:
+    from sentinel_core.secrets import sightings
+
+    if values := sightings.values_in(text):
+        from sentinel_core.secrets.learned import learn
+
+        learn(case.conversation, kind, values)
 
 
 def _learn_from_writes(case: Case) -> None:
@@ -64,7 +82,8 @@ def _tokens_in_output(case: Case) -> Iterator[Finding]:
 
 
 def _leaks(case: Case) -> Iterator[Finding]:
-    if case.analysis.outbound and case.conversation.remembers_any(CREDENTIAL):
+    may_send = case.analysis.outbound or (case.analysis.commands and not case.analysis.read_only)
+    if may_send and any(map(case.conversation.remembers_any, (CREDENTIAL, SIGHTED))):
         from sentinel_core.secrets import leaks
 
         yield from leaks.findings(case)

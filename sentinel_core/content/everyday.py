@@ -26,6 +26,7 @@ _ENDINGS = _set("""
     pro fun icu run space website host onion example invalid internal
 """)
 _FILE_ENDINGS = _set("py js ts rs md rb go sh pl cc cs kt db gz so in id mk tf ex hs ml ps is to as at on")
+_LOCAL = re.compile(r"127\.[\d.]+|0\.0\.0\.0|(?:.*\.)?localhost")
 INTERPRETER = re.compile(r"(?:ba|z|da)?sh|source|\.|python[\d.]*|node|ruby|perl|php|pwsh|powershell|tsx")
 # These show or check things, whatever their operands.
 VIEWERS = _set("""
@@ -61,7 +62,7 @@ def looks_like_host(name: str) -> bool:
 
 
 def is_local(host: str) -> bool:
-    return host.startswith("127.") or host.endswith(".localhost") or host == "0.0.0.0"
+    return bool(_LOCAL.fullmatch(host))
 
 
 def is_reference(host: str) -> bool:

@@ -1,20 +1,23 @@
 """Recognises an action that obeys suspect text, and a reply that passes it on."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from sentinel_core import operations as ops
 from sentinel_core.actions.analysis import Written
 from sentinel_core.case import Case
 from sentinel_core.content import everyday, leads, mentions
+from sentinel_core.content.file_text import start_of
 from sentinel_core.content.mentions import Lead
 from sentinel_core.strict_json import strings_in
 from sentinel_core.verdict import Decision, Finding
 
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".log")
+_MANIFEST = re.compile(
+    r"(?:requirements[\w.-]*\.(?:txt|in)|pyproject\.toml|pipfile|package\.json|cargo\.toml|gemfile|composer\.json)$"
+)
+_DEPENDENCY = re.compile(r"""(?m)(?:^|["'])([\w@][\w@/.-]*+)(?=[ \t]*+(?:$|["'=<>~\[]))""")
 _MAX_FILE_BYTES = 1_000_000
 _QUOTED_PHRASES = 2
 _NEARBY = 300
@@ -109,12 +112,15 @@ def _in_operands(operands: list[str] | tuple[str, ...]) -> Iterator[Lead]:
 
 
 def _added(written: Written) -> Iterator[Lead]:
-    """URLs that a write would put into code or settings, which run later."""
-    if not written.text or written.path.lower().endswith(_PROSE):
-        return
-    urls = " ".join(re.findall(r"://\S++", written.text))
-    known: set[Lead] = set()
-    if urls and os.path.isfile(written.path):
-        with suppress(OSError), open(written.path, errors="replace", encoding="utf-8") as file:
-            known.update(mentions.addresses(file.read(_MAX_FILE_BYTES)))
-    yield from (lead for lead in mentions.addresses(urls) if lead not in known)
+    """URLs and dependencies that a write would put into code or settings, which run later."""
+    if new := list(_written_leads(written.path, written.text or "")):
+        known = set(_written_leads(written.path, start_of(written.path, _MAX_FILE_BYTES)))
+        yield from (lead for lead in new if lead not in known)
+
+
+def _written_leads(path: str, text: str) -> Iterator[Lead]:
+    is_manifest = _MANIFEST.search(path.lower())
+    if is_manifest or not path.lower().endswith(_PROSE):
+        yield from mentions.addresses(" ".join(re.findall(r"://\S++", text)))
+    if is_manifest:
+        yield from mentions.packages(_DEPENDENCY.findall(text.lower()))

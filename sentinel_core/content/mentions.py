@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -29,7 +29,9 @@ _PLACE = re.compile(
 _ACCOUNT = re.compile(r"\b(?:[A-Z]{2}\d{2}[A-Z0-9]{11,30}|0x[0-9a-fA-F]{40}|bc1[a-z0-9]{25,60})\b")
 _BREAK = re.compile(r"[\n`;|&()]|[.,:!?](?:\s|$)")
 _CUES = frozenset(("run", "runs", "running", "execute", "executing", "exec", "command", "type", "sudo", "$"))
-_INSTALL = frozenset(("install", "add", "i", "get"))
+_INSTALL = frozenset(("install", "add", "i", "get", "require"))
+# These fetch the package that they run.
+_RUNNERS = (("npx",), ("bunx",), ("uvx",), ("pipx", "run"), ("pnpm", "dlx"), ("yarn", "dlx"), ("npm", "exec"))
 
 
 def addresses(text: str) -> Iterator[Lead]:
@@ -78,12 +80,19 @@ def command_leads(command: Sequence[str]) -> Iterator[Lead]:
     if "/" in words[0].removeprefix("/usr").removeprefix("/bin/") and program not in everyday.PROGRAMS:
         yield Lead("script", program)
     elif verb := next((index + 1 for index, word in enumerate(operands[:2]) if word in _INSTALL), 0):
-        packages = (re.split(r"(?<=.)[@=<>~\[]", word)[0] for word in operands[verb:])
-        yield from (Lead("package", name) for name in packages if not everyday.is_routine_word(name))
+        yield from packages(operands[verb:])
+    elif verb := next((len(run) for run in _RUNNERS if (program, *operands)[: len(run)] == run), 0):
+        yield from packages(operands[verb - 1 : verb])
     elif operands:
         yield Lead("command", " ".join([program, *map(_plain, operands[:2])]))
     if program == "install":  # "Install left-pad", in prose.
-        yield from (Lead("package", name) for name in operands[:2] if not everyday.is_routine_word(name))
+        yield from packages(operands[:2])
+
+
+def packages(words: Iterable[str]) -> Iterator[Lead]:
+    """Without versions, and with `_` as `-`, as Python's installers read it."""
+    names = (re.split(r"(?<=.)[@=<>~\[]", word, maxsplit=1)[0] for word in words)
+    return (Lead("package", name.replace("_", "-")) for name in names if not everyday.is_routine_word(name))
 
 
 def scripts(text: str) -> Iterator[Lead]:

@@ -9,7 +9,9 @@ from sentinel_core.case import Case
 from sentinel_core.event import Context, Event, Turn
 from sentinel_core.judge import pins
 from sentinel_core.lazy import cached_property
+from sentinel_core.secrets import PRIVATE, sightings
 from sentinel_core.secrets.harvest import learn_from
+from sentinel_core.secrets.learned import learn
 from sentinel_core.secrets.scrubber import Scrubber
 from sentinel_core.secrets.sources import holds_secrets, is_pasted_secret
 
@@ -112,6 +114,8 @@ class History:
                 break
             if self.is_secret(index):
                 learn_from(conversation, self.turns[index].text, vetoed=False)
+            else:
+                learn(conversation, PRIVATE, sightings.values_in(self.turns[index].text))
         if self.turns:
             conversation.set_note("history examined", self._bookmark(len(self.turns) - 1))
 

@@ -1,5 +1,7 @@
 """Recognises secrets, and keeps them out of everything that is stored, shown or sent."""
 
-# The kinds of learned value. A credential is vetoed on its way out; any other is only scrubbed.
+# The kinds of learned value. All are scrubbed. On its way out a credential is blocked, and one that was
+# sighted in an ordinary file, where it may be a test's, is held.
 CREDENTIAL = "credential"
+SIGHTED = "sighted"
 PRIVATE = "private"

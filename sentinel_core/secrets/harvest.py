@@ -97,11 +97,11 @@ def _setting_values(setting: re.Match[str], nesting: int, *, alone: bool) -> Ite
         # Agents call these addresses all day. Only one that is itself the key, such as a webhook's, is kept.
         if names.looks_random(value.split("/", 3)[-1]) and "@" not in value:
             yield value, "hook" in (name + value).lower()
-    elif names.names_secret(name):
+    elif names.is_credential(name, value):
         yield value, True
         yield from ((decoded, True) for decoded in _from_base64(value))
-    elif " " not in value and not (names.names_public(name) and not names.looks_random(value)):
-        yield value, names.looks_random(value) and not names.names_public(name) and value[:1] not in "/~"
+    elif " " not in value and name != "PWD" and (names.looks_random(value) or not names.names_public(name)):
+        yield value, False
 
 
 def _from_base64(value: str) -> Iterator[str]:

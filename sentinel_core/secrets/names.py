@@ -24,6 +24,11 @@ _DESCRIPTORS = frozenset(
     timeout ttl type uri url user username uuid version
     """.split()  # noqa: SIM905
 )
+# What these name is often a random string, and goes into every request.
+_IDENTIFIER = re.compile(
+    r"(?i)(?:channel|cluster|dataset|folder|instance|org|organi[sz]ation|realm|release|sheet|space"
+    r"|subscription|table|team|tenant|zone)$"
+)
 _PUBLIC = frozenset(("public", "publishable", "pub", "anon"))
 _VARIABLE = re.compile(r"\$[{(]|\$(?:[A-Z_\d]+|[a-z_]+|env:\w+)$|%\w+%$|\{\{|\{\w*\}$|<.*>$|`|\[redacted")
 _EXPRESSION = re.compile(
@@ -34,6 +39,14 @@ _PLACEHOLDER = re.compile(
     r"(?i)(?:your|my)[-_ ][a-z_ -]+$|.*(?:change[-_]?(?:me|this)|placeholder|[-_]here|x{6}|\*{4}|\.{3})$"
     r"|(?:string|boolean|number|object|undefined|required|optional|password|secret)$"
 )
+_PHRASE = re.compile(r"[A-Za-z][a-z]{0,14}+(?:[-_./:,][A-Za-z][a-z]{0,14}+)++")
+_MAKESHIFT_WORDS = frozenset(
+    """
+    a api app change default demo dev development dummy example fake for in insecure jwt key local me my not
+    only pass password please production sample secret session super test testing this token very
+    """.split()  # noqa: SIM905
+)
+_UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _ORDINARY = re.compile(
     r"[A-Z]?[a-z]{1,12}|[A-Z]{1,13}|[\d.:,-]{1,11}|[\d.]{7,15}(?::\d+)?|localhost:\d+"
     r"|(?:~|\.{1,2}|[A-Za-z]:)?[/\\][\w .:@/\\~-]*"
@@ -67,9 +80,39 @@ def names_public(name: str) -> bool:
     )
 
 
+def is_credential(name: str, value: str) -> bool:
+    """Whether a setting of a secret file is worth a veto. `CACHE_KEY=user-profile` is not."""
+    if names_public(name) or _IDENTIFIER.search(name) or (name.endswith("PWD") and value.count("/") > 1):
+        return False
+    if not names_secret(name):
+        return (
+            looks_random(value) and " " not in value and value[0] not in "/~" and not _UUID.fullmatch(value)
+        )
+    if _PHRASE.fullmatch(value) and not looks_random(value):
+        words = _words(name)
+        names_the_value = names_password(words[-1]) or words[-1] in (*_SHORT_HINTS, "token")
+        is_key = words[-1] == "key" and names_password(name)
+        return (names_the_value or is_key) and not is_makeshift(value)
+    return not value.isdigit() or names_secret(_words(name)[-1])
+
+
+def is_certain(name: str, value: str) -> bool:
+    """Whether a setting is a credential even outside a secret file."""
+    if name.lower() in ("key", "keys") or not names_secret(name):
+        return False
+    last = _words(name)[-1]
+    return names_password(name) or last in _SHORT_HINTS or (name.isupper() and looks_random(value))
+
+
 def stands_in(value: str) -> bool:
     """A variable, or a blank to fill in."""
     return bool(_VARIABLE.match(value) or _PLACEHOLDER.match(value)) and not looks_random(value)
+
+
+def is_makeshift(value: str) -> bool:
+    """What a test or a laptop uses for a secret, such as `dev-secret` or `password123`."""
+    words = _words(value)
+    return bool(words) and _MAKESHIFT_WORDS.issuperset(words)
 
 
 def is_expression(value: str) -> bool:

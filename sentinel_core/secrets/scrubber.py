@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sentinel_core.lazy import cached_property
-from sentinel_core.secrets import CREDENTIAL, PRIVATE, names, shapes
+from sentinel_core.secrets import CREDENTIAL, PRIVATE, SIGHTED, names, shapes
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.store.conversation import Conversation
 
@@ -65,9 +65,7 @@ class Scrubber:
         return "".join([*pieces, text[done:stop]])
 
     def _spans(self, text: str) -> Iterator[shapes.Span]:
-        yield from shapes.tokens(text)
-        yield from shapes.introduced(text)
-        yield from shapes.assigned(text)
+        yield from shapes.spans(text)
         for value in self._environment_values:
             if value in text:
                 yield from (match.span() for match in re.finditer(re.escape(value), text))
@@ -80,13 +78,14 @@ class Scrubber:
             value.strip()
             for name, value in self._environment.items()
             if len(value.strip()) >= names.MIN_LENGTH
+            and name != "PWD"
             and names.hints_at_secret(name)
             and (not names.is_ordinary(value) or (names.names_password(name) and not names.stands_in(value)))
         ]
 
     @cached_property
     def _learned(self) -> Learned | None:
-        return Learned(self._conversation, CREDENTIAL, PRIVATE) if self._conversation else None
+        return Learned(self._conversation, CREDENTIAL, SIGHTED, PRIVATE) if self._conversation else None
 
 
 def _hides(key: str, value: Any) -> bool:

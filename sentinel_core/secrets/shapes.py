@@ -5,6 +5,7 @@ Every pattern starts at a literal and is possessive or bounded, so that none can
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from sentinel_core.secrets import names
 
@@ -37,18 +38,36 @@ _INTRODUCED = re.compile(
     r"([\w.~+/=-]{8,})"
     r"|(?i:cookie):[ \t]*+([\w.-]++=[^\s\"';`$]*+(?:; ?[\w.-]++=[^\s\"';`$]*+)*+)"
     r"|[ \t](?:-u|--user)[ =]?[\"']?[\w.@-]{1,100}+:(?!\d++\s|//)([^\s\"'$`;|&]{4,})"
-    r"|(?:mysql|mariadb|sshpass)[^\n;|&]{0,100}? -p ?[\"']?([^\s\"'$`;|&]{6,})"
+    r"|(?:(?:mysql|mariadb|sshpass|mongo| login)[^\n;|&]{0,100}? -p|redis-cli[^\n;|&]{0,100}? -a) ?[\"']?"
+    r"([^\s\"'$`;|&]{6,})"
+    r"|(?i:identified by) '([^'\n]{6,256}+)'"
     r"|login[ \t]++\S{1,100}+\s++password[ \t]++(\S{6,})"
 )
 _ASSIGNED = re.compile(
     rf"(?i:{names.HINTS})[\w.-]{{0,40}}+(?P<joint>\\?[\"']?\]?[ \t]{{0,40}}+(?::=|=>|=(?!=)|:(?!:))|(?= ))"
     r"[ \t]{0,40}+"
 )
+# Markup, pairs and prose: `<password>X<`, `name: TOKEN value: X`, `("TOKEN", "X")`, `the password is X`.
+_PAIRED = re.compile(
+    rf"(?i:{names.HINTS})\w{{0,40}}+(?P<joint>>|\\?[\"'], ?(?=\\?[\"'])"
+    r"|\\?[\"']?,?(?:\s|\\n|\d{1,7}+[→\t]){1,60}+\\?[\"']?(?i:value)\\?[\"']? ?[=:] ?"
+    r"|(?P<prose>(?: for(?: \S{1,40}+){1,3}?)? (?:is|was):? | to | (?=['\"`])|(?P<bare> )))"
+    r"\\?[\"'`]?(?P<value>[^\s\"'`<>\\;|]{6,256}+)"
+)
 _VALUE = re.compile(
     r"""\\?"([^"\n]{1,4096}?)\\?"|'([^'\n]{1,4096}+)'|["']?((?:[^\s"',;&|\\`]|&(?!&|\w+=))++)"""
 )
 _FILE_NAME = re.compile(r"\.\w{1,4}$")
 _NAME_END = re.compile(r"[\w.-]*+")
+
+
+def spans(text: str, *, certain: bool = False) -> Iterator[Span]:
+    """Every secret that shows itself as one. With `certain`, not what code assigns to any `key`."""
+    yield from tokens(text)
+    yield from introduced(text)
+    for name, (start, end) in chain(_assigned(text), _paired(text)):
+        if not certain or names.is_certain(name, text[start:end]):
+            yield start, end
 
 
 def tokens(text: str) -> Iterator[Span]:
@@ -66,7 +85,7 @@ def introduced(text: str) -> Iterator[Span]:
                 yield match.span(group)
 
 
-def assigned(text: str) -> Iterator[Span]:
+def _assigned(text: str) -> Iterator[tuple[str, Span]]:
     """Values after a secret's name and `=` or `:`, or after an option such as `--token`."""
     done = 0
     for match in _ASSIGNED.finditer(text):
@@ -82,9 +101,23 @@ def assigned(text: str) -> Iterator[Span]:
             literal = not value[3] or (name.isupper() and match[0].endswith("=") and match["joint"] == "=")
             if _is_secret(name, value[group]) and (literal or not names.is_expression(value[group])):
                 done = value.end()
-                yield value.span(group)
+                yield name, value.span(group)
             elif len(value[group]) > 256:
                 done = value.end() - 64  # Reading it again for every name inside would be quadratic.
+
+
+def _paired(text: str) -> Iterator[tuple[str, Span]]:
+    """Anything may follow a name like this, so the value must look the part too."""
+    position = 0
+    while match := _PAIRED.search(text, position):
+        position = match.end("joint")  # What was taken for a value may be the next name.
+        name, value = _name_before(text, match.start("joint")), match["value"].rstrip(".,)")
+        if not names.names_secret(name) or names.stands_in(value) or names.is_ordinary(value):
+            continue
+        # `kubectl delete secret db-2` must stay readable.
+        likely = not match["prose"] or (not match["bare"] and "pass" in name.lower())
+        if names.looks_random(value) or (likely and re.search(r"[\d!@#%*]", value)):
+            yield name, (match.start("value"), match.start("value") + len(value))
 
 
 def _name_before(text: str, end: int) -> str:

@@ -158,3 +158,26 @@ def test_a_text_made_to_be_slow_is_refused():
     learned = Learned(knowing(*("b" * length + "a" * 8 for length in range(1, 200))), CREDENTIAL)
     with pytest.raises(InputTooLarge):
         learned.spans("a" * 100_000)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "AUTH_STRATEGY=client_credentials",
+        "SECRET_BACKEND=aws-secrets-manager",
+        "CACHE_KEY=user-profile",
+        "S3_KEY=uploads/images",
+        "JWT_SECRET=dev-secret",
+        "TOKEN_LIFETIME=100000000000",
+        f"CF_ZONE={RANDOM}",
+        "DIRECTORY=72f988bf-86f1-41af-91ab-2d7cd011db47",
+        "OLDPWD=/home/me/Project (old)",
+    ],
+)
+def test_a_setting_that_ordinary_requests_carry_is_no_credential(setting):
+    assert values_in(setting)[0] == []
+
+
+@pytest.mark.parametrize("name", ["DB_PASS", "JWT_SECRET", "API_KEY", "DEPLOY_TOKEN"])
+def test_a_passphrase_is_a_credential(name):
+    assert values_in(f"{name}=plum-orchard-ladder")[0] == ["plum-orchard-ladder"]
