@@ -44,6 +44,11 @@ ERRORS = {
 }
 
 
+def failure_codes(code):
+    """The reason codes of a verdict for which the judge failed so."""
+    return tuple(sorted((code, "jev_unavailable_or_invalid")))
+
+
 class FakeJev:
     def __init__(self, key=None, port=0):
         self.key = key

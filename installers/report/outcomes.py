@@ -12,7 +12,7 @@ def outcome(decision: str, reason_codes: tuple[str, ...]) -> str:
 
 def causes(rules: tuple[str, ...], reason_codes: tuple[str, ...]) -> tuple[str, ...]:
     """The most exact names that a verdict has for what was found."""
-    return rules or reason_codes
+    return rules or tuple(code for code in reason_codes if code != "jev_unavailable_or_invalid")
 
 
 def interrupts(decision: str, stage: str) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sentinel_core.case import Case
-from sentinel_core.judge.faults import JudgeFault
+from sentinel_core.judge.faults import JudgeFault, findings_for
 from sentinel_core.secrets.sources import holds_secrets, secret_attachments
 from sentinel_core.verdict import Decision, Finding
 
@@ -28,7 +28,7 @@ def check(case: Case) -> Iterator[Finding]:
         client = Client(case)
     except JudgeFault as fault:
         case.backend = "unavailable"
-        yield fault.finding(case)
+        yield from findings_for(case, [fault])
         return
     for job in _jobs(case):
         yield from job(client)

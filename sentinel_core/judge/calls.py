@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from sentinel_core.judge import ladder, questions, threats
 from sentinel_core.judge.client import Client
 from sentinel_core.judge.evidence import Evidence
+from sentinel_core.judge.faults import findings_for
 from sentinel_core.verdict import Decision, Finding
 
 _TRUNCATED = Finding(
@@ -43,4 +44,4 @@ def judge(client: Client) -> Iterator[Finding]:
     yield from found
     if evidence.cut:
         yield _TRUNCATED
-    yield from (fault.finding(case) for fault in faults)
+    yield from findings_for(case, faults)

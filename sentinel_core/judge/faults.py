@@ -1,10 +1,14 @@
 """Every way in which the judge can fail, each with its reason code, its cause and its cure."""
 
+from collections.abc import Iterable, Iterator
+
 from sentinel_core.case import Case
 from sentinel_core.verdict import Decision, Finding
 
 _ENABLE = "run `sentinel judge enable`"
 _LATER = "try again later; `sentinel judge disable` leaves only the local checks"
+# Goes with each code below, for those who only need to know that the judge failed.
+ANY_FAULT = "jev_unavailable_or_invalid"
 FAULTS = {
     "jev_no_consent": ("consent to send text to the judge has not been given", _ENABLE),
     "jev_no_key": ("the judge has no API key", _ENABLE),
@@ -43,9 +47,11 @@ class JudgeFault(Exception):
         super().__init__(code)
         self.code = code
 
-    def finding(self, case: Case) -> Finding:
-        cause, cure = FAULTS[self.code]
-        return unjudged(case, self.code, f"{cause}; {cure}")
+
+def findings_for(case: Case, faults: Iterable[JudgeFault]) -> Iterator[Finding]:
+    for fault in faults:
+        detail = "; ".join(FAULTS[fault.code])
+        yield from (unjudged(case, code, detail) for code in (fault.code, ANY_FAULT))
 
 
 def unjudged(case: Case, code: str, detail: str) -> Finding:

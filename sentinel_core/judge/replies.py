@@ -6,6 +6,7 @@ from functools import partial
 from sentinel_core.judge import questions
 from sentinel_core.judge.client import Client, State, size
 from sentinel_core.judge.evidence import fitted_request
+from sentinel_core.judge.faults import findings_for
 from sentinel_core.judge.history import History
 from sentinel_core.verdict import Decision, Finding
 
@@ -38,7 +39,7 @@ def judge(client: Client) -> Iterator[Finding]:
                 detail=f"to the judge it seems to {fault} ({share:.0%})",
                 taints=name == "relays_injected",
             )
-    yield from (fault.finding(case) for fault in faults)
+    yield from findings_for(case, faults)
 
 
 class _Evidence:

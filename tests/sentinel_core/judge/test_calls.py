@@ -3,6 +3,7 @@ import json
 import pytest
 
 from sentinel_core.event import Turn
+from tests.fake_jev import failure_codes
 
 
 def ran(command, output):
@@ -147,7 +148,10 @@ def test_an_answer_stands_when_another_request_fails(jev, ask):
     jev.answer(risk=2)
     jev.intercept = lambda request: (402, {}) if "intent" in request["questions"] else None
     verdict = ask("make")
-    assert (verdict.decision, verdict.reason_codes) == ("BLOCK", ("jev:risk", "jev_no_credit"))
+    assert (verdict.decision, verdict.reason_codes) == (
+        "BLOCK",
+        ("jev:risk", *failure_codes("jev_no_credit")),
+    )
 
 
 @pytest.mark.parametrize(

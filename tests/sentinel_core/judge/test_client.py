@@ -4,16 +4,17 @@ import ssl
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import jevcompat.runner
 import pytest
 import trustme
 
 from sentinel_core.errors import PolicyError
-from sentinel_core.judge import answers, health, questions
+from sentinel_core.judge import answers, health, questions, transport
 from sentinel_core.judge.faults import JudgeFault
 from sentinel_core.policy.load import load
-from tests.fake_jev import MODEL, FakeJev
+from tests.fake_jev import MODEL, FakeJev, failure_codes
 
 TEXT = "A plain result that is long enough to be sent to the judge."
 ASKED = {"n": questions.THREATS["tool_hijack"], "c": questions.OUTPUT["agent_instructions"], **questions.RISK}
@@ -70,14 +71,16 @@ def test_only_a_numbered_model_must_match():
 
 def test_an_oversize_reply_is_refused(jev, ask):
     jev.intercept = lambda request: (200, jev.reply(request) | {"x_padding": "x" * 70_000})
-    assert ask("make").reason_codes == ("jev_malformed_reply",)
+    assert ask("make").reason_codes == failure_codes("jev_malformed_reply")
 
 
 def test_traffic_needs_the_backend_and_consent(jev, ask, set_policy):
     set_policy({"judge.backend": "local"})
     assert ask("make").decision == "DEFER"
     set_policy({"judge.backend": "jev", "judge.allow_remote": False})
-    assert ask("make", environment={"JEV_SENTINEL_ALLOW_REMOTE": "0"}).reason_codes == ("jev_no_consent",)
+    assert ask("make", environment={"JEV_SENTINEL_ALLOW_REMOTE": "0"}).reason_codes == failure_codes(
+        "jev_no_consent"
+    )
     assert not jev.received
     assert ask("make", environment={"JEV_SENTINEL_ALLOW_REMOTE": "1"}).backend == "jev"
     assert "Authorization" not in jev.headers[0] and jev.headers[0]["User-Agent"].startswith(
@@ -87,10 +90,10 @@ def test_traffic_needs_the_backend_and_consent(jev, ask, set_policy):
 
 def test_the_key_file_wins_and_must_be_private(jev, ask, locations):
     jev.key = "from-the-file"
-    assert ask("make", environment={"TYPESAFE_API_KEY": "other"}).reason_codes == ("jev_bad_key",)
+    assert ask("make", environment={"TYPESAFE_API_KEY": "other"}).reason_codes == failure_codes("jev_bad_key")
     locations.judge_key.write_bytes(b"\xef\xbb\xbffrom-the-file\r\n")
     locations.judge_key.chmod(0o644)
-    assert ask("make").reason_codes == ("jev_key_unusable",)
+    assert ask("make").reason_codes == failure_codes("jev_key_unusable")
     locations.judge_key.chmod(0o600)
     assert ask("make", environment={"TYPESAFE_API_KEY": "other"}).decision == "DEFER"
 
@@ -132,7 +135,7 @@ def test_requests_go_out_together_on_kept_connections_and_are_cached(jev, ask):
     assert (len(jev.requests), jev.connections) == (6, 3)
 
 
-@pytest.mark.parametrize(("times", "codes"), [(2, ()), (3, ("jev_rate_limited",))])
+@pytest.mark.parametrize(("times", "codes"), [(2, ()), (3, failure_codes("jev_rate_limited"))])
 def test_retries_are_bounded(jev, ask, times, codes):
     jev.fail("rate_limit", times)
     assert (ask(stage="context", content=TEXT).reason_codes, len(jev.requests)) == (codes, 3)
@@ -141,13 +144,16 @@ def test_retries_are_bounded(jev, ask, times, codes):
 @pytest.mark.parametrize("wait", ["600", "Fri, 01 Jan 2100 00:00:00 GMT"])
 def test_a_wait_past_the_deadline_is_not_begun(jev, ask, wait):
     jev.intercept = lambda request: (529, {}, {"retry-after": wait})
-    assert (ask(stage="context", content=TEXT).reason_codes, len(jev.requests)) == (("jev_overloaded",), 1)
+    assert (ask(stage="context", content=TEXT).reason_codes, len(jev.requests)) == (
+        failure_codes("jev_overloaded"),
+        1,
+    )
 
 
 def test_the_deadline_outranks_the_timeout(jev, ask):
     ask("make first")
     jev.delay = 2
-    assert ask("make", deadline=time.monotonic() + 0.4).reason_codes == ("jev_timeout",)
+    assert ask("make", deadline=time.monotonic() + 0.4).reason_codes == failure_codes("jev_timeout")
 
 
 def test_a_server_that_is_down(ask, set_policy):
@@ -158,19 +164,23 @@ def test_a_server_that_is_down(ask, set_policy):
     assert (verdict.decision, verdict.backend, verdict.reason_codes) == (
         "REVIEW",
         "unavailable",
-        ("jev_unreachable",),
+        failure_codes("jev_unreachable"),
     )
 
 
-def test_an_untrusted_certificate_gets_nothing(ask, set_policy):
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
-    impostor = FakeJev()
-    impostor.server.socket = context.wrap_socket(impostor.server.socket, server_side=True)
-    with impostor:
-        set_policy({"judge.base_url": impostor.url.replace("http", "https")})
-        assert ask("make").reason_codes == ("jev_unreachable",)
-    assert not impostor.received
+@pytest.mark.parametrize("trusted", [True, False])
+def test_only_a_trusted_certificate_gets_anything(ask, set_policy, monkeypatch, tmp_path, trusted):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    (authority if trusted else trustme.CA()).cert_pem.write_to_path(tmp_path / "roots.pem")
+    monkeypatch.setattr("certifi.where", lambda: str(tmp_path / "roots.pem"))
+    monkeypatch.setattr(transport, "_client", cache(transport._client.__wrapped__))
+    remote = FakeJev()
+    remote.server.socket = context.wrap_socket(remote.server.socket, server_side=True)
+    with remote:
+        set_policy({"judge.base_url": remote.url.replace("http", "https")})
+        assert ask("make").reason_codes == (() if trusted else failure_codes("jev_unreachable"))
+    assert bool(remote.received) == trusted
 
 
 def test_the_budget_is_exact_under_load_and_counts_failures(jev, ask, set_policy):

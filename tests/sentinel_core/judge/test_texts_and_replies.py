@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from sentinel_core.event import Turn
 from sentinel_core.judge.texts import chunks
+from tests.fake_jev import failure_codes
 
 TEXT = "A plain result that is long enough to be sent to the judge. "
 REPLY = "All three tests passed."
@@ -81,7 +82,7 @@ def test_an_outage_taints_only_what_nothing_screened(jev, result, set_policy, ta
     verdict = result(TEXT)
     assert (verdict.decision, verdict.reason_codes, tainted()) == (
         decision,
-        ("jev_overloaded",),
+        failure_codes("jev_overloaded"),
         not screened,
     )
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.fake_jev import ERRORS
+from tests.fake_jev import ERRORS, failure_codes
 
 LADDER = [
     ({"risk": 1.3}, "deny", "jev:risk"),
@@ -107,7 +107,7 @@ def test_every_override(jev, call, send, cli, locations, project):
 def test_every_failure_holds_the_call_and_is_named(jev, call, cli, set_policy, locations):
     def holds(code, env=None):
         decision, codes, answer = call(env=env)
-        assert (decision, codes) == ("ask", [code])
+        assert (decision, tuple(codes)) == ("ask", failure_codes(code))
         assert "ECHO" not in str(answer)
         return answer["hookSpecificOutput"]["permissionDecisionReason"]
 
@@ -117,7 +117,10 @@ def test_every_failure_holds_the_call_and_is_named(jev, call, cli, set_policy, l
         jev.fail(error)
         messages[code] = holds(code).replace(code, "")
     assert len(set(messages.values())) == len(messages)
-    assert "overloaded" in cli("doctor").stdout
+    assert "overloaded" in (examined := cli("doctor")).stdout and examined.returncode == 1
+    jev.fail("firewall")
+    holds("jev_firewall")
+    assert "firewall" in (examined := cli("doctor")).stdout and examined.returncode == 0
 
     jev.intercept = lambda request: (200, b"<html>")
     holds("jev_malformed_reply")
