@@ -1,6 +1,7 @@
 """Works out every change of an install or uninstall, and refuses before anything is written."""
 
 import os
+import sys
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -50,6 +51,12 @@ class Plan:
             self._change(self.locations.policy, None, default_text().encode(), 0o600)
         for file in launcher.files(self.locations):
             self.write_own(file, file.path, render(file, self.locations).encode())
+        # uv and pipx tag their caches so.
+        if any((folder / "CACHEDIR.TAG").exists() for folder in Path(sys.prefix).parents):
+            self.notes.append(
+                "Sentinel is running from a cache, as with `uvx` or `pipx run`, and its hooks will fail once"
+                " that is cleaned. Install it with `uv tool install` or `pipx install`, and run this again."
+            )
 
     def remove_runtime(self) -> None:
         self.manifest.policy = None

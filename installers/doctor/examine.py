@@ -52,12 +52,19 @@ class Examination:
         for site in others:
             wanted = named and not sites
             if site not in sites and (wanted or self.machine.has(host)):
-                yield Report(host.name, host.title, str(site.root), [self._not_installed(host, site, wanted)])
+                yield Report(
+                    host.name, host.title, str(site.root), list(self._not_installed(host, site, wanted))
+                )
 
-    def _not_installed(self, host: Host, site: Site, wanted: bool) -> Check:
-        if self.manifest.exports and host.exports(site):
-            return Check("installed", "note", f"only if {host.title} lists the exported plugin as active")
-        return Check("installed", "fault" if wanted else "note", "no", _install_command(host, None))
+    def _not_installed(self, host: Host, site: Site, wanted: bool) -> Iterator[Check]:
+        if not (self.manifest.exports and host.exports(site)):
+            yield Check("installed", "fault" if wanted else "note", "no", _install_command(host, None))
+            return
+        yield Check("installed", "note", f"only if {host.title} lists the exported plugin as active")
+        for fault in host.faults(site, self.project):
+            # A host asks for trust only if it has the plugin. Its other faults matter only if it does.
+            certain = fault.kind == "untrusted"
+            yield Check(_FAULT_ROWS[fault.kind], "fault" if certain else "note", fault.cause, fault.cure)
 
     def _site(self, host: Host, site: Site, cure: str) -> Iterator[Check]:
         yield files.check(host, site, self.manifest.find(host.name, site.root), self.locations, cure)

@@ -22,6 +22,7 @@ def test_the_printed_command_installs_a_working_guard(bench):
     )
     assert done.returncode == 0, done
     if bench.host.name == "codex":
+        assert "not trusted" in bench.sentinel("doctor", "codex", status=1)
         bench.review_codex_hooks()
         # For a plugin, Codex lists two hashes joined by a slash, and stores the second under its own key.
         config = bench.site.root / "config.toml"

@@ -61,7 +61,8 @@ class OpenCode(ShimHost):
             OwnFile(site.root / _COMPANION / "index.js", "opencode/ui-index.js.j2"),
             OwnFile(site.root / _COMPANION / "tui.js", "opencode/ui.js.j2"),
             # Version 2 finds the companion by itself; version 1 has to be told.
-            SharedFile(site.root / "tui.json", "opencode/tui.json.j2", "jsonc"),
+            # Besides comments it accepts trailing commas.
+            SharedFile(site.root / "tui.json", "opencode/tui.json.j2", "json5"),
         ]
 
     def protections(self, root: Path) -> Protections:

@@ -81,3 +81,20 @@ def test_an_export_does_not_overwrite_a_project(home, machine):
     with pytest.raises(SentinelError, match="export to a new folder"):
         export(home, machine)
     assert snapshot(home, skip=()) == before
+
+
+def test_a_python_that_will_vanish_is_pointed_out(install, monkeypatch, tmp_path):
+    monkeypatch.setattr("sys.prefix", str(tmp_path / "archive/environment"))
+    assert not install("pi").notes
+    (tmp_path / "CACHEDIR.TAG").touch()
+    assert "uv tool install" in install("pi").notes[0]
+
+
+def test_opencode_settings_may_end_in_a_comma(home, install, uninstall):
+    settings = home / ".config/opencode/tui.json"
+    settings.parent.mkdir(parents=True)
+    settings.write_text(original := '{\n  // Mine.\n  "theme": "x",\n}\n')
+    install("opencode")
+    assert "sentinel-ui" in settings.read_text()
+    uninstall()
+    assert settings.read_text() == original
