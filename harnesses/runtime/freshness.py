@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from pathlib import Path
 
 from harnesses.installed import CODE_ROOT, PACKAGES
 from sentinel_core.locations import Locations
@@ -19,14 +20,17 @@ class Freshness:
             locations.manifest,
             CODE_ROOT / "sentinel_core/version.py",
         )
-        self._installation = {str(path): _identity(str(path)) for path in watched}
+        self._installation = {path: _identity(path) for path in watched}
         self._files: list[str] = []
         self._modules_seen = 0
         self._code_checked = 0.0
         self._started = time.time_ns()
 
     def installation_changed(self) -> bool:
-        return any(_identity(path) != identity for path, identity in self._installation.items())
+        return any(map(self.changed, self._installation))
+
+    def changed(self, path: Path) -> bool:
+        return _identity(path) != self._installation[path]
 
     def code_changed(self) -> bool:
         """Whether a loaded module has been edited, as happens in a checkout."""
@@ -44,7 +48,7 @@ class Freshness:
             return True
 
 
-def _identity(path: str) -> tuple[int, ...]:
+def _identity(path: Path) -> tuple[int, ...]:
     try:
         status = os.stat(path)
     except OSError:

@@ -23,16 +23,19 @@ def serve(handler: Handler) -> None:
         os.dup2(2, descriptor)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     sys.setswitchinterval(0.001)  # A long check gives way to short ones.
+    freshness = Freshness(handler.locations)
     try:
-        _accept_until_idle_or_stale(listener, handler)
+        _accept_until_idle_or_stale(listener, handler, freshness)
     finally:
+        if not freshness.changed(handler.locations.socket):
+            with suppress(OSError):
+                handler.locations.socket.unlink()
         # Clients that are still queued start a successor. Calls under way finish before the process exits.
         listener.close()
         os.close(held_lock)
 
 
-def _accept_until_idle_or_stale(listener: socket.socket, handler: Handler) -> None:
-    freshness = Freshness(handler.locations)
+def _accept_until_idle_or_stale(listener: socket.socket, handler: Handler, freshness: Freshness) -> None:
     listener.settimeout(_WAKE_SECONDS)
     last_call = time.monotonic()
     while time.monotonic() - last_call < IDLE_SECONDS:
@@ -43,7 +46,6 @@ def _accept_until_idle_or_stale(listener: socket.socket, handler: Handler) -> No
                 return
             continue
         if freshness.installation_changed() or freshness.code_changed():
-            listener.close()
             connection.close()
             return
         last_call = time.monotonic()

@@ -201,6 +201,13 @@ def test_the_evaluator_leaves_when_its_socket_is_removed(call, locations):
     wait_until(lambda: evaluator_pid(locations) is None)
 
 
+def test_uninstalling_leaves_no_evaluator_and_no_socket(call, cli, locations):
+    call("ls")
+    cli("uninstall")
+    assert evaluator_pid(locations) is None
+    assert not locations.socket.exists()
+
+
 def test_a_repository_cannot_redirect_or_loosen_the_hook(hook, project, tmp_path):
     marker = tmp_path / "imported"
     for name in ("sitecustomize", "json", "msgspec", "sentinel_core", "_socket"):
