@@ -46,6 +46,11 @@ class Plan:
         return self.changes_by_site[host_name, record.root] if record else []
 
     def add_runtime(self) -> None:
+        if self.manifest.policy not in (None, str(self.locations.policy)):
+            raise SentinelError(
+                f"the hooks use {self.manifest.policy}, not {self.locations.policy};"
+                " unset JEV_SENTINEL_CONFIG, or run `sentinel uninstall --all` first to change that"
+            )
         self.manifest.policy = str(self.locations.policy)
         if not os.path.lexists(self.locations.policy):
             self._change(self.locations.policy, None, default_text().encode(), 0o600)

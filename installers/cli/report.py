@@ -13,9 +13,11 @@ from installers.cli.filters import HostOption, SinceOption, start_time
 from installers.report import wording
 from installers.report.outcomes import OUTCOMES
 from installers.report.summary import Summary, Totals, summarise
+from sentinel_core.content.file_text import start_of
 from sentinel_core.errors import PolicyError, SentinelError
 
 _MOST_RULES = 10
+_TITLE = "<title>Sentinel report</title>"
 _USUAL_PAGE = Path("sentinel-report.html")
 
 
@@ -56,6 +58,9 @@ def _write_page(summary: Summary, mode: str, path: Path | None) -> None:
 
     text = render(summary, mode).encode()
     if path:
+        # Agents may run this command, so it must not be a way to overwrite a config file.
+        if (earlier := start_of(str(path), 1000)) and _TITLE not in earlier:
+            raise SentinelError(f"{path} exists and is not a report; name another file")
         path.write_bytes(text)
         print(terminal.cell(f"Wrote {path.absolute()}"))
     else:

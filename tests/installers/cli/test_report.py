@@ -111,3 +111,9 @@ def test_enforce_tells_what_last_week_in_shadow_would_have_stopped(cli, store):
     assert "often" in output
     assert not any(name in output for name in ("too.old", "in.enforce"))
     assert cli("mode").stdout == "enforce\n"
+
+
+def test_a_page_replaces_only_an_earlier_page(cli, home):
+    (home / "settings.json").write_text("{}")
+    codes = [cli("report", "--html", name).returncode for name in ("a.html", "a.html", "settings.json")]
+    assert (codes, (home / "settings.json").read_text()) == ([0, 0, 2], "{}")

@@ -96,3 +96,11 @@ def test_two_profiles_that_share_a_file(settings, refused):
     (work := settings.parent / "profiles/work").mkdir(parents=True)
     (work / "settings.json").symlink_to(settings)
     refused("share the file", follow_symlinks=True)
+
+
+def test_a_variable_does_not_move_installed_hooks_to_another_policy(cli, home, locations):
+    assert cli("install", "pi").returncode == 0
+    launcher = locations.launcher.read_bytes()
+    done = cli("install", "pi", env={"JEV_SENTINEL_CONFIG": str(home / "lax.toml")})
+    assert (done.returncode, locations.launcher.read_bytes()) == (2, launcher)
+    assert "JEV_SENTINEL_CONFIG" in done.stderr
