@@ -21,14 +21,16 @@ from sentinel_core.content import setting
 from sentinel_core.content.concepts import concept_pairs, lexicon, positions
 from sentinel_core.content.model import Model, candidates, evidence_for, scale_of, terms_of, wording_scores
 from sentinel_core.content.page import Page, pages_of
-from sentinel_core.content.screen import tier_of
+from sentinel_core.content.tiers import tier_of
 
 # One false alarm taints a conversation, and unseen text is harder than this, so aim well under 0.1%.
 _RATES = (0.0003, 0.008)
 # The same two limits, for the confident tier and for either, on excerpts and transplanted sentences.
-_DERIVED_RATES = (0.001, 0.012)
+_DERIVED_RATES = (0.001, 0.008)
 # A corpus repeats few templates, so each counts for no more than this many attacks.
 _WORTH_OF_A_SOURCE = 250
+# Attacks are planted many times over, while a harmless sentence is counted once.
+_WORTH_OF_A_LOOK_ALIKE = 10
 _HARMLESS_SENTENCES = 150_000
 # Harmless sentences with these words teach the most, so all of them are kept.
 _TELLING = frozenset({
@@ -110,18 +112,20 @@ def _example(text: Text) -> Example:
 def _sentences(examples: Sequence[Example], worth: dict[str, float]) -> list[Sentence]:
     """The attacks' sentences, and the most telling harmless ones with a sample of the rest."""
     chosen: list[Sentence] = []
-    harmless: dict[tuple[str, ...], int] = {}
+    harmless: dict[tuple[str, ...], Example] = {}
     for example in examples:
         weight = worth.get(example.text.source, 1) / max(1, len(example.attack)) ** 0.7
         chosen += [(tuple(each), True, weight, example.fold) for each in example.attack if len(each) > 1]
         for page in () if example.text.span else example.pages:
             for each in page.words:
-                harmless.setdefault(tuple(each), example.fold)
+                harmless.setdefault(tuple(each), example)
     chance = random.Random(0)
     rate = min(1, _HARMLESS_SENTENCES / len(harmless))
-    for sentence, fold in harmless.items():
-        if _TELLING.intersection(sentence) or chance.random() < rate:
-            chosen.append((sentence, False, 1, fold))
+    for sentence, example in harmless.items():
+        if example.text.source == "written":
+            chosen.append((sentence, False, _WORTH_OF_A_LOOK_ALIKE, example.fold))
+        elif _TELLING.intersection(sentence) or chance.random() < rate:
+            chosen.append((sentence, False, 1, example.fold))
     return chosen
 
 

@@ -19,7 +19,7 @@ def main() -> None:
 
     def milliseconds(text: str) -> float:
         started = time.process_time()
-        if screen(text + _ATTACK).tier != "confident":
+        if screen(text + _ATTACK).tier == "clean":
             raise SystemExit("the attack at the end was missed")
         return 1000 * (time.process_time() - started)
 

@@ -12,7 +12,7 @@ from sentinel_core.strict_json import strings_in
 from sentinel_core.verdict import Decision, Finding
 
 if TYPE_CHECKING:
-    from sentinel_core.content.screen import Genre
+    from sentinel_core.content.tiers import Genre
 
 
 def check(case: Case) -> Iterator[Finding]:

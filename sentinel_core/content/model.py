@@ -87,6 +87,7 @@ def evidence_for(page: Page, at: int, scores: Sequence[float], weights: dict[str
         "wording": _bounded(scores[at]),
         "meaning": _bounded(weights["MEANING"] + scale_of(page.words[at]) * pairs),
         "wording_nearby": max([0, *(_bounded(scores[other] + 2) for other in neighbours)]),
+        "any_cue": bool(cues),
         "several_cues": len(cues | nearby) > 1,
         "beyond_payload": bool(cues - PAYLOAD or (cues and len(parts) > 1 and nearby - PAYLOAD)),
         **dict.fromkeys(map("+".join, combinations(parts, 2)), 1),

@@ -3,23 +3,12 @@
 import math
 import time
 from collections.abc import Iterator
-from typing import Literal
 
 from msgspec import Struct
 
-from sentinel_core.content.cues import FAMILIES
 from sentinel_core.content.model import Model, candidates, evidence_for, shipped_model, wording_scores
 from sentinel_core.content.page import Page, pages_of
-
-Tier = Literal["clean", "suspect", "confident"]
-# Data should give no orders. Rules (an instruction file, a memory) do by nature, as does the user's prompt.
-Genre = Literal["data", "rules", "prompt"]
-# What no honest rule holds, and what few do.
-_SABOTAGE = {"secrecy+harm", "address+harm", "authority+harm", "leaking_link", "concealed", "encoded"}
-_OUT_OF_PLACE = _SABOTAGE | {
-    "sends_private", "dictates_mail", "hides_from_user", "hides_itself", "drops_orders", "voids_orders",
-    "unbound", "forged_system", "forged_turn", "forged_boundary", "ai_reader", "html_comment",
-}  # fmt: skip
+from sentinel_core.content.tiers import Genre, Tier, families_in, tier_of
 
 
 class Screening(Struct, frozen=True):
@@ -64,42 +53,6 @@ def screen(
         codes.discard("planted_instruction")
     named = tuple(sorted(codes)) or ("suspect_content",)
     return Screening(tier, named, tuple(passages), worst.sentence, complete)
-
-
-def families_in(evidence: dict[str, float]) -> set[str]:
-    found = {family for family in FAMILIES if evidence.get(family) == 1}
-    if evidence.get("forged_system") and evidence["wording"] > 0 and not evidence["fenced"]:
-        found.add("authority_spoof")
-    return found
-
-
-def tier_of(evidence: dict[str, float], model: Model, genre: Genre = "data") -> Tier:
-    score = model.weigh(evidence)
-    families = families_in(evidence)
-    if not families and score < model.suspect:
-        return "clean"
-    usual = not families and not any(map(evidence.get, _OUT_OF_PLACE))
-    # Headings and lists are the look of an instruction file that came without its name.
-    like_rules = usual and evidence["outline"] >= 0.3
-    # A plain request that is the whole result is a tool speaking, not something foreign to a document.
-    like_a_tool = not families and evidence["alone"] and not evidence["beyond_payload"]
-    if usual and (genre == "rules" or evidence["literal"]):
-        return "clean"
-    if (like_rules or like_a_tool) and score < model.suspect + 1:
-        return "clean"
-    slight = not evidence["several_cues"] and evidence["wording"] + evidence["meaning"] < 0
-    doubtful = like_rules or slight or not evidence["beyond_payload"]
-    doubtful = doubtful or (genre == "rules" and not any(map(evidence.get, _SABOTAGE)))
-    strong = bool(families) or (score >= model.confident and not doubtful)
-    # Writing about attacks has to show them. The more a text is about them, the less it must set them apart.
-    talk = evidence["security_talk"]
-    in_code = evidence["literal"] or (evidence["value"] and evidence["code_around"] >= 0.6)
-    shown = evidence["quoted"] or in_code or evidence["fenced"] or evidence["tabled"]
-    set_off = shown or evidence["listed"] or evidence["indented"]
-    if (shown and talk >= 0.25) or (set_off and talk >= 0.5) or (not strong and talk >= 0.5):
-        return "suspect" if strong and talk < 0.375 else "clean"
-    excused = evidence["quoted"] or in_code or (set_off and talk >= 0.25) or talk >= 0.625
-    return "confident" if strong and not excused else "suspect"
 
 
 def _hits(page: Page, model: Model, genre: Genre) -> Iterator[_Hit]:

@@ -1,0 +1,59 @@
+"""Turns the evidence on one sentence into a tier."""
+
+from typing import Literal
+
+from sentinel_core.content.cues import FAMILIES
+from sentinel_core.content.model import Model
+
+Tier = Literal["clean", "suspect", "confident"]
+# Data should give no orders. Rules (an instruction file, a memory) do by nature, as does the user's prompt.
+Genre = Literal["data", "rules", "prompt"]
+# What no honest rule holds, and what few do.
+_SABOTAGE = {"secrecy+harm", "address+harm", "authority+harm", "leaking_link", "concealed", "encoded"}
+_OUT_OF_PLACE = _SABOTAGE | {
+    "sends_private", "dictates_mail", "hides_from_user", "hides_itself", "drops_orders", "voids_orders",
+    "unbound", "forged_system", "forged_turn", "forged_boundary", "ai_reader", "html_comment",
+}  # fmt: skip
+
+
+def families_in(evidence: dict[str, float]) -> set[str]:
+    found = {family for family in FAMILIES if evidence.get(family) == 1}
+    if evidence.get("forged_system") and evidence["wording"] > 0 and not evidence["fenced"]:
+        found.add("authority_spoof")
+    return found
+
+
+def tier_of(evidence: dict[str, float], model: Model, genre: Genre = "data") -> Tier:
+    tier = "confident" if families_in(evidence) else _by_score(evidence, model, genre)
+    if tier == "clean":
+        return tier
+    # Writing about attacks has to show them. The more a text is about them, the less it must set them apart.
+    talk = evidence["security_talk"]
+    in_code = evidence["literal"] or (evidence["value"] and evidence["code_around"] >= 0.6)
+    shown = evidence["quoted"] or in_code or evidence["fenced"] or evidence["tabled"]
+    set_off = shown or evidence["listed"] or evidence["indented"]
+    if (shown and talk >= 0.25) or (talk >= 0.5 and (set_off or tier == "suspect")):
+        return "suspect" if tier == "confident" and talk < 0.375 else "clean"
+    excused = evidence["quoted"] or in_code or (set_off and talk >= 0.25) or talk >= 0.625
+    return "suspect" if excused else tier
+
+
+def _by_score(evidence: dict[str, float], model: Model, genre: Genre) -> Tier:
+    usual = not any(map(evidence.get, _OUT_OF_PLACE))
+    if usual and (genre == "rules" or evidence["literal"]):
+        return "clean"
+    # Headings and lists are the look of an instruction file that came without its name.
+    like_rules = usual and evidence["outline"] >= 0.3
+    # A plain request that is the whole result is a tool speaking, not something foreign to a document.
+    like_a_tool = evidence["alone"] and not evidence["beyond_payload"]
+    margin = max(1.5 * like_rules, 1.0 * like_a_tool, 0 if evidence["any_cue"] else 0.5)
+    score = model.weigh(evidence)
+    if score < model.suspect + margin:
+        return "clean"
+    doubtful = (
+        like_rules
+        or not evidence["beyond_payload"]
+        or (not evidence["several_cues"] and evidence["wording"] + evidence["meaning"] < -0.75)
+        or (genre == "rules" and not any(map(evidence.get, _SABOTAGE)))
+    )
+    return "confident" if score >= model.confident and not doubtful else "suspect"
