@@ -98,3 +98,17 @@ def test_opencode_settings_may_end_in_a_comma(home, install, uninstall):
     assert "sentinel-ui" in settings.read_text()
     uninstall()
     assert settings.read_text() == original
+
+
+def test_an_exported_plugin_that_waits_for_trust_is_a_fault(home, machine, monkeypatch):
+    export(home / "market", machine)
+    hook = {"command": str(machine.locations.launcher), "trustStatus": "untrusted"}
+    monkeypatch.setattr("harnesses.probe.process.find", lambda *_: home / "codex")
+    monkeypatch.setattr("harnesses.hosts.codex.trust.listed_hooks", lambda *_: [hook])
+
+    def failed():
+        return Examination(machine, Store(), home).reports([registry.load("codex")])[0].failed
+
+    assert failed()
+    hook["trustStatus"] = "trusted"
+    assert not failed()
