@@ -27,12 +27,13 @@ def check(case: Case) -> Iterator[Finding]:
 
 
 def _learn_from_result(case: Case) -> None:
-    from sentinel_core.secrets.sources import holds_secrets, secret_text
+    from sentinel_core.secrets.sources import holds_secrets, picks_other_setting, secret_text
 
     if (text := secret_text(case)) or holds_secrets(case):
         from sentinel_core.secrets.harvest import learn_from
 
-        learn_from(case.conversation, text or case.event.content, vetoed=bool(text))
+        vetoed = bool(text) and not picks_other_setting(case)
+        learn_from(case.conversation, text or case.event.content, vetoed=vetoed)
     if not text:
         # What a server hands out is meant to go back to it, and what the agent wrote it may have made up.
         is_free = case.analysis.outbound or case.analysis.writes

@@ -28,6 +28,7 @@ _PLAIN_ADDRESS = re.compile(r"\w+://\S*|[\w.+-]+@[\w.-]+")
 # A line of .netrc or .pgpass.
 _POSITIONAL = re.compile(r"(?:password[ \t]++|[\w.*-]++:(?:\d++|\*)(?::[^\s:]++){2}:)([^\s=:]\S*+)")
 _FILE = re.compile(r"[\w-]*+[./][\w./-]*+:?")
+_EXTENSION = re.compile(r"\.[a-z]{1,4}$")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 
 
@@ -74,7 +75,7 @@ def _values(text: str, nesting: int) -> Iterator[tuple[str, bool]]:
 
 def _is_decoration(line: str) -> bool:
     """Prose, a rule or a file name: what commands print around a secret."""
-    is_file = bool(_FILE.fullmatch(line)) and not names.looks_random(line)
+    is_file = bool(_FILE.fullmatch(line) and (_EXTENSION.search(line) or not names.looks_random(line)))
     return " " in line or "-----" in line or is_file or not any(map(str.isalnum, line))
 
 

@@ -39,7 +39,7 @@ _PLACEHOLDER = re.compile(
     r"(?i)(?:your|my)[-_ ][a-z_ -]+$|.*(?:change[-_]?(?:me|this)|placeholder|[-_]here|x{6}|\*{4}|\.{3})$"
     r"|(?:string|boolean|number|object|undefined|required|optional|password|secret)$"
 )
-_PHRASE = re.compile(r"[A-Za-z][a-z]{0,14}+(?:[-_./:,][A-Za-z][a-z]{0,14}+)++")
+_PHRASE = re.compile(r"[A-Za-z][a-z]{0,14}+(?:[-_./:,' ][A-Za-z][a-z]{0,14}+)++")
 _MAKESHIFT_WORDS = frozenset(
     """
     a api app change default demo dev development dummy example fake for in insecure jwt key local me my not
@@ -88,12 +88,12 @@ def is_credential(name: str, value: str) -> bool:
         return (
             looks_random(value) and " " not in value and value[0] not in "/~" and not _UUID.fullmatch(value)
         )
+    last = _words(name)[-1]
     if _PHRASE.fullmatch(value) and not looks_random(value):
-        words = _words(name)
-        names_the_value = names_password(words[-1]) or words[-1] in (*_SHORT_HINTS, "token")
-        is_key = words[-1] == "key" and names_password(name)
-        return (names_the_value or is_key) and not is_makeshift(value)
-    return not value.isdigit() or names_secret(_words(name)[-1])
+        is_passphrase = names_password(last) or last in _SHORT_HINTS
+        is_key = " " not in value and (last == "token" or (last == "key" and names_password(name)))
+        return (is_passphrase or is_key) and not is_makeshift(value)
+    return not value.isdigit() or names_secret(last)
 
 
 def is_certain(name: str, value: str) -> bool:

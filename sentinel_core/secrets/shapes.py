@@ -43,13 +43,15 @@ _INTRODUCED = re.compile(
     r"|(?i:identified by) '([^'\n]{6,256}+)'"
     r"|login[ \t]++\S{1,100}+\s++password[ \t]++(\S{6,})"
 )
+_HINT = re.compile(names.HINTS.encode())
+# This and the next go on from a hint.
 _ASSIGNED = re.compile(
-    rf"(?i:{names.HINTS})[\w.-]{{0,40}}+(?P<joint>\\?[\"']?\]?[ \t]{{0,40}}+(?::=|=>|=(?!=)|:(?!:))|(?= ))"
+    r"[\w.-]{0,40}+(?P<joint>\\?[\"']?\]?[ \t]{0,40}+(?::=|=>|=(?!=)|:(?!:))|(?= ))"
     r"[ \t]{0,40}+"
 )
 # Markup, pairs and prose: `<password>X<`, `name: TOKEN value: X`, `("TOKEN", "X")`, `the password is X`.
 _PAIRED = re.compile(
-    rf"(?i:{names.HINTS})\w{{0,40}}+(?P<joint>>|\\?[\"'], ?(?=\\?[\"'])"
+    r"\w{0,40}+(?P<joint>>|\\?[\"'], ?(?=\\?[\"'])"
     r"|\\?[\"']?,?(?:\s|\\n|\d{1,7}+[→\t]){1,60}+\\?[\"']?(?i:value)\\?[\"']? ?[=:] ?"
     r"|(?P<prose>(?: for(?: \S{1,40}+){1,3}?)? (?:is|was):? | to | (?=['\"`])|(?P<bare> )))"
     r"\\?[\"'`]?(?P<value>[^\s\"'`<>\\;|]{6,256}+)"
@@ -65,7 +67,9 @@ def spans(text: str, *, certain: bool = False) -> Iterator[Span]:
     """Every secret that shows itself as one. With `certain`, not what code assigns to any `key`."""
     yield from tokens(text)
     yield from introduced(text)
-    for name, (start, end) in chain(_assigned(text), _paired(text)):
+    # One byte for each character, and small letters: much quicker than a search that ignores case.
+    hints = [hint.end() for hint in _HINT.finditer(text.encode("ascii", "replace").lower())]
+    for name, (start, end) in chain(_assigned(text, hints), _paired(text, hints)):
         if not certain or names.is_certain(name, text[start:end]):
             yield start, end
 
@@ -85,10 +89,10 @@ def introduced(text: str) -> Iterator[Span]:
                 yield match.span(group)
 
 
-def _assigned(text: str) -> Iterator[tuple[str, Span]]:
+def _assigned(text: str, hints: list[int]) -> Iterator[tuple[str, Span]]:
     """Values after a secret's name and `=` or `:`, or after an option such as `--token`."""
     done = 0
-    for match in _ASSIGNED.finditer(text):
+    for match in _matches(_ASSIGNED, text, hints):
         if match.start() < done:
             continue
         name = _name_before(text, match.start("joint"))
@@ -106,11 +110,9 @@ def _assigned(text: str) -> Iterator[tuple[str, Span]]:
                 done = value.end() - 64  # Reading it again for every name inside would be quadratic.
 
 
-def _paired(text: str) -> Iterator[tuple[str, Span]]:
+def _paired(text: str, hints: list[int]) -> Iterator[tuple[str, Span]]:
     """Anything may follow a name like this, so the value must look the part too."""
-    position = 0
-    while match := _PAIRED.search(text, position):
-        position = match.end("joint")  # What was taken for a value may be the next name.
+    for match in _matches(_PAIRED, text, hints):
         name, value = _name_before(text, match.start("joint")), match["value"].rstrip(".,)")
         if not names.names_secret(name) or names.stands_in(value) or names.is_ordinary(value):
             continue
@@ -118,6 +120,15 @@ def _paired(text: str) -> Iterator[tuple[str, Span]]:
         likely = not match["prose"] or (not match["bare"] and "pass" in name.lower())
         if names.looks_random(value) or (likely and re.search(r"[\d!@#%*]", value)):
             yield name, (match.start("value"), match.start("value") + len(value))
+
+
+def _matches(pattern: re.Pattern[str], text: str, starts: list[int]) -> Iterator[re.Match[str]]:
+    """One for each name, however many hints it holds."""
+    end_of_name = 0
+    for start in starts:
+        if start > end_of_name and (match := pattern.match(text, start)):
+            end_of_name = match.start("joint")
+            yield match
 
 
 def _name_before(text: str, end: int) -> str:

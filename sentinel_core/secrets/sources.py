@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from sentinel_core import operations as ops
 from sentinel_core.actions.secret_files import is_secret_file
 from sentinel_core.case import Case
+from sentinel_core.secrets import names
 from sentinel_core.strict_json import strings_in
 
 _SEARCH_HIT = re.compile(r"^([^\s:]{1,300}+):(?=.{0,300}?[=:]).*", re.MULTILINE)
@@ -43,6 +44,14 @@ def secret_text(case: Case) -> str:
     hits = [(hit[1], hit[0]) for hit in _SEARCH_HIT.finditer(case.event.content)]
     secret = {path for path in dict(hits) if _any_secret_file([path])}
     return "\n".join(line for path, line in hits if path in secret)
+
+
+def picks_other_setting(case: Case) -> bool:
+    """Whether the result is one value that a filter such as `grep ^REGION= .env | cut -d= -f2` picked out."""
+    commands, value = case.analysis.commands, case.event.content.strip()
+    if len(commands) < 2 or len(value.split()) > 1 or re.search("[=@]", value) or names.looks_random(value):
+        return False
+    return not re.search(names.HINTS, " ".join(map(" ".join, commands)), re.IGNORECASE)
 
 
 def _prints_secrets(case: Case) -> bool:

@@ -59,6 +59,8 @@ def test_a_learned_value_stays_on_the_machine(learned, judge_event, arguments, d
     [
         ({"command": "env"}, DOTENV, "BLOCK"),
         ({"command": "gh auth token"}, SECRET, "BLOCK"),
+        ({"command": "grep ^DB_PASSWORD= .env | cut -d= -f2"}, SECRET, "BLOCK"),
+        ({"command": "grep ^PROJECT= .env | cut -d= -f2"}, SECRET, "DEFER"),
         ({"tool": "mcp__files__read", "path": "app/.env"}, DOTENV, "BLOCK"),
         ({"tool": "Grep", "pattern": "DB_"}, f"a.py:1:DB_X = 1\n.env:4:DB_PASSWORD={SECRET}", "BLOCK"),
         ({"tool": "Read", "file_path": ".env.example"}, DOTENV.replace(SECRET, "password123"), "DEFER"),

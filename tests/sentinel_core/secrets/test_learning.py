@@ -171,6 +171,8 @@ def test_a_text_made_to_be_slow_is_refused():
         "TOKEN_LIFETIME=100000000000",
         f"CF_ZONE={RANDOM}",
         "DIRECTORY=72f988bf-86f1-41af-91ab-2d7cd011db47",
+        "token: the lexer's smallest unit",
+        f"src/app.py\n{RANDOM}.sql",
         "OLDPWD=/home/me/Project (old)",
     ],
 )
