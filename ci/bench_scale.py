@@ -59,7 +59,8 @@ def _inputs(bench: Bench) -> dict[str, tuple[int, Callable[[int], bytes]]]:
         return bench.payload("\n".join(f"({bench_inputs.command(_CHANCE)}\n)" for _ in range(count)))
 
     def heredoc(size: int) -> bytes:
-        return bench.payload(f"cat > new.txt <<'END_OF_IT'\n{bench_inputs.result(_CHANCE, size)}\nEND_OF_IT")
+        # The euro sign keeps both sizes off the fast path for ASCII.
+        return bench.payload(f"cat > new.txt <<'END_OF_IT'\n€{bench_inputs.result(_CHANCE, size)}\nEND_OF_IT")
 
     return {
         "commands in one call": (100, commands),

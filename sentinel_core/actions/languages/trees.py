@@ -9,7 +9,9 @@ from tree_sitter import Language, Node, Parser
 from sentinel_core.actions.languages.values import Value
 from sentinel_core.actions.trace import TooComplex
 
-_CHUNK = 16_384
+_CHUNK = 1024
+# Even the worst text of this length is parsed well within the time.
+_SAFE_LENGTH = 4096
 _SECONDS = 1.0
 _MAX_LENGTH = 2**19
 
@@ -21,7 +23,7 @@ def parse(grammar: Language, source: str) -> Node:
     if len(source) > _MAX_LENGTH:
         raise TooComplex(f"it holds a program of more than {_MAX_LENGTH >> 10} KiB")
     data = source.encode(errors="replace")
-    if len(data) > _CHUNK:
+    if len(data) > _SAFE_LENGTH:
         # Error recovery can take quadratic time, so a trial is cut short once it is due. Its tree is not
         # used, because its nodes would fetch their text through the callback, which is slow.
         due = time.thread_time() + _SECONDS
