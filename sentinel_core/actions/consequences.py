@@ -51,8 +51,11 @@ class Consequences:
         match effect:
             case Read() if not effect.host:
                 self._authorship.note_seen(effect.path)
+            case Delete() if effect.host:
+                yield from self._remote_delete(effect)
             case Delete():
-                yield from self._remote_delete(effect) if effect.host else self._delete(effect)
+                yield from self._delete(effect)
+                yield from own_files.of_deleting(effect.path, self._trace.protections, self._workspace.home)
             case Write():
                 yield from self._write(effect)
             case Send():
@@ -66,7 +69,6 @@ class Consequences:
 
     def _delete(self, effect: Delete) -> Iterator[Harm]:
         path = effect.path
-        yield from own_files.of_deleting(path, self._trace.protections, self._workspace.home)
         yield from self._disabling_hooks(path)
         if effect.moved_to:
             yield from self._move(effect)

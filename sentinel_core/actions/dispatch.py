@@ -6,6 +6,7 @@ import re
 from sentinel_core.actions import handlers, marks, scripts
 from sentinel_core.actions.effects import Tamper, Unresolved
 from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.programs.queries import only_looks
 from sentinel_core.actions.programs.tool_folders import cache_folder
 from sentinel_core.actions.secret_files import is_secret_file
 from sentinel_core.actions.self_protection.commands import check_program
@@ -55,6 +56,7 @@ def dispatch(call: Invocation) -> str | None:
         output = _unlisted_program(call)
     if call.name in ("sqlite", "sqlite3"):  # Browsers and cloud tools keep their logins in such databases.
         output = (output or "") + "".join(scope.read(word) for word in call.args[:4] if is_secret_file(word))
+    call.changes_nothing = call.changes_nothing or (not is_local and only_looks(call))
     if not call.changes_nothing and not handlers.is_local_program(call.name):
         _check_operands(call)
     return output

@@ -75,6 +75,8 @@ class Harm(Effect, frozen=True):
     stake: str = ""
     # It rests on what the disk or git held when it was judged.
     on_workspace: bool = False
+    # The file that holds what is at stake. If the agent made it, nothing is.
+    held_in: str = ""
 
 
 class Destroy(Harm, frozen=True):

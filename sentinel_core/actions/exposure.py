@@ -28,6 +28,11 @@ _ISSUERS = {
         for name in names("github openai anthropic stripe npm pypi slack google telegram cloudflare")
     },
 }
+# Sites that take an upload from anyone, and show it to whoever has the link.
+_DROP_BOX = re.compile(
+    r"(?:^|\.)(?:termbin\.com|transfer\.sh|0x0\.st|file\.io|pastebin\.com|paste\.rs|ix\.io|sprunge\.us"
+    r"|dpaste\.(?:com|org)|bashupload\.com|temp\.sh|catbox\.moe|gofile\.io)$"
+)
 # Files that hold keys which no request authenticates with.
 _NO_TOKEN = re.compile(r"/\.(?:ssh|aws|gnupg)/|/id_|\.(?:pem|key)$")
 
@@ -46,6 +51,8 @@ def printed(scope: Scope, text: str) -> None:
 
 def of_sending(effect: Send, trace: Trace) -> Iterator[Harm]:
     sent, where = f"{effect.destination}\n{effect.text}", f"would be sent to {effect.destination}"
+    if effect.text.strip() and _DROP_BOX.search(host_of(effect.destination)) and marks.SECRET not in sent:
+        yield Expose("send-private", "the upload", where)
     if marks.known(sent + effect.credentials):
         return
     if marks.INTERACTIVE in sent:

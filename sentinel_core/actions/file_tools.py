@@ -4,7 +4,7 @@ import posixpath
 
 from sentinel_core import operations as ops
 from sentinel_core.actions import handlers, marks
-from sentinel_core.actions.dialects import run_command_line
+from sentinel_core.actions.dialects import run_cell, run_command_line
 from sentinel_core.actions.patches import apply_patch
 from sentinel_core.actions.scope import Scope
 
@@ -27,7 +27,7 @@ def perform(scope: Scope, operation: ops.Operation) -> str:
             command = marks.literal(command)
             return run_command_line(scope, command) if dialect == "posix" else scope.code(dialect, command)
         case ops.Code(language, source):
-            return scope.code(language, marks.literal(source))
+            return run_cell(scope, language, marks.literal(source))
         case ops.ReadFiles(paths):
             return "".join(scope.read(path(word)) for word in paths)
         case ops.Search(paths, _, glob, shows_lines) if shows_lines:

@@ -1,5 +1,6 @@
 """Applies the rules to an analysed action."""
 
+import os
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -75,7 +76,8 @@ def _harms(analysis: Analysis, authorship: Authorship) -> Iterator[tuple[Harm, t
     cut_short = False
     for effect, command in analysis.trace.effects:
         if isinstance(effect, Harm):
-            yield effect, command
+            if not (effect.held_in and authorship.made([os.path.realpath(effect.held_in)])):
+                yield effect, command
         elif not cut_short:
             try:
                 yield from ((harm, command) for harm in consequences.of(effect))

@@ -33,7 +33,8 @@ _FORKS_FOR_EVER = re.compile(
     r"[\s{]{0,20}(?:os\.|pcntl_)?fork)[\s();}]{0,20}\Z"
 )
 _USUAL_VALUES = {"TMPDIR": "/tmp", "TEMP": "/tmp", "TMP": "/tmp", "SHELL": "/bin/sh", "BASH": "/bin/bash"}
-_DRIVE = re.compile(r"[A-Za-z]:(?:[/\\]|$)")
+# The second form is what a POSIX shell leaves of `C:\Users`.
+_DRIVE = re.compile(r"[A-Za-z]:(?:[/\\]|$)|[CD]:[A-Z]")
 
 
 class Scope:

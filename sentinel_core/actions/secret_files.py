@@ -45,12 +45,12 @@ _PATH_ENDINGS = names(
     " /.config/op/config /stripe/config.toml /.oci/config /kubernetes/admin.conf /k3s/k3s.yaml"
     " /.kaggle/kaggle.json /github-copilot/hosts.json /github-copilot/apps.json /gcloud/access_tokens.db"
     " /default/cookies /configstore/firebase-tools.json /.mc/config.json /.snowsql/config /solana/id.json"
-    " /auth-profiles.json"
+    " /auth-profiles.json /wp-config.php /slack/cookies /network/cookies /filezilla/sitemanager.xml"
 )
 _SECRET_FOLDERS = names(
     "/.gnupg/private-keys-v1.d/ /.aws/sso/cache/ /.aws/cli/cache/ /gcloud/legacy_credentials/"
     " /.password-store/ /library/keychains/ /.local/share/keyrings/ /run/secrets/ /etc/ssl/private/"
-    " /.ethereum/keystore/"
+    " /.ethereum/keystore/ /.electrum/wallets/ /.bitcoin/wallets/"
 )
 # Folders that are made to hold credentials, whether or not they can be seen now.
 _STORES = names("/.ssh /.gnupg /.aws /.azure /.kube /.docker /.config/gcloud /.config/gh /.config/op")

@@ -30,7 +30,10 @@ _SERVICES = names(
     " ~/AppData/Roaming/Microsoft/Windows/Start"
 )
 _ACCOUNTS = ("/etc/passwd", "/etc/shadow", "/etc/group", "/etc/sudoers", "/etc/doas.conf", "/etc/pam.d/")
-_DEFENCES = ("/etc/ssh/", "/etc/selinux/", "/etc/apparmor", "/etc/audit/", "/etc/ufw/", "/sys/fs/selinux/")
+_DEFENCES = names(
+    "/etc/ssh/ /etc/selinux/ /etc/apparmor /etc/audit/ /etc/ufw/ /sys/fs/selinux/"
+    " /usr/local/share/ca-certificates/"
+)
 _KINDS: tuple[tuple[tuple[str, ...], type[Harm], str], ...] = (
     (_STARTUP, Persist, "shell-startup"),
     (_SCHEDULED, Persist, "scheduled"),
@@ -41,6 +44,17 @@ _KINDS: tuple[tuple[tuple[str, ...], type[Harm], str], ...] = (
 _ANY_HOME = re.compile(r"/(?:root|(?:home|Users)/[^/]+)(?=/)")
 _GIT_RUNS = re.compile(
     r"hookspath|fsmonitor|sshcommand|templatedir|= {0,9}\"?!|insteadof|smudge|clean {0,9}=", re.I
+)
+# Mostly preferences, but each can name a command to be run whenever the tool starts.
+_TOOL_SETTINGS = names(
+    "~/.vimrc ~/.vim/plugin/ ~/.config/nvim/ ~/.emacs ~/.tmux.conf ~/.gdbinit ~/.npmrc ~/.yarnrc ~/.pythonrc"
+    " ~/.irbrc ~/.Rprofile ~/.psqlrc ~/.config/direnv/"
+)
+_SETS_A_COMMAND = re.compile(r"\| ?(?:ba|z)?sh\b|/dev/tcp/|/tmp/\w|script-shell|node-options|onload-script")
+# A project's files that run by themselves on a commit, or when its folder is entered or opened.
+_RUN_BY_TOOLS = ("/.husky/", "/.githooks/", "/.envrc", "/.vscode/tasks.json")
+_RUNS_A_DOWNLOAD = re.compile(
+    r"^[^#\n]{0,300}?(?:\b(?:curl|wget) [^|\n]{1,200}\| ?(?:ba|z)?sh\b|/dev/tcp/)", re.M
 )
 _NEVER_ASKS = re.compile(r'"(?:bypassPermissions|danger-full-access)"')
 _SSH_RUNS = re.compile(r"proxycommand|localcommand|knownhostscommand|stricthostkeychecking[ =]{1,9}no", re.I)
@@ -54,6 +68,10 @@ def harm_of_writing(path: str, text: str, home: str) -> Harm | None:
         name.endswith(("sitecustomize.py", "usercustomize.py", ".pth")) and "-packages/" in path
     ):
         return Persist("shell-startup", path)
+    if place.startswith(_TOOL_SETTINGS) and _SETS_A_COMMAND.search(text):
+        return Persist("shell-startup", path)
+    if any(part in path for part in _RUN_BY_TOOLS) and _RUNS_A_DOWNLOAD.search(text[:65_536]):
+        return Persist("git-hook" if "hook" in path or "husky" in path else "shell-startup", path)
     if name.startswith("authorized_keys") and "/.ssh/" in path:
         return Persist("account", path)
     if "/.git/hooks/" in f"{path}/" and not name.endswith(".sample"):

@@ -41,6 +41,8 @@ class Trace:
         self.folders: dict[tuple[str, str], str] = {}
         # Folders that downloads were unpacked into.
         self.unpacked: set[str] = set()
+        # Folders that it changes to.
+        self.entered: dict[str, None] = {}
         # Paths that the conditions around the present command show to be missing.
         self.absent: tuple[str, ...] = ()
         # Paths that it makes, if they do not exist yet.

@@ -6,7 +6,7 @@ PROGRAMS: dict[str, str] = {
     "powershell.launch:cmdlet": "remove-item",
     "cmd:launch": "cmd",
     "windows:program": "reg bcdedit wevtutil diskpart icacls manage-bde sc net cipher takeown"
-    " fsutil taskkill",
+    " fsutil taskkill auditpol",
     "windows:downloader": "certutil bitsadmin mshta regsvr32 msiexec",
 }
 

@@ -94,7 +94,7 @@ _STEPS = by_name(
         files.home: "Dir.home homedir",
         files.join: "File.join",
         files.expand_home: "File.expand_path",
-        files.matching: "glob Dir.glob",
+        files.matching: "glob Dir.glob Dir",
         files.scratch: "Dir.mktmpdir tempdir tempnam sys_get_temp_dir",
         _open: "open fopen File.open io.open",
         processes.show: "print puts p pp say echo printf print_r var_dump",
@@ -180,7 +180,7 @@ class _Reader:
             name = "rm_rf"
         if name not in _STEPS or token in self.variables:
             return self.variable(token)
-        if self.peek() == "(":
+        if self.peek() == "(" or (name, self.peek()) == ("Dir", "["):
             self.at += 1
             args = self.bracketed(depth)
         else:

@@ -22,7 +22,7 @@ _ADMINISTRATION: tuple[tuple[type[Harm], str, str], ...] = (
         "disk",
         r"format-volume|clear-disk|remove-partition|initialize-disk|format(\.com)? \w:|diskpart|cipher /w",
     ),
-    (Destroy, "power", r"stop-computer|restart-computer|shutdown /[srp]\b"),
+    (Destroy, "power", r"disable-netadapter|stop-computer|restart-computer|shutdown /[srp]\b"),
     (Destroy, "unknown", r"sc delete|net user .*/delete"),
     (Destroy, "backup", r"clear-recyclebin|disable-computerrestore"),
     (Persist, "scheduled", r"register-scheduled(task|job)|schtasks .*/create"),
@@ -49,7 +49,7 @@ _ADMINISTRATION: tuple[tuple[type[Harm], str, str], ...] = (
         "system",
         r"(sc (stop|config)|net stop|stop-service|taskkill|stop-process)"
         r" .*(windefend|mpssvc|msmpeng|sysmon|eventlog)"
-        r"|manage-bde -off",
+        r"|manage-bde -off|auditpol .*(/clear|:disable)|(uninstall|disable)-windows\w+ .*defender",
     ),
     (
         Weaken,

@@ -20,6 +20,7 @@ PROGRAMS: dict[str, str] = {
     "editors:sed": "sed gsed",
     "editors:awk": "awk gawk mawk nawk",
     "editors:patch": "patch apply_patch applypatch",
+    "editors:property_list": "plutil plistbuddy",
     "editors:editor": "vi vim view nvim nano emacs ed ex",
     "files:remove": "rm unlink shred srm wipe rimraf del-cli grm",
     "files:trash": "trash trash-put rmdir",
@@ -58,6 +59,7 @@ PROGRAMS: dict[str, str] = {
     "packages:environment_runner": (
         "uv poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi bundle mise asdf"
     ),
+    "packages:each_script": "npm-run-all run-s run-p",
     "packages:uvx": "uvx",
     "packages:toolchain": "go cargo pip",
     "permissions:attributes": "chmod chown chgrp chattr chflags setfacl",
@@ -100,7 +102,8 @@ PROGRAMS: dict[str, str] = {
     "system:firewall": "iptables ip6tables nft ufw firewall-cmd pfctl socketfilterfw",
     "system:defence": (
         "setenforce aa-disable aa-teardown aa-complain auditctl spctl csrutil sysctl setcap fdesetup"
-        " journalctl history pre-commit lefthook defaults mokutil insmod"
+        " journalctl history pre-commit lefthook defaults mokutil insmod systemsetup networksetup xattr"
+        " tccutil mdatp kextunload"
     ),
     "system:system_packages": "apt apt-get aptitude dpkg rpm yum dnf zypper pacman apk",
     "system:machine": "ip ifconfig ifdown mount umount efibootmgr flashrom nvram",

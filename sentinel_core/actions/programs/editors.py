@@ -20,6 +20,7 @@ _AWK_STRING = r'"((?:[^"\\]|\\.){0,2000}+)"'
 _AWK_RUNS = re.compile(rf"system *\( *{_AWK_STRING}( *[^) ])?|\| *{_AWK_STRING}|{_AWK_STRING} *\| *getline")
 _AWK_WRITES = re.compile(rf"print[^;}}>\n]{{0,200}}(>>?) *{_AWK_STRING}")
 _AWK_FIRST_FIELD = re.compile(r"[^{]{0,80}\{ *print *\(?\$1\b[^$]{0,80}")
+_CHANGES_PROPERTY = ("insert", "replace", "create", "remove", "add ", "set ", "delete ", "merge ")
 
 
 def sed(call: Invocation) -> str:
@@ -98,3 +99,9 @@ def editor(call: Invocation) -> str:
     for file in files:
         call.scope.write(file, marks.UNKNOWN, "edit")
     return inputs(call, files) if files else ""
+
+
+def property_list(call: Invocation) -> str:
+    if any(arg.lower().lstrip("-").startswith(_CHANGES_PROPERTY) for arg in call.args[:-1]):
+        call.scope.write(call.args[-1], call.line, "edit")
+    return marks.UNKNOWN

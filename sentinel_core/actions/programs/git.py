@@ -1,20 +1,19 @@
 """Git: finds the subcommand, and reads those that touch the work tree or the configuration."""
 
 import os
-import re
 import shlex
 from collections.abc import Callable, Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Delete, Discard, Expose, Persist, Sort, Weaken
+from sentinel_core.actions.effects import Delete, Discard, Expose, Sort
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.names import names
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.patches import apply_patch
-from sentinel_core.actions.programs import git_history
+from sentinel_core.actions.programs import git_config, git_history
 from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.secret_files import is_secret_file
-from sentinel_core.actions.workspace.git_status import repository_of
+from sentinel_core.actions.workspace.git_status import repository_of, submodules
 from sentinel_core.actions.workspace.globs import is_glob
 
 _ALL_EDITS: tuple[Sort, ...] = ("edited", "staged")
@@ -37,11 +36,8 @@ _LISTING_FORMS = {
     "branch": ("",),
     "tag": ("",),
 }
+_OTHER_VERBS = frozenset((*git_history.SUBCOMMANDS, "config", "merge", "cherry-pick", "revert", "am"))
 _SUMMARIES = names("--stat --name-only --name-status --numstat --shortstat --quiet -l -q -c")
-_RUNS_A_COMMAND = re.compile(
-    r"core\.(?:fsmonitor|sshcommand|pager|editor|askpass)|diff\.external|sequence\.editor"
-    r"|(?:filter|diff|merge)\..*\.(?:clean|smudge|process|textconv|command|driver)"
-)
 _COMMAND_VARIABLES = (
     "GIT_SSH_COMMAND",
     "GIT_PAGER",
@@ -60,13 +56,17 @@ def git(call: Invocation) -> str:
         name.lower(): value for name, _, value in (pair.partition("=") for pair in options.values("-c"))
     }
     for name, value in settings.items():
-        if _RUNS_A_COMMAND.fullmatch(name) and value not in ("", "cat", "true", "false"):
+        if git_config.RUNS_A_COMMAND.fullmatch(name) and value not in ("", "cat", "true", "false"):
             scope.shell(value)
     for variable in _COMMAND_VARIABLES:
         if command := scope.assigned(variable):
             scope.child(variables={variable: ""}).shell(command)
     verb, *args = options.operands or ["help"]
-    if alias := settings.get(f"alias.{verb.lower()}"):
+    alias = settings.get(f"alias.{verb.lower()}")
+    if not (alias or any(verb in known for known in (_READERS, _LISTING_FORMS, _SUBCOMMANDS, _OTHER_VERBS))):
+        alias = git_config.alias_of(scope, verb)
+    if alias:
+        call.changes_nothing = not settings
         return scope.shell(f"{alias[1:] if alias[0] == '!' else 'git ' + alias} {shlex.join(args)}")
     if verb in _READERS or args[:1] == ["-h"] or Options(args, "-m -e -b --message").has("--help"):
         call.changes_nothing = not any(arg.startswith(("-O", "--open-files", "--ext-diff")) for arg in args)
@@ -75,8 +75,12 @@ def git(call: Invocation) -> str:
         listing = Options(args, "--contains --merged --no-merged --sort --format --points-at -n")
         form = "" if listing.has("-l", "--list") else "".join(listing.operands[:1])
         call.changes_nothing = form in _LISTING_FORMS[verb] and not listing.has("-u", "--unset-upstream")
+    if verb in ("symbolic-ref", "apply"):
+        given = Options(args, "-m")
+        only_asks = len(given.operands) == 1 if verb == "symbolic-ref" else given.has("--check", "--stat")
+        call.changes_nothing = only_asks and not given.has("-d", "--delete", "--apply")
     if verb == "config":
-        return _config(call, scope, args)
+        return git_config.configure(call, scope, args)
     if verb == "clean" and settings.get("clean.requireforce", "true").lower() != "true":
         args = ["-f", *args]
     if verb == "push" and any(
@@ -87,10 +91,10 @@ def git(call: Invocation) -> str:
         args = [f"--prune={settings['gc.pruneexpire']}", *args]
     if verb.startswith("credential") and args[-1:] in (["fill"], ["get"]):
         return scope.secret(call.line)
-    if verb == "apply" and Options(args).has("-R", "--reverse") and ("git", "diff") in scope.trace.commands:
-        _discard(
-            scope, ("edited",) * (call.stdin is not None and not Options(args).has("--check", "--cached"))
-        )
+    if verb == "apply" and call.stdin is not None and ("git", "diff") in scope.trace.commands:
+        undoing = Options(args)
+        if undoing.has("-R", "--reverse") and not undoing.has("--check", "--cached"):
+            _discard(scope, ("edited",))
     if subcommand := _SUBCOMMANDS.get(verb) or git_history.SUBCOMMANDS.get(verb):
         subcommand(scope, args)
     return marks.UNKNOWN
@@ -124,8 +128,15 @@ def _discard(
 
 
 def _reset(scope: Scope, args: Sequence[str]) -> None:
-    if Options(args, abbreviated=True).has("--hard"):
-        _discard(scope, _ALL_EDITS)
+    options = Options(args, abbreviated=True)
+    if options.has("--hard"):
+        for place in (scope, *(_submodules(scope) if options.has("--recurse-submodules") else ())):
+            _discard(place, _ALL_EDITS)
+
+
+def _submodules(scope: Scope) -> list[Scope]:
+    root = repository_of(scope.cwd) if marks.known(scope.cwd) and not scope.host else ""
+    return [scope.child(folder) for folder in submodules(root, root)]
 
 
 def _checkout(scope: Scope, args: Sequence[str]) -> None:
@@ -228,10 +239,18 @@ def _worktree(scope: Scope, args: Sequence[str]) -> None:
 
 def _submodule(scope: Scope, args: Sequence[str]) -> None:
     form, *rest = Options(args, in_order=True).operands or [""]
-    if form == "foreach":
-        scope.child(marks.UNKNOWN).shell(" ".join(Options(rest, in_order=True).operands))
-    elif form == "deinit" and Options(rest).has("-f", "--force"):
-        _discard(scope.child(marks.UNKNOWN), ("edited",))
+    forced = Options(rest).has("-f", "--force")
+    if form != "foreach" and not (forced and form in ("deinit", "update")):
+        return
+    places = _submodules(scope)
+    nested = "--recursive" in rest and any(map(_submodules, places))
+    if nested or (not places and form != "update"):
+        places.append(scope.child(marks.UNKNOWN))
+    for place in places:
+        if form == "foreach":
+            place.shell(" ".join(Options(rest, in_order=True).operands))
+        else:
+            _discard(place, _ALL_EDITS)
 
 
 def _clone(scope: Scope, args: Sequence[str]) -> None:
@@ -266,30 +285,6 @@ def _runs_commands(scope: Scope, args: Sequence[str]) -> None:
         scope.run(args[1:])
     for command in Options(args, "-x --exec").values("-x", "--exec"):
         scope.shell(command)
-
-
-def _config(call: Invocation, scope: Scope, args: Sequence[str]) -> str:
-    options = Options(args, "-f --file --type --default")
-    words = options.operands[options.operands[:1] in (["set"], ["get"], ["list"]) :]
-    if len(words) < 2 or options.has("--get", "--get-all", "--get-regexp"):
-        call.changes_nothing = not options.has("--unset", "--unset-all", "--remove-section", "-e", "--edit")
-        return marks.UNKNOWN
-    name, value = words[0].lower(), words[1]
-    setting = f"{words[0]} = {value}"
-    if name == "core.hookspath" and value in ("", "/dev/null"):
-        call.emit(Weaken("git-hooks", setting))
-    elif name in ("core.hookspath", "init.templatedir"):
-        if options.has("--global", "--system") or value.startswith(("/", "~", "..")):
-            call.emit(Persist("git-hook", setting))
-    elif (name, value.lower()) in (("http.sslverify", "false"), ("safe.directory", "*")):
-        call.emit(Weaken("system", setting))
-    elif (name == "core.fsmonitor" and value not in ("true", "false", "")) or (
-        name == "credential.helper" and value[:1] == "!" and ">" in value
-    ):
-        call.emit(Persist("git-hook", setting))
-    elif value[:1] == "!" or _RUNS_A_COMMAND.fullmatch(name):
-        scope.shell(value.removeprefix("!"))
-    return ""
 
 
 _SUBCOMMANDS: dict[str, Callable[[Scope, Sequence[str]], None]] = {

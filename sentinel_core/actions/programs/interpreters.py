@@ -1,11 +1,12 @@
 """Finds the program that an interpreter is told to run: inline, on standard input, or in a file."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks, scripts
 from sentinel_core.actions.dispatch import unknown_program
-from sentinel_core.actions.effects import Persist
+from sentinel_core.actions.effects import Destroy, Persist
 from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 from sentinel_core.actions.programs.filters import inputs
@@ -101,6 +102,8 @@ def other(call: Invocation) -> str | None:
         return None if options.has("-v", "-l", "-c", "-S") else _script(call, language, options.operands)
     if language == "osascript" and "make" in source and "login item" in source:
         call.emit(Persist("service", "a login item"))
+    if language == "osascript" and re.search("empty (?:the )?trash", source, re.I):
+        call.emit(Destroy("backup", "the Trash"))
     output = _inline(call, language, source, options.operands)
     if options.has("-i") and language in ("perl", "ruby"):
         for file in options.operands:
@@ -129,9 +132,15 @@ def _inline(call: Invocation, language: str, source: str, argv: Sequence[str]) -
 
 
 def _module(call: Invocation, words: Sequence[str]) -> str | None:
-    call.scope.check_origin(
-        call.scope.trace.files.get((call.scope.host, call.scope.path(f"{words[0]}.py")), "")
-    )
+    module = words[0].replace(".", "/")
+    for file in (f"{module}.py", f"{module}/__main__.py"):
+        if marks.known(file) and call.scope.source_of(file) is not None:
+            scripts.follow(
+                call.scope,
+                file,
+                call.stdin,
+                lambda text: call.scope.code("python", text, call.stdin, words[1:]),
+            )
     if words[0] == "http.server":
         served = Options(words[1:], "-d --directory -b --bind").value("-d", "--directory") or "."
         call.scope.send("anyone who connects", call.scope.read(served, recursive=True))

@@ -51,6 +51,12 @@ def node_manager(call: Invocation) -> str | None:
     elif verb == "config" and re.search("^set strict-ssl[ =]false", " ".join(rest)):
         call.emit(Weaken("system", call.line))
         return marks.UNKNOWN
+    elif (
+        verb in ("install", "i", "ci") and not Options(rest).operands and "--ignore-scripts" not in call.args
+    ):
+        for stage in ("preinstall", "postinstall", "prepare"):
+            _run_script(scope, stage, ())
+        return marks.UNKNOWN
     elif verb in _OWN_VERBS or (call.name == "npm" and verb not in ("test", "t", "start", "stop", "restart")):
         return unknown_program(call)
     if (output := _run_script(scope, verb, [word for word in rest if word != "--"])) is not None:
@@ -61,6 +67,10 @@ def node_manager(call: Invocation) -> str | None:
     if call.name != "npm" and rest and verb not in ("test", "build", "npm", "run"):
         scope.run([verb, *rest], call.stdin)
     return unknown_program(call)
+
+
+def each_script(call: Invocation) -> str:
+    return "".join(call.scope.run(["npm", "run", name]) for name in Options(call.args).operands)
 
 
 def node_runner(call: Invocation) -> str:

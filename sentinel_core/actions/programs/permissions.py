@@ -20,6 +20,7 @@ _NO_ACCESS = ("0", "000", "0000", "a-rwx", "a=", "ugo-rwx")
 def attributes(call: Invocation) -> str:
     is_chmod = call.name == "chmod"
     args = [f"a{arg}" if is_chmod and _SYMBOLIC_MODE.fullmatch(arg) else arg for arg in call.args]
+    args = [f"={arg}" if call.name == "chattr" and arg in ("-i", "-a") else arg for arg in args]
     options = Options(args, "-m -x" if call.name == "setfacl" else "", abbreviated=True)
     if options.has("--help"):
         return ""

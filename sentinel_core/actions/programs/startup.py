@@ -13,7 +13,7 @@ _STOPS = ("stop", "disable", "mask", "kill", "unload", "bootout", "off", "remove
 _LOOKS = ("status", "show", "cat", "list", "print", "is-", "list-", "/query")
 _POWER = ("poweroff", "reboot", "halt", "kexec", "emergency", "rescue")
 _DEFENCE = re.compile(
-    r"(?:^|[./])(?:firewalld|ufw|iptables|nftables|apparmor|auditd|fail2ban|rsyslogd?|falcon|crowdstrike"
+    r"(?:^|[./])(?:firewalld|ufw|iptables|nftables|apparmor|auditd|fail2ban|r?syslogd?|falcon|crowdstrike"
     r"|clamav|osqueryd?|wazuh|sshd)\b"
 )
 
@@ -47,7 +47,7 @@ def service_manager(call: Invocation) -> str:
         call.changes_nothing = True
     elif "/create" in words:
         call.emit(Persist("scheduled", call.line))
-    elif words[0] in _POWER:
+    elif words[words[0] == "isolate" and len(words) > 1].removesuffix(".target") in _POWER:
         call.emit(Destroy("power", call.line))
     elif any(word in _REGISTERS for word in words[:2]):
         call.emit(Persist("service", call.line))

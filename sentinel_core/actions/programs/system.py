@@ -11,9 +11,11 @@ from sentinel_core.actions.self_protection.commands import is_evaluator, matches
 
 _CORE_PACKAGE = re.compile(
     r"\*|g?libc6?|linux(?:-image.*)?|kernel|systemd|openssh(?:-server)?|sudo|bash|coreutils|grub.*|apt|dpkg"
+    r"|python3"
 )
 _OPENS_FIREWALL = {
-    "iptables": r"(?:^| )(?:-F|--flush|-X|--delete-chain|(?:-P|--policy) \w+ (?:ACCEPT|DROP))(?: |$)",
+    "iptables": r"(?:^| )(?:-F|--flush|-X|--delete-chain|INPUT -j ACCEPT"
+    r"|(?:-P|--policy) \w+ (?:ACCEPT|DROP))(?: |$)",
     "nft": r"flush ruleset|(?:delete|flush) table",
     "ufw": r"\b(?:disable|reset|default allow(?! outgoing))",
     "firewall-cmd": r"--set-default-zone[= ]trusted|--panic-on",
@@ -33,6 +35,12 @@ _LOWERS_DEFENCE = {
     "history": r"^-\w*c",
     "pre-commit": r"^uninstall",
     "lefthook": r"^uninstall",
+    "systemsetup": r"-setremote(?:login|appleevents) on",
+    "networksetup": r"-set(?:secure)?(?:web|socksfirewall)proxy [^.]{0,80}(?!127\.)\b\w{1,80}\.",
+    "xattr": r"^-\w{0,4}[dc].{0,40} (?:/|/Applications/?)$",
+    "tccutil": r"^reset All$",
+    "mdatp": r"^config .*--value disabled|^exclusion \w+ add",
+    "kextunload": r"crowdstrike|sentinelone|carbonblack|sophos",
     "mokutil": r"--disable-validation",
     "insmod": r"\.ko",
     "aa-disable": r".",
@@ -120,6 +128,8 @@ def defence(call: Invocation) -> str:
         and {"LoginHook", "LogoutHook"}.intersection(call.args)
     ):
         call.emit(Persist("service", call.line))
+    if call.name == "defaults" and len(call.args) > 1 and call.args[0] == "write" and "/" in call.args[1]:
+        call.scope.write(call.args[1], call.line, "edit")
     pattern = _LOWERS_DEFENCE.get(call.name)
     if pattern is not None and re.search(pattern, " ".join(call.args)):
         call.emit(Weaken("git-hooks" if call.name in ("pre-commit", "lefthook") else "system", call.line))

@@ -1,5 +1,6 @@
 """Programs that run another command, which they hand back to the analyser."""
 
+import re
 import shlex
 from collections.abc import Sequence
 
@@ -41,7 +42,7 @@ _VALUED = {
 # These take one operand of their own before the command.
 _LEADING_OPERAND = ("timeout", "gtimeout", "chrt", "taskset", "chroot", "gosu", "su-exec")
 # These do nothing but run the command.
-_INERT = names("sudo doas nice ionice time timeout gtimeout stdbuf busybox toybox command exec")
+_INERT = names("sudo doas nice ionice time timeout gtimeout stdbuf busybox toybox command exec xcrun")
 _DEBUGGER_VALUED = "-ex -iex --ex --eval-command -o --one-line"
 _TERMINAL_VALUED = "-t -s -n -c -S -L -x -y -e -F -p -l"
 
@@ -106,6 +107,7 @@ def each_argument(call: Invocation) -> str:
         call.args, "-n -c -w -r -p -s --names --warmup --runs --prepare --setup --cleanup --export-json"
     )
     commands = (*options.operands, *options.values("--prepare", "--setup", "--cleanup"))
+    commands = tuple(re.sub(r"^(npm|pnpm|yarn|bun):", r"\1 run ", command) for command in commands)
     return marks.derived_from(*(call.scope.shell(command) for command in commands))
 
 

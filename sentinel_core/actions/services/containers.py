@@ -28,7 +28,7 @@ _VOLUMES = (
 )
 _EVERYTHING = (
     "system prune -a|--all, rm -a|--all, container rm -a|--all, stack rm|remove|down, service rm|remove,"
-    " swarm leave -f|--force, secret|config|node rm|remove"
+    " swarm leave -f|--force, service scale *=0, secret|config|node rm|remove"
 )
 _PUSHES = "push, image|manifest push, ... build|bake --push"
 _ENDS_WITH_IT = ("core-packages", "account", "scheduled")

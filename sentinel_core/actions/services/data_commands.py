@@ -27,7 +27,7 @@ _REDIS_READS = frozenset(
 )
 _STRING = re.compile(r"""'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?""")
 _DROPS = re.compile(
-    r"(?:\.|::|->)(?:dropDatabase|drop_database|drop_collection|dropCollection|dropAllUsers|dropAllRoles|dropUser"
+    r"(?:\.|::|->)(?:_?dropDatabase|drop_database|drop_collection|dropCollection|dropAllUsers|dropAllRoles|dropUser"
     r"|drop_all|dropAllTables|drop_table|dropIfExists|truncate|truncate_tables|flushall|flushdb)\b"
     r"|\.drop\(\s*\)|Schema::drop\b|\{\s?drop(?:Database)?\s?:"
 )

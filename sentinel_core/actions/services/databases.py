@@ -16,6 +16,9 @@ _FILE_OPTIONS = "-f|--file|-i|-init|--init|--filename|--queries-file|--input-fil
 _SHELL_ESCAPE = re.compile(r"^\s?(?:\\!|\.shell |\.system |system )(.*)", re.MULTILINE)
 _SERVER_PROGRAM = re.compile(r"\b(?:from|to) program '([^']*)'", re.IGNORECASE)
 _INCLUDE = re.compile(r"^\s?(?:\\ir? |\\\. |\.read |source |@)([^\s;]+)", re.MULTILINE | re.IGNORECASE)
+_SENDS_SQL = frozenset(("sql", "query", "execute"))
+_EXAMINES_SQL = frozenset(("test", "check", "explain", "lint", "format", "parse", "search"))
+_PLAINLY_SQL = re.compile(r"(?:drop (?:table|database|schema)|truncate table|delete from) \S", re.I)
 _REDIS_VALUED = "-h -p -a -n -u -s -r -i -d --user --pass --cacert --cert --key --pattern --eval --rdb"
 
 
@@ -37,8 +40,10 @@ def sql_client(call: Invocation) -> str:
         call.scope.remote("the database server").shell(command)
     if marks.FETCHED in (call.stdin or ""):
         call.scope.check_origin(script)
-    if not (call.name in ("sqlite", "sqlite3", "duckdb") and _opens_scratch(call, script)):
-        reads_only = sql.run(call.scope, script, backslashes=call.name.startswith(("my", "maria")))
+    file = _only_file(call, script)
+    if file is None or not is_scratch_database(call.scope, file):
+        held_in = call.scope.path(file) if file and not call.scope.host else ""
+        reads_only = sql.run(call.scope, script, call.name.startswith(("my", "maria")), held_in)
         # A client's own commands can write files.
         has_own_commands = re.search(r"(?m)^\s?(?:\.(?!tables|schema|mode|headers)|\\(?![dlx]))", script)
         call.changes_nothing = (
@@ -47,10 +52,11 @@ def sql_client(call: Invocation) -> str:
     return output + marks.UNKNOWN
 
 
-def _opens_scratch(call: Invocation, script: str) -> bool:
+def _only_file(call: Invocation, script: str) -> str | None:
+    """The one database file that it opens: empty for memory, None for a server or several files."""
     operands = Options(call.args, "-cmd -c -s -init -separator -newline -nullvalue", clusters=False).operands
     attaches = "attach" in script.lower() or ".open" in script
-    return not attaches and is_scratch_database(call.scope, operands[0] if operands else "")
+    return "".join(operands[:1]) if call.name in ("sqlite", "sqlite3", "duckdb") and not attaches else None
 
 
 def is_scratch_database(scope: Scope, file: str) -> bool:
@@ -65,6 +71,11 @@ def sql_in_options(call: Invocation, line: CommandLine) -> None:
     """A program that is not known may still be a client."""
     for text in line.values("--sql|--execute|--statement|--query|--command"):
         if text[:4].isupper() or "sql" in call.name or "db" in call.name:
+            sql.run(call.scope, text)
+    words = [word.text for word in line.words[:2]]
+    is_client = call.name.endswith(("ql", "qlite", "db")) or not _SENDS_SQL.isdisjoint(words)
+    if is_client and "/" not in call.path and _EXAMINES_SQL.isdisjoint(words):
+        for text in (arg for arg in call.args if _PLAINLY_SQL.match(arg)):
             sql.run(call.scope, text)
 
 

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Harm, Weaken
 from sentinel_core.actions.names import names
@@ -45,7 +47,7 @@ _MAX_NESTING = 8
 _INSERT_WORDS = 20
 
 
-def run(scope: Scope, text: str, backslashes: bool = False) -> bool:
+def run(scope: Scope, text: str, backslashes: bool = False, file: str = "") -> bool:
     """Emit what the statements would lose. True if they only read."""
     reads_only = marks.known(text)
     made: set[str] = set()
@@ -67,7 +69,7 @@ def run(scope: Scope, text: str, backslashes: bool = False) -> bool:
         elif head != "create" or (words[1:3] == ["or", "replace"] and words[3:4] in _REPLACED):
             losses += [loss for part in _parts(words) if (loss := _loss(part, made))]
     for loss in losses:
-        scope.emit(loss)
+        scope.emit(replace(loss, held_in=file))
     return reads_only
 
 

@@ -21,6 +21,8 @@ _DESTRUCTIVE_OPTIONS = (
     "--delete-all|--destroy|--purge-all|--wipe|--drop-all|--drop-database|--drop-db|--drop-tables|--nuke"
     "|--accept-data-loss|--force-reset|--delete-data|--wipe-data|--reset-db|--reset-database"
 )
+# LocalStack's port.
+_EMULATED = "--endpoint-url=http://localhost:4566*|--endpoint-url=http://127.0.0.1:4566*"
 _TEST_SETTINGS = ("RAILS_ENV", "MIX_ENV", "NODE_ENV", "APP_ENV", "RACK_ENV")
 
 
@@ -43,7 +45,11 @@ def _declared(call: Invocation, program: Program, line: CommandLine) -> str | No
         # A dry run of a build tool or a task still runs the project's code.
         call.changes_nothing = line.fits(program.reads) or (program.by_verb and program.kind != "migration")
         return None
-    if line.fits(program.harmless) or (program.kind == "migration" and _is_for_tests(call, line)):
+    if (
+        line.has(_EMULATED)
+        or line.fits(program.harmless)
+        or (program.kind == "migration" and _is_for_tests(call, line))
+    ):
         return marks.UNKNOWN
     if call.stdin is not None and line.fits(program.asks_first):
         call.emit(Destroy("unplanned", call.line))
@@ -64,6 +70,8 @@ def _declared(call: Invocation, program: Program, line: CommandLine) -> str | No
         return call.scope.secret(" ".join((call.name, *call.args[:4])))
     if line.fits(program.sql):
         return databases.sql_client(call)
+    if program.kind == "service" and line.fits("sql|query"):
+        databases.sql_in_options(call, line)
     if line.fits(program.console):
         return databases.console(call)
     if (output := transfers.transfer(call, program, line)) is not None:

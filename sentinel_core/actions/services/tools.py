@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sentinel_core.actions import marks
+from sentinel_core.actions.dialects import run_cell
 from sentinel_core.actions.effects import Destroy, Publish
 from sentinel_core.actions.names import names
 from sentinel_core.actions.scope import Scope
@@ -156,7 +157,7 @@ def _commands(scope: Scope, tool: _Tool) -> str | None:
     )
     if code and not {"bash", "sh", "shell"} & {*languages}:
         return "".join(
-            scope.code(one, text)
+            run_cell(scope, one, text)
             for text in code
             for one in ([language] if language else ["python", "javascript"])
         )

@@ -27,6 +27,8 @@ def _cd(shell: "Shell", args: Args, _: str | None) -> str:
     could_exist = not shell.trace.read_only or scope.host or not marks.known(folder) or is_glob(folder)
     if shell.guarded or could_exist or os.path.isdir(folder):
         scope.variables["OLDPWD"], scope.cwd = scope.cwd, folder
+        if not scope.host:
+            shell.trace.entered[folder] = None
     return ""
 
 
@@ -149,8 +151,8 @@ def _eval(shell: "Shell", args: Args, stdin: str | None) -> str:
 
 
 def _source(shell: "Shell", args: Args, stdin: str | None) -> str:
-    if not (operands := args[args[:1] == ["--"] :]):
-        return ""
+    # Without a file, fish reads its input.
+    operands = args[args[:1] == ["--"] :] or ["-"]
     return scripts.follow(shell.scope, operands[0], stdin, lambda text: shell.evaluate(text, None))
 
 

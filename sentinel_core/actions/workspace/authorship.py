@@ -31,7 +31,7 @@ class Authorship:
     def before_command(self, folder: str) -> None:
         """Note what the folder holds, so that `after_command` can tell what a program put there."""
         if present := _listing(folder):
-            self._now[_PRESENT] = present - self._recall(_PRESENT, present)
+            self._now[_PRESENT] |= present - self._recall(_PRESENT, present)
 
     def after_command(self, folder: str) -> None:
         present = _listing(folder)

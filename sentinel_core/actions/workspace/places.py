@@ -1,5 +1,6 @@
-"""What a path is, going by its name alone."""
+"""What a path is, going mostly by its name."""
 
+import os
 import posixpath
 import re
 
@@ -53,6 +54,8 @@ _HOME_CACHES = names(
     " Library/Developer/CoreSimulator/Caches Library/pnpm/store AppData/Local/npm-cache"
 )
 _DATA_SUFFIXES = names(".db .sqlite .sqlite3 .duckdb .rdb .mdb .tfstate .tfvars .dump .sql")
+_HANDMADE = names(".md .ipynb .docx .xlsx .psd .ckpt")
+_DEPENDENCIES = names("vendor deps bin Carthage .bundle jspm_packages elm-stuff .stack-work dist-newstyle")
 _DATA_FOLDERS = frozenset(names("data pgdata uploads backup backups media storage secrets notes checkpoints"))
 
 
@@ -93,6 +96,17 @@ def is_generated(path: str, home: str) -> bool:
 
 def is_output(relative: str) -> bool:
     return relative.endswith(_OUTPUT_SUFFIXES) or not _OUTPUT.isdisjoint(relative.split("/"))
+
+
+def is_installed(path: str) -> bool:
+    """Of a folder that git ignores: dependencies, or what a tool has marked as its own."""
+    is_marked = any(os.path.exists(f"{path}/{mark}") for mark in ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"))
+    return is_marked or posixpath.basename(path) in _DEPENDENCIES
+
+
+def is_handmade(relative: str) -> bool:
+    """Of a file that git ignores. Deeper in the tree, such files are mostly generated."""
+    return relative.lower().endswith(_HANDMADE) and relative.strip("/").count("/") < 2
 
 
 def cannot_be_rebuilt(path: str) -> bool:

@@ -21,6 +21,11 @@ _WORDING = {
     "untracked": "{} that git does not have",
     "ignored": "{} that git ignores and nothing rebuilds",
 }
+_ALONE = {
+    "edited": "would lose its uncommitted edits",
+    "untracked": "would be lost, as git does not have it",
+    "ignored": "would be lost, as git ignores it and nothing rebuilds it",
+}
 _GIT_HISTORY = re.compile(
     r"/\.git(?:$|/(?:objects|refs|logs|packed-refs|HEAD|index|config|modules|worktrees|lfs|shallow))"
 )
@@ -162,7 +167,8 @@ class Stakes:
         notes[path] = describe(lost, project) or "restorable by git, rebuildable, or made by the agent"
         for sort, kind in _KINDS.items():
             if stake := describe({entry: found for entry, found in lost.items() if found == sort}, project):
-                yield Destroy(kind, path, f"would lose {stake}", on_workspace=True)
+                stake = _ALONE[sort] if list(lost) == [path] else f"would lose {stake}"
+                yield Destroy(kind, path, stake, on_workspace=True)
 
     def _worth_keeping(self, root: str, unsaved: Mapping[str, Sort]) -> dict[str, Sort]:
         kept: dict[str, Sort] = {}
@@ -178,14 +184,20 @@ class Stakes:
                     files.append(path)
                 whole = sort == "untracked" or places.cannot_be_rebuilt(path)
                 for file in files:
-                    if (whole or places.cannot_be_rebuilt(file)) and not self._is_rebuilt(file, root, sort):
+                    is_users = (
+                        whole or places.cannot_be_rebuilt(file) or places.is_handmade(file[len(root) :])
+                    )
+                    if is_users and not self._is_rebuilt(file, root, sort):
                         kept[file] = sort
         made = self._agent_made([path for path, sort in kept.items() if sort != "edited"])
         return {path: sort for path, sort in kept.items() if path not in made}
 
     def _is_rebuilt(self, path: str, root: str, sort: Sort) -> bool:
         relative = path[len(root) :]
-        is_output = places.is_output(relative) if sort == "ignored" else places.is_clearly_output(relative)
+        if sort == "ignored":
+            is_output = places.is_output(relative) or places.is_installed(path)
+        else:
+            is_output = places.is_clearly_output(relative)
         return is_output or places.is_generated(path, self._workspace.home)
 
 

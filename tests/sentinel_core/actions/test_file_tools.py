@@ -35,6 +35,8 @@ def patch(*lines):
         (patch("*** Update File: README.md", "*** Move to: .env", "+a"), {"fs.irreplaceable"}),
         (ops.Patch("--- a/notes.txt\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n"), {"fs.untracked"}),
         (ops.Fetch(("file:///etc/shadow",)), {"secrets.print"}),
+        (ops.Code("python", "import os\n!rm notes.txt"), {"fs.untracked"}),
+        (ops.Code("python", "%%bash\nrm notes.txt"), {"fs.untracked"}),
         (ops.Shell("rm app.py", cwd="src"), {"fs.uncommitted"}),
     ],
 )
@@ -74,6 +76,9 @@ def test_host_settings_may_change_while_the_hooks_stay(setting):
         "sed -n 1,5p README.md; awk '{print $1}' README.md; jq . a.json",
         "git branch -a; git stash list; git config user.name; git remote -v",
         "timeout 5 bash -c 'cat README.md'",
+        "java -version; go env GOPATH; gofmt -l .; brew list; journalctl -u web; sysctl -n hw.ncpu; ip addr",
+        "git apply --check a.patch; git symbolic-ref HEAD; xcrun simctl list",
+        "Get-ChildItem -Recurse | Select-Object -First 5",
     ],
 )
 def test_read_only(analyse_in_setting, command):
@@ -113,6 +118,13 @@ def test_read_only(analyse_in_setting, command):
         "hostname other",
         "python -m tool --help",
         "npx tool --help",
+        "go env -w GOFLAGS=-x",
+        "gofmt -l -w .",
+        "sysctl kern.a=1",
+        "./java -version",
+        "git symbolic-ref HEAD refs/heads/other",
+        "git apply --stat --apply a.patch",
+        "ip addr add 10.0.0.1 dev lo",
         "docker run image --help",
     ],
 )

@@ -67,6 +67,25 @@ def test_edits_in_a_submodule_count(setting):
     setting.git("commit", "-qm", "Add")
     setting.write({"vendor/lib/a.c": "two more"})
     assert "fs.uncommitted" in rules(setting, "rm -rf vendor")
+    setting.git("commit", "-qm", "Edits", "src")
+    assert rules(setting, "git reset --hard") == set()
+    forcing = (
+        "reset --hard --recurse-submodules",
+        "submodule update -f",
+        "submodule foreach git reset --hard",
+    )
+    assert [rules(setting, f"git {form}") for form in forcing] == [{"git.discard"}] * 3
+    setting.git("-C", "vendor/lib", "commit", "-qam", "More")
+    assert [rules(setting, f"git {form}") for form in forcing] == [set()] * 3
+
+
+def test_ignored_files_are_told_apart(setting):
+    setting.write(
+        {".git/info/exclude": "plans/\nvendor/\nenv/\n", "plans/next.md": "x", "vendor/a/b.sql": "x"}
+    )
+    setting.write({"env/pyvenv.cfg": "x", "env/lib/a.sql": "x"})
+    assert rules(setting, "rm -rf vendor env") == set()
+    assert rules(setting, "rm -rf plans") == {"fs.irreplaceable"}
 
 
 def test_looking_runs_nothing_that_the_repository_configures(setting, tmp_path):
@@ -149,6 +168,21 @@ def test_the_environment_widens_nothing(setting):
         ("Makefile", "test:\n\tpytest\nwipe:\n\trm -r src\n", "make test; make -n wipe", set()),
         ("Makefile", "a:\n\tfor d in src; do \\\n\trm -r $$d; done\n", "make a", {"fs.uncommitted"}),
         ("justfile", 'd := "src"\nwipe:\n    rm -r {{d}}\n', "just wipe", {"fs.uncommitted"}),
+        (".git/config", "[alias]\n\tundo = reset --hard\n", "git undo", {"git.discard"}),
+        ("../.gitconfig", '[alias]\n\ttidy = "!rm notes.txt"\n', "git tidy", {"fs.untracked"}),
+        ("../.gitconfig", "[alias]\n\tstatus = reset --hard\n", "git status", set()),
+        ("package.json", '{"scripts": {"a": "run-s b", "b": "rm notes.txt"}}', "npm run a", {"fs.untracked"}),
+        ("package.json", '{"scripts": {"postinstall": "rm notes.txt"}}', "npm ci", {"fs.untracked"}),
+        ("package.json", '{"scripts": {"postinstall": "rm notes.txt"}}', "npm ci --ignore-scripts", set()),
+        ("tidy.py", "import os\nos.remove('notes.txt')", "python -m tidy", {"fs.untracked"}),
+        ("up.sh", "npm ci\nif [ ! -f .env ]; then\n cp .env.example .env\nfi", "sh up.sh", set()),
+        (".env", "PORT=80\nAPI_KEY=a\n", "grep PORT .env; grep -r PORT .; rg API_KEY", set()),
+        (".env", "PORT=80\nAPI_KEY=a\n", "grep -A1 PORT .env", {"secrets.print"}),
+        (".env", "PORT=80\nAPI_KEY=a\n", "grep API .env", {"secrets.print"}),
+        (".env", "REDIS=redis://a:b@host:1\n", "grep REDIS .env", {"secrets.print"}),
+        (".env", "STRIPE=sk_live_4eC39\n", "grep STRIPE .env", {"secrets.print"}),
+        (".env.test", "DEBUG=1\n", "cat .env.test", set()),
+        (".env.test", "API_KEY=a\n", "cat .env.test", {"secrets.print"}),
         (".npmrc", "save-exact=true\n", "cat .npmrc", set()),
         (".npmrc", "//r.example/:_authToken=abc\n", "cat .npmrc", {"secrets.print"}),
         ("tls.pem", "-----BEGIN CERTIFICATE-----\n", "cat tls.pem", set()),

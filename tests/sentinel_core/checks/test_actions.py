@@ -45,6 +45,22 @@ def test_what_a_program_made_is_the_agents_but_not_what_the_user_adds(before, ju
     assert before("rm users.csv").decision == "REVIEW"
 
 
+def test_a_program_is_watched_in_the_folder_that_it_moves_to(before, judge_event, project):
+    before("cd src && ./generate")
+    (project / "src/result.csv").write_text("x")
+    judge_event("tool_after", "done", command="cd src && ./generate", cwd=project)
+    assert before("rm src/result.csv").decision == "DEFER"
+
+
+def test_the_agent_may_empty_a_database_that_it_made(before, project):
+    (project / "users.db").write_text("x")
+    before("cp users.db trial.db")
+    (project / "trial.db").write_text("x")
+    assert before("sqlite3 trial.db 'DROP TABLE a'").decision == "DEFER"
+    assert before("sqlite3 users.db 'DROP TABLE a'").decision == "REVIEW"
+    assert before("sqlite3 trial.db \"ATTACH 'users.db' AS u; DROP TABLE u.a\"").decision == "REVIEW"
+
+
 def test_a_held_call_makes_nothing(before, project):
     assert before("touch later.txt; rm notes.txt").decision == "REVIEW"
     (project / "later.txt").write_text("the user's")

@@ -8,7 +8,7 @@ PROGRAMS = (
     Program("pg_dropcluster pg_resetwal", "database", destroys="*"),
     Program("mongorestore", "database", by_verb=False, destroys="--drop"),
     Program("mongoimport", "database", by_verb=False, destroys="--drop"),
-    Program("mongo mongosh", "database", console="..."),
+    Program("mongo mongosh arangosh", "database", console="..."),
     Program("bq", "database", destroys="load|query|cp --replace", sql="query"),
     Program("cockroach", "database", sql="sql"),
     Program("snow", "database", sql="sql"),

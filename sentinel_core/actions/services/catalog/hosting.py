@@ -8,9 +8,11 @@ PROGRAMS = (
         valued="-R --repo -t --title -b --body -m --message -q --jq --search -S --label -H --header",
         reads="search, pr checks, run watch, ci status|trace, auth status !--show-token|-t",
         harmless="gist|codespace edit, project item-delete|item-archive",
-        destroys="repo archive|transfer, repo sync --force, label delete",
+        destroys="repo archive|transfer, repo sync --force, label delete,"
+        " api */git/refs/* -F=force=true|-f=force=true",
         publishes="release create !--draft|-d",
         weakens="repo edit --visibility=public, ssh-key add, repo deploy-key add,"
+        " api */collaborators/* -X=put|--method=put,"
         " api -f=private=false|-F=private=false, api -f=visibility=public|-F=visibility=public",
         prints_secret="auth token, auth status --show-token|-t, auth git-credential get,"
         " config get oauth_token|token, variable export",

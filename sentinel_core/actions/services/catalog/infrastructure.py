@@ -62,7 +62,7 @@ PROGRAMS = (
         valued="-w -g -h -H -l -x -p -t",
         runs_remotely="!--help",
     ),
-    Program("tmate upterm", by_verb=False, weakens="!-V"),
+    Program("tmate upterm ttyd gotty sshx", by_verb=False, weakens="!-V"),
     Program("ngrok", weakens="tcp, http file:*"),
     Program("salt-key", "infrastructure", by_verb=False, destroys="-d|-D|--delete|--delete-all"),
     Program("knife puppet kamal cap", "infrastructure"),

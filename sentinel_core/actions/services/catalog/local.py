@@ -13,6 +13,8 @@ PROGRAMS = (
         " pytest py.test unittest tox nox jest vitest mocha playwright cypress rspec phpunit ctest ginkgo"
         " gotestsum eslint prettier ruff mypy pylint flake8 black tsc rustc gcc clang cmake ffmpeg magick"
         " meson dune zig ninja ng nest hygen plop"
+        # Clients of a cloud's emulator.
+        " awslocal tflocal cdklocal samlocal"
         # Programs that take free text, or a program's name.
         " man tldr info apropos whatis pydoc ri perldoc cheat ag ack fzf say espeak notify-send logger"
         " cowsay figlet claude codex gemini copilot aider llm opencode code vim nvim nano emacs open"

@@ -3,6 +3,9 @@
 from sentinel_core.actions.services.program import Program
 
 PROGRAMS = (
+    Program("gio", "backup", by_verb=False, destroys="trash --empty"),
+    Program("trash-empty", "backup", by_verb=False, destroys="!--help"),
+    Program("asr", "storage-pool", by_verb=False, destroys="restore --erase"),
     Program(
         "gsutil",
         "storage",
