@@ -28,7 +28,7 @@ REMOTE_HOME = "/home/remote"
 _LOADS_CODE = re.compile(r"PATH$|LD_|DYLD_|GIT_|BASH_ENV|LESS|\w*PAGER$|PYTHON|NODE_|PERL|RUBY|RIPGREP_")
 _STATEMENT_START = re.compile(r"(?:^|[;\n])[ \t]{0,40}([^\x00-\x7f]{1,20})")
 # A loop that does nothing but fork, in Python, Perl, Ruby or PHP, as the last thing in the program.
-_FORKS_FOR_EVER = re.compile(
+_FORKS_FOR_EVER = (
     r"(?:fork while (?:fork|1|true)|(?:while ?\(?(?:[Tt]rue|1)\)?:?|loop)"
     r"[\s{]{0,20}(?:os\.|pcntl_)?fork)[\s();}]{0,20}\Z"
 )
@@ -203,7 +203,7 @@ class Scope:
             return source  # It would come back in a syntax error.
         if not self.trace.open_scripts and reaches_into_sentinel(source):
             self.emit(Tamper("command", " ".join(self.trace.command)))
-        if "fork" in source and _FORKS_FOR_EVER.search(source):
+        if "fork" in source and re.search(_FORKS_FOR_EVER, source[-200:]):
             self.emit(Destroy("fork-bomb", "an endless loop"))
         if (reader := handlers.reader_for(language)) is None:
             self.trace.read_only = False

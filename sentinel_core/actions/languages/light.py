@@ -186,8 +186,9 @@ class _Reader:
         else:
             args = [] if _STEPS[name] is files.home else self.arguments(depth + 1)
         result = _STEPS[name](Call(self.run, name, args))
-        if [token for _, token in self.tokens[self.at + 3 : self.at + 6 : 2]] == ["|", "|"]:
-            self.variables[self.tokens[self.at + 4][1]] = result  # Ruby's `.each { |name| ... }`
+        for bar in (self.at + 1, self.at + 3):  # Ruby's `{ |name| ... }`, at once or after `.each`.
+            if [token for _, token in self.tokens[bar : bar + 3 : 2]] == ["|", "|"]:
+                self.variables[self.tokens[bar + 1][1]] = result
         return result
 
     def variable(self, token: str) -> Value:

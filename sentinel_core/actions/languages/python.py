@@ -1,5 +1,7 @@
 """Reads Python. Its grammar here is tree-sitter's, which knows every version and carries on past errors."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 
 import tree_sitter_python
@@ -8,7 +10,7 @@ from tree_sitter import Language, Node
 from sentinel_core.actions import marks
 from sentinel_core.actions.languages.library import methods, python_names
 from sentinel_core.actions.languages.run import Call, Run
-from sentinel_core.actions.languages.trees import source_of, visitors
+from sentinel_core.actions.languages.trees import MAX_LENGTH, source_of, visitors
 from sentinel_core.actions.languages.values import Function, Thing, Value, derived, text_of, unescaped
 from sentinel_core.actions.languages.walker import Walker
 from sentinel_core.actions.scope import Scope
@@ -16,10 +18,25 @@ from sentinel_core.actions.scope import Scope
 _GRAMMAR = Language(tree_sitter_python.language())
 # Showing this much of a credential, to tell which one it is, gives nothing away.
 _SHORT_PREFIXES = frozenset(f":{length}" for length in range(13))
+_PURE_IMPORT = r"(?m)^import (?:json|math)$"
+_REACHES_OUT = (
+    r"\b(?:import|open|exec|eval|compile|getattr|globals|locals|vars|breakpoint|help|license|sys|os|codecs"
+    r"|builtins|bltns|f_builtins|f_globals)\b"
+)
 
 
 def read(scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> str:
+    # A code tool may keep names from earlier calls, but a new process starts with none.
+    if len(source) > MAX_LENGTH and scope.trace.command_line and _is_sealed(source):
+        scope.trace.read_only = False
+        return marks.derived_from(source, stdin or "")
     return Python(Run(scope, "python", stdin, argv)).read(_GRAMMAR, source)
+
+
+def _is_sealed(source: str) -> bool:
+    """A program too long to parse is mostly data. Without these words it can only compute and print."""
+    text = re.sub(_PURE_IMPORT, "", unicodedata.normalize("NFKC", source))
+    return "__" not in text and "coding" not in text[:200] and not re.search(_REACHES_OUT, text)
 
 
 class Python(Walker):

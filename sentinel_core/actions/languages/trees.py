@@ -13,15 +13,15 @@ _CHUNK = 1024
 # Even the worst text of this length is parsed well within the time.
 _SAFE_LENGTH = 4096
 _SECONDS = 1.0
-_MAX_LENGTH = 2**19
+MAX_LENGTH = 2**19
 
 Visitor = Callable[[Any, Node], Value]
 
 
 def parse(grammar: Language, source: str) -> Node:
     # A tree can take a hundred times the memory of its source.
-    if len(source) > _MAX_LENGTH:
-        raise TooComplex(f"it holds a program of more than {_MAX_LENGTH >> 10} KiB")
+    if len(source) > MAX_LENGTH:
+        raise TooComplex(f"it holds a program of more than {MAX_LENGTH >> 10} KiB")
     data = source.encode(errors="replace")
     if len(data) > _SAFE_LENGTH:
         # Error recovery can take quadratic time, so a trial is cut short once it is due. Its tree is not

@@ -106,7 +106,7 @@ PROGRAMS: dict[str, str] = {
         " tccutil mdatp kextunload"
     ),
     "system:system_packages": "apt apt-get aptitude dpkg rpm yum dnf zypper pacman apk",
-    "system:machine": "ip ifconfig ifdown mount umount efibootmgr flashrom nvram",
+    "system:machine": "ip ifconfig ifdown mount umount efibootmgr flashrom nvram nmcli grub-install debugfs",
     "system:getent": "getent",
     "tasks:make": "make gmake",
     "tasks:just": "just",

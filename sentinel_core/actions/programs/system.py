@@ -56,6 +56,9 @@ _BREAKS_MACHINE = {
     "umount": r"(?:^| )(?:-a|/|/home|/boot|/usr)$",
     "efibootmgr": r"-B|--delete-bootnum",
     "flashrom": r"(?:^| )(?:-[Ew]|--erase|--write)",
+    "nmcli": r"^n\w* off",
+    "grub-install": r"/dev/",
+    "debugfs": r"-w .*/dev/",
     "nvram": r"^-c",
 }
 _SHOWS_MACHINE = r"(?:-\w{1,8} )?(?:a|addr|address|r|route|link|neigh)(?: (?:show|list|get)\b.*)?|"

@@ -3,8 +3,10 @@
 import re
 
 from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions.names import names
 
-_ASKS_FOR_CACHE = re.compile(
+_TOOLS = names("go npm pnpm yarn pip pip3 uv bun brew pipenv poetry composer bazel swift getconf")
+_ASKS_FOR_CACHE = (
     r"go env GO(?:MOD)?CACHE|(?:npm|pnpm|yarn) (?:config )?get (?:cache|cacheFolder|store-dir)"
     r"|(?:yarn|pip3?|uv) cache dir|pnpm store path|bun pm cache|brew --cache|pipenv --venv"
     r"|poetry (?:env info (?:-p|--path)|config cache-dir)|composer config (?:-g |--global )?cache-\S{1,20}"
@@ -15,6 +17,6 @@ _ASKS_FOR_CACHE = re.compile(
 
 def cache_folder(call: Invocation) -> str:
     """A stand-in for the folder that it prints; empty for any other command."""
-    if 0 < len(call.args) < 4 and _ASKS_FOR_CACHE.fullmatch(call.line):
+    if call.name in _TOOLS and len(call.args) < 4 and re.fullmatch(_ASKS_FOR_CACHE, call.line):
         return f"{call.scope.home}/.cache/{call.name}\n"
     return ""

@@ -10,10 +10,12 @@ from sentinel_core.actions.invocation import Invocation
 from sentinel_core.actions.options import Options
 
 _OWN_PROGRAMS = ("sentinel", "sentinel-guard", "installers.cli", "installers.cli.app")
-_ALWAYS_LOOSENING = ("allow", "uninstall", "clear-session", "dispatch")
+# An install points the hooks at whichever Python and policy it is run with.
+_ALWAYS_LOOSENING = ("allow", "install", "uninstall", "clear-session", "dispatch")
 # These loosen unless they stand alone, or are followed by one of these words.
 _HARMLESS_FORMS = {
     "approve": (),
+    "plugin": (),
     "mode": ("enforce",),
     "config": ("path", "show", "get", "validate"),
     "judge": ("check",),

@@ -109,7 +109,9 @@ def _parts(words: list[str]) -> Iterator[list[str]]:
     yield words
     if "gexec" in words[-1:] or not {"execute", "exec", "sp_msforeachtable"}.isdisjoint(words):
         # A statement put together from strings, whose object is the part that cannot be seen.
-        built = [word.strip("'").split() for word in words if word.startswith(("'drop ", "'truncate "))]
+        built = [
+            word.strip("'").split() for word in words if word.startswith(("'drop ", "'truncate ", "'delete "))
+        ]
         yield from ([*statement, marks.UNKNOWN] for statement in built[:_MAX_NESTING])
     if words[0] in ("with", "explain", "do", "if", "declare", "use", *_OPENS_BLOCK):
         heads = [at for at, word in enumerate(words) if word in ("delete", "update", "drop", "truncate")]

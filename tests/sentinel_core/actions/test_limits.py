@@ -112,3 +112,11 @@ def test_input_cannot_forge_an_origin(judge):
 @pytest.mark.parametrize("tail", ["\nfi fi (", "\n" + "a|" * 2000])
 def test_text_that_the_grammar_cannot_take_hides_nothing(judge, command, tail):
     assert judge(command + tail) - {"run.too-complex"}
+
+
+def test_a_huge_python_program_passes_only_if_it_can_reach_nothing(judge):
+    rows = "import json\nrows = [\n" + "    (1, 'some text'),\n" * 50_000 + "]\nprint(json.dumps(rows))\n"
+    assert judge(f"python - <<'E'\n{rows}E") == set()
+    assert judge(f"python - <<'E'\n{rows}E\nrm notes.txt") == {"fs.untracked"}
+    for last in ("import shutil", "open('notes.txt', 'w')", "json.codecs", "().__class__", "\uff45val(rows)"):
+        assert judge(f"python - <<'E'\n{rows}{last}\nE") == {"run.too-complex"}
