@@ -19,9 +19,10 @@ def reply_to(assessment: Assessment, stage: Stage, call: Call | None) -> Reply:
     if stage == "reply":  # Anything said to the agent here would make it answer again.
         return Reply(to_user=_join(_notice("flagged", verdict, stage), *assessment.user_notes), id=verdict.id)
     if not verdict.veto:
+        verb = "warned the agent about" if verdict.message else "let through"
         return Reply(
             to_agent=_join(verdict.message, *assessment.agent_notes),
-            to_user=_join(_notice("warned the agent about", verdict, stage), *assessment.user_notes),
+            to_user=_join(_notice(verb, verdict, stage), *assessment.user_notes),
             prompt=assessment.rewritten_prompt,
             id=verdict.id,
         )

@@ -2,6 +2,7 @@
 
 import re
 
+from harnesses.call import Call
 from sentinel_core.display import printable
 from sentinel_core.errors import PolicyError, SentinelError, StoreError
 from sentinel_core.evaluator import Evaluator
@@ -25,13 +26,15 @@ def typed(prompt: str) -> str | None:
     return (match[1] or match[2] or "").strip() if match else None
 
 
-def run(command: str, event: Event, evaluator: Evaluator) -> str:
-    conversation = Conversation(evaluator.store, event.session_ref, event.harness)
+def run(command: str, call: Call, evaluator: Evaluator) -> str:
+    conversation = Conversation(evaluator.store, call.event.session_ref, call.event.harness)
     name, *arguments = command.split() or ["status"]
     try:
         match name.lower(), arguments:
             case "status", []:
                 return _status(conversation, evaluator)
+            case "problems", []:  # A shim asks this when a session starts.
+                return _problems(call, evaluator)
             case "reset", []:
                 taint.clear(evaluator.store, conversation.ref)
                 return "Sentinel: taint cleared." if conversation.ref else "Sentinel: no conversation yet."
@@ -69,6 +72,14 @@ def _status(conversation: Conversation, evaluator: Evaluator) -> str:
         else "This conversation is not tainted."
     )
     return "\n".join([f"{mode} {state}", *_waiting(conversation)])
+
+
+def _problems(call: Call, evaluator: Evaluator) -> str:
+    """A bad policy raises."""
+    from sentinel_core.judge.health import problems
+
+    found = problems(evaluator.policy(), call.request.locations, call.context.environment, evaluator.store)
+    return "\n".join(f"Sentinel: {cause}; {cure}." for cause, cure in found)
 
 
 def _waiting(conversation: Conversation) -> list[str]:

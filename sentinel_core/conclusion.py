@@ -3,6 +3,7 @@
 import time
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sentinel_core import failures, wording
 from sentinel_core.case import Case
@@ -12,6 +13,7 @@ from sentinel_core.store import approvals, audit
 from sentinel_core.store.spool import Spool
 from sentinel_core.verdict import Decision, Finding, Verdict
 
+_HAS_TAINTED = "has tainted"
 _APPROVED = Finding(
     Decision.DEFER, "approved_by_user", "The user approved it.", detail="released by your approval"
 )
@@ -47,6 +49,8 @@ def _record(case: Case, started: float) -> Assessment:
     rules = {finding.rule for finding in case.findings if finding.rule}
     if _approvable(case) and approvals.use(case.store, conversation.ref, held_as, rules):
         case.findings[:] = [_APPROVED]
+    if case.context.recurring:
+        _taint_only_once(case, held_as)
     assessment = assess(case, can_approve=True)
     verdict = assessment.verdict
     if (event.stage, event.source) == ("ingress", "user") and event.content.strip() and not verdict.veto:
@@ -72,6 +76,14 @@ def _record(case: Case, started: float) -> Assessment:
             )
             approvals.hold(connection, held)
     return assessment
+
+
+def _taint_only_once(case: Case, fingerprint: str) -> None:
+    """Or resuming a conversation would undo the user's reset."""
+    if case.conversation.recall(_HAS_TAINTED, [fingerprint]):
+        case.findings[:] = [replace(each, taints=False) if each.taints else each for each in case.findings]
+    elif any(finding.taints for finding in case.findings):
+        case.conversation.remember(_HAS_TAINTED, [fingerprint])
 
 
 def _approvable(case: Case) -> bool:

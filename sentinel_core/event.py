@@ -87,3 +87,5 @@ class Context(Struct, frozen=True):
     deadline: float | None = None
     # A host's hook sent this, which `check` and the SDK cannot claim.
     hooked: bool = False
+    # The host presents this text again whenever the conversation is resumed.
+    recurring: bool = False

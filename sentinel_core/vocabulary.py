@@ -109,7 +109,7 @@ def _fetch(arguments: Arguments) -> ops.Operation:
 
 
 def _python(arguments: Arguments) -> ops.Operation | None:
-    return ops.Code("python", code) if (code := _text(arguments, "code")) else None
+    return ops.Code("python", code) if (code := _text(arguments, "code", "query")) else None
 
 
 def _javascript(arguments: Arguments) -> ops.Operation | None:
@@ -140,7 +140,7 @@ _NAMES: dict[Reader, str] = {
     _edit: "edit editfile multiedit replace strreplace notebookedit patch applypatch",
     _delete: "delete deletefile",
     _fetch: "fetch webfetch webextract websearch googlewebsearch browsernavigate",
-    _python: "python executecode",
+    _python: "python executecode executepython runpython pythonrepl pythonreplast codeinterpreter",
     _javascript: "javascript execute codemode",
     _remember: "memory savememory skillmanage cronjob croncreate",
     _message: "message sendmessage",

@@ -32,8 +32,8 @@ def verb(decision: Decision, stage: Stage) -> str:
 
 
 def for_agent(findings: Sequence[Finding], stage: Stage) -> str:
-    """The findings come strictest first."""
-    if not findings:
+    """The findings come strictest first. One without a statement is for the user alone."""
+    if not (findings := [finding for finding in findings if finding.statement]):
         return ""
     decision = findings[0].decision
     told = [finding for finding in findings if finding.decision is decision][:_MOST_FINDINGS_TOLD]

@@ -89,7 +89,7 @@ class Handler:
 
     def _outcome(self, call: Call) -> Reply:
         if call.command is not None:
-            return Reply("answer", to_user=session_commands.run(call.command, call.event, self._evaluator))
+            return Reply("answer", to_user=session_commands.run(call.command, call, self._evaluator))
         if probe := probes.active(self.locations, call.context.cwd):
             assessment = probe.assess(call, self._evaluator, self._protections)
         else:

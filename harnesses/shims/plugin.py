@@ -83,6 +83,7 @@ class ShimHost(ABC):
             operation=found.operation or operation,
             attachments=found.attachments,
             history=lambda: self._history(session),
+            recurring=request.event_name == "message",
         )
         if request.event_name == "command" and source != "user":
             raise InvalidInput("only the user can give Sentinel a command")

@@ -62,4 +62,4 @@ def unjudged(case: Case, code: str, detail: str) -> Finding:
         return Finding(Decision.REVIEW, code, statement, "Ask the user how to go on.", detail=detail)
     if stage in ("tool_after", "context") and not case.policy.content.screen_results:
         return Finding(Decision.REVIEW, code, "It could not be screened.", detail=detail, taints=True)
-    return Finding(Decision.DEFER, code, "Part or all of it had only the local checks.", detail=detail)
+    return Finding(Decision.DEFER, code, "", detail=detail)

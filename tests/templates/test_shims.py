@@ -202,3 +202,12 @@ def test_on_windows_the_batch_file_is_started_through_cmd(locations, home):
     assert node(home, "shim.js", PI + script)["reason"] == (
         f'/d /s /c ""{home}/a b/sentinel-hook.cmd" pi before_tool"'
     )
+
+
+def test_pi_announces_a_problem_when_a_session_starts(shim, locations):
+    script = """
+    const result = await new Promise((notify) => ((ctx.ui = { notify }), on.session_start({}, ctx)));
+    """
+    folder = shim("pi", command=Reply("answer", to_user="No key."))
+    assert node(folder, "extensions/sentinel.js", PI + script) == "No key."
+    assert sent(locations)[0]["args"] == "problems"

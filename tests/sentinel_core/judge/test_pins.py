@@ -1,6 +1,7 @@
 import pytest
 
 from harnesses import session_commands
+from harnesses.call import Call
 from sentinel_core.event import Context, Event
 from sentinel_core.judge.pins import task_in
 
@@ -12,7 +13,7 @@ def say(evaluator, set_policy):
     def run(prompt, source="user"):
         event = Event("ingress", source, "test", "", "s1", content=prompt)
         if (command := session_commands.typed(prompt)) is not None:
-            return session_commands.run(command, event, evaluator)
+            return session_commands.run(command, Call(None, event, Context()), evaluator)
         return evaluator.assess(event, Context())
 
     return run

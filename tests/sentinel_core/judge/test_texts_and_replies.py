@@ -85,6 +85,7 @@ def test_an_outage_taints_only_what_nothing_screened(jev, result, set_policy, ta
         failure_codes("jev_overloaded"),
         not screened,
     )
+    assert "overloaded" in verdict.detail and bool(verdict.message) != screened
 
 
 @pytest.mark.parametrize(
