@@ -27,10 +27,6 @@ def sites(locations: Locations) -> list[tuple[str, Path]]:
         return []
 
 
-def is_installed(name: str, locations: Locations) -> bool:
-    return any(host == name for host, _ in sites(locations))
-
-
 def protections(locations: Locations, environment: Mapping[str, str] | None = None) -> Protections:
     """Sentinel's own files, and the switches of every host, installed or not."""
     own = [locations.state, locations.policy, locations.policy.resolve()]

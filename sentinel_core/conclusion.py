@@ -46,8 +46,8 @@ def _record(case: Case, started: float) -> Assessment:
     event, conversation = case.event, case.conversation
     fingerprints = _fingerprints(case)
     held_as = fingerprints[1] if event.stage == "tool_before" else fingerprints[0]
-    rules = {finding.rule for finding in case.findings if finding.rule}
-    if _approvable(case) and approvals.use(case.store, conversation.ref, held_as, rules):
+    stakes = {case.store.digest(f"{each.rule} {each.detail}").hex() for each in case.findings if each.rule}
+    if _approvable(case) and approvals.use(case.store, conversation.ref, held_as, stakes):
         case.findings[:] = [_APPROVED]
     if case.context.recurring:
         _taint_only_once(case, held_as)
@@ -71,7 +71,7 @@ def _record(case: Case, started: float) -> Assessment:
                 fingerprint=held_as,
                 action=assessment.shown_action,
                 reason=verdict.detail,
-                rules="\n".join(sorted(rules)),
+                stakes=" ".join(sorted(stakes)),
                 time=time.time(),
             )
             approvals.hold(connection, held)

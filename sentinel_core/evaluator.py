@@ -8,6 +8,8 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
+from msgspec.structs import replace
+
 from sentinel_core import failures
 from sentinel_core.case import Case
 from sentinel_core.conclusion import Assessment, conclude
@@ -25,6 +27,7 @@ from sentinel_core.verdict import Finding, Verdict
 
 # Secrets come first, so that what a result teaches is scrubbed from everything said about it.
 _LOCAL_CHECKS = ("secrets", "hard_rules", "actions", "content", "provenance")
+_HOOKED = "hooked"
 
 
 class Evaluator:
@@ -74,6 +77,8 @@ class Evaluator:
             store = Store()  # The checks still run, so that a BLOCK stays a BLOCK.
         case = Case(event, context, policy, store, self._locations, self._protections)
         case.findings += findings
+        with suppress(StoreError):  # The checks will meet it too, and report it.
+            _doubt_forged_prompt(case)
         return case
 
     def _prune_if_due(self, case: Case) -> None:
@@ -104,6 +109,14 @@ def examine(case: Case) -> None:
         _run("pinning", case)
     if case.policy.judge.backend == "jev":
         _run("judge", case)
+
+
+def _doubt_forged_prompt(case: Case) -> None:
+    """In a host's conversation only its hook speaks for the user: the agent can run `sentinel check` too."""
+    if case.context.hooked:
+        case.conversation.remember(_HOOKED, [""])
+    elif case.event.source == "user" and case.conversation.remembers_any(_HOOKED):
+        case.event = replace(case.event, source="agent")
 
 
 @cache

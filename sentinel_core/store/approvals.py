@@ -21,8 +21,8 @@ class Held(Struct, frozen=True):
     fingerprint: str
     action: str
     reason: str
-    # What the user was told about. An action that has since become riskier is held again.
-    rules: str
+    # Keyed hashes of the risks that the user was told of. An action that has gained another is held again.
+    stakes: str
     time: float
     approved_at: float | None = None
 
@@ -40,14 +40,14 @@ def forget(connection: sqlite3.Connection, ref: str, fingerprint: str) -> None:
     connection.execute("DELETE FROM approvals WHERE ref = ? AND fingerprint = ?", (ref, fingerprint))
 
 
-def use(store: Store, ref: str, fingerprint: str, rules: set[str]) -> bool:
+def use(store: Store, ref: str, fingerprint: str, stakes: set[str]) -> bool:
     """Spend the approval for this action, if there is one. Of two calls at once, one gets it."""
     with store.transaction() as connection:
         rows = connection.execute(
-            "SELECT rules FROM approvals WHERE ref = ? AND fingerprint = ? AND approved_at > ?",
+            "SELECT stakes FROM approvals WHERE ref = ? AND fingerprint = ? AND approved_at > ?",
             (ref, fingerprint, time.time() - VALID_SECONDS),
         ).fetchall()
-        if approved := any(rules <= set(row[0].split("\n")) for row in rows):
+        if approved := any(stakes <= set(row[0].split()) for row in rows):
             forget(connection, ref, fingerprint)
         return approved
 

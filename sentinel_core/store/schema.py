@@ -52,7 +52,7 @@ CREATE TABLE approvals (
     fingerprint TEXT NOT NULL,
     action TEXT NOT NULL,
     reason TEXT NOT NULL,
-    rules TEXT NOT NULL,
+    stakes TEXT NOT NULL,
     time REAL NOT NULL,
     approved_at REAL
 );
