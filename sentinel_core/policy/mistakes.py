@@ -26,8 +26,10 @@ def explain(error: msgspec.ValidationError) -> tuple[keys.KeyPath, str]:
         return path, keys.unknown(path)
     if path == ["schema_version"]:
         return path, "this Sentinel reads `schema_version = 1`; upgrade Sentinel if the file is newer"
-    if isinstance(kind := keys.kind_at(path), inspect.LiteralType):
-        return path, f"`{keys.dotted(path)}` must be {' or '.join(map(json.dumps, kind.values))}"
+    in_table = "[...]" in where  # Of a free-form table, the error does not say which key.
+    if isinstance(kind := keys.kind_at([*path, *[""] * in_table]), inspect.LiteralType):
+        choices = " or ".join(map(json.dumps, kind.values))
+        return path, f"{'each value in ' * in_table}`{keys.dotted(path)}` must be {choices}"
     return path, f"`{keys.dotted(path) or 'policy'}`: {problem[:1].lower()}{problem[1:]}"
 
 

@@ -41,12 +41,13 @@ def test_a_file_as_windows_saves_it_is_read_and_edited_in_kind(path):
         ('backend = "jev"', "line 1: unknown key `backend`; it belongs in `judge.backend`"),
         ('\n[judg]\nbackend = "jev"', "line 2: unknown key `judg`; did you mean `judge`?"),
         ('\ndenied_tools = [\n"a",\n1,\n]', "line 2: `denied_tools`"),
+        ('[rules.decisions]\n"git.discard" = "BLOCK"', 'each value in `rules.decisions` must be "block" or'),
         ("schema_version = 2", "upgrade Sentinel"),
         ("\nmode = enforce", "line 2"),
         ("a = " + "[" * 5000, "not valid TOML"),
         ("#" * 300_000, "larger than"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_mistake_is_named_with_its_line(path, text, expected):
     path.write_text(text)
