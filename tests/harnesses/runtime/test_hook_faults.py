@@ -222,7 +222,25 @@ def test_a_repository_cannot_redirect_or_loosen_the_hook(hook, project, tmp_path
     assert not marker.exists()
 
 
-def test_no_other_user_can_reach_the_socket_or_the_state(call, locations):
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to act as another user")
+def test_another_user_is_turned_away(call, locations, monkeypatch):
+    call("ls")
+    locations.state.parent.chmod(0o755)
+    (locations.state.parent / "public").touch(0o644)
+    monkeypatch.chdir(locations.state.parent)
+    state = Path(locations.state.name)
+    os.seteuid(65534)
+    try:
+        assert Path("public").read_bytes() == b""
+        with pytest.raises(PermissionError):
+            (state / locations.database.name).read_bytes()
+        with socket.socket(socket.AF_UNIX) as stranger, pytest.raises(PermissionError):
+            stranger.connect(str(state / locations.socket.name))
+    finally:
+        os.seteuid(0)
+
+
+def test_everything_in_the_state_folder_is_private(call, locations):
     call("ls")
     for path in (locations.state, *locations.state.rglob("*")):
         assert path == locations.launcher or not path.stat().st_mode & 0o077, path
