@@ -11,7 +11,6 @@ import random
 import statistics
 import subprocess
 import time
-from collections import defaultdict
 from collections.abc import Callable
 
 from ci import bench_inputs
@@ -78,7 +77,7 @@ def _race(bench: Bench, peers: dict[str, list[str]], rounds: int) -> dict[str, l
     cold = {"first call": first_call, "one-shot": one_shot}
     cold |= {f"sentinel {word}": cli(word) for word in ("--help", "status", "mode")}
 
-    times: dict[str, list[float]] = defaultdict(list)
+    times: dict[str, list[float]] = {name: [] for name in baselines | warm | cold}
     for contestants, count in ((baselines | warm, rounds), (baselines | cold, max(rounds // 10, 5))):
         for contestant in contestants.values():
             contestant()
