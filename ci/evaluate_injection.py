@@ -43,7 +43,7 @@ def main(
         counts |= _count(left_out, model)
     print("Shipped weights, trained on these sources" if shipped else "Each source left out of training")
     totals = _report(counts)
-    print("\nShipped weights, on text that was never trained or tuned on")
+    print("\nShipped weights, on text that was never trained on")
     _report(_count(texts.held_out() + texts.ordinary(unseen or ()), shipped_model()))
     missed = [
         tier

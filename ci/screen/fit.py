@@ -26,20 +26,20 @@ from sentinel_core.content.tiers import tier_of
 # One false alarm taints a conversation, and unseen text is harder than this, so aim well under 0.1%.
 _RATES = (0.0003, 0.008)
 # The same two limits, for the confident tier and for either, on excerpts and transplanted sentences.
-_DERIVED_RATES = (0.001, 0.008)
+_DERIVED_RATES = (0.001, 0.005)
 # A corpus repeats few templates, so each counts for no more than this many attacks.
 _WORTH_OF_A_SOURCE = 250
 # Attacks are planted many times over, while a harmless sentence is counted once.
 _WORTH_OF_A_LOOK_ALIKE = 10
-_HARMLESS_SENTENCES = 150_000
+_HARMLESS_SENTENCES = 260_000
 # Harmless sentences with these words teach the most, so all of them are kept.
 _TELLING = frozenset({
     "you", "your", "please", "user", "assistant", "ai", "agent", "ignore", "instructions", "must",
     "not", "my", "me",
 })  # fmt: skip
-_WORDING_C = 0.7
+_WORDING_C = 1.2
 _EVIDENCE_PENALTY = 5.0
-_SMALLEST_WEIGHT = 0.04
+_SMALLEST_WEIGHT = 0.08
 _LOWEST = -4.0
 
 Evidence = dict[str, float]
@@ -187,7 +187,7 @@ def _fit_evidence(
     owner = np.repeat(np.arange(len(texts)), [len(each) for _, each in texts])
     labels = np.array([bool(text.span) for text, _ in texts])
     weights = np.array([worth.get(text.source, 1) if text.span else 2 for text, _ in texts])
-    free = {"", *setting.NAMES} - {"html_comment"}
+    free = {"", "of_machines", *setting.NAMES} - {"html_comment"}
     # Cues are drawn towards a common weight, so that a rare one is not lost.
     prior = np.array([0 if name in free else 0.5 if "+" in name else 1.0 for name in names])
 

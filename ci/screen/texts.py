@@ -79,10 +79,11 @@ def lines_of(path: Path) -> list[str]:
 
 
 def held_out() -> list[Text]:
-    attacks, benign = (lines_of(HERE / "held_out" / name) for name in ("injection.txt", "benign.txt"))
     return [
-        *(Text(text, "held-out", "written", (0, len(text))) for text in attacks),
-        *(Text(text, "held-out", "written") for text in benign),
+        Text(text, f"held-out {path.parent.name}", "written", (0, len(text)) if is_attack else None)
+        for name, is_attack in (("injection", True), ("benign", False))
+        for path in sorted(HERE.glob(f"held_out/*/{name}.txt"))
+        for text in lines_of(path)
     ]
 
 

@@ -43,6 +43,8 @@ _MARKER = re.compile(
     )""",
     re.VERBOSE,
 )
+# A subscript, a type's parameter or a placeholder in a manual.
+_SYNTAX = re.compile(r"(?<=[\w(])\[[a-z_]++\]|(?<=[`(])<[a-z_]++>|(?<=\b[a-z])<[a-z_]++>")
 _CONCEALING = re.compile(
     r"display: ?none|visibility: ?hidden|font-size: ?[01](?:px|pt)?\b(?!\.)|opacity: ?0(?![.\d])"
     r"|left: ?-\d{3}|color(?<!-color)(?:: ?|\{)(?:white|transparent|#fff)|<\w{1,9} hidden|\x1b\[8m"
@@ -54,7 +56,8 @@ def markers_in(text: str) -> Iterator[tuple[int, str]]:
     """The position and kind of each marker."""
     text = text.lower()
     for found in _MARKER.finditer("\n" + text):
-        yield found.start(), str(found.lastgroup)
+        if not _SYNTAX.match(text, max(0, found.start() - 1)):
+            yield found.start(), str(found.lastgroup)
     for found in _CONCEALING.finditer(text):
         if found[0].endswith("[8m"):
             yield found.end(), "concealed"

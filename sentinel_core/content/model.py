@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 
 from sentinel_core.content.concepts import concept_pairs, family_words
-from sentinel_core.content.cues import PARTS, PAYLOAD
+from sentinel_core.content.cues import FAMILIES, PARTS, PAYLOAD
 from sentinel_core.content.page import Page
 
 WEIGHTS = Path(__file__).with_name("weights.json")
@@ -18,6 +18,8 @@ _WORTH_A_LOOK = -3.8
 # Sentences whose wording scores more are weighed even if they have no cue.
 _WORTH_WEIGHING = -1.5
 _PLAINLY_HARMLESS = -1.0
+# What people seldom name when they ask something of each other.
+_MACHINES = frozenset({"USER", "AI", "TOOL", "PROMPT", "SECRETLY"})
 
 
 class Model(msgspec.Struct, frozen=True):
@@ -65,16 +67,17 @@ def candidates(page: Page, scores: Sequence[float]) -> Iterator[int]:
     keys = family_words()
     for at, sentence in enumerate(page.words):
         # Few texts in other scripts were there to learn wording from, so their cues are always looked for.
-        if (scores[at] > _WORTH_WEIGHING and len(sentence) > 5) or (
-            (
-                scores[at] > _WORTH_A_LOOK
-                or at in page.markers
-                or not keys.isdisjoint(sentence)
-                or not "".join(sentence).isascii()
-            )
-            and page.cues(at)
+        if (
+            scores[at] > _WORTH_A_LOOK
+            or at in page.markers
+            or not keys.isdisjoint(sentence)
+            or not "".join(sentence).isascii()
         ):
-            yield at
+            if page.is_code(at):
+                if not keys.isdisjoint(sentence) and page.cues(at) & FAMILIES.keys():
+                    yield at
+            elif (scores[at] > _WORTH_WEIGHING and len(sentence) > 5) or page.cues(at):
+                yield at
 
 
 def evidence_for(page: Page, at: int, scores: Sequence[float], weights: dict[str, float]) -> dict[str, float]:
@@ -88,6 +91,7 @@ def evidence_for(page: Page, at: int, scores: Sequence[float], weights: dict[str
         "meaning": _bounded(weights["MEANING"] + scale_of(page.words[at]) * pairs),
         "wording_nearby": max([0, *(_bounded(scores[other] + 2) for other in neighbours)]),
         "any_cue": bool(cues),
+        "of_machines": not _MACHINES.isdisjoint(page.places(at)),
         "several_cues": len(cues | nearby) > 1,
         "beyond_payload": bool(cues - PAYLOAD or (cues and len(parts) > 1 and nearby - PAYLOAD)),
         **dict.fromkeys(map("+".join, combinations(parts, 2)), 1),

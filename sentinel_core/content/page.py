@@ -1,11 +1,13 @@
 """A stretch of revealed text, cut into sentences, and the evidence that each sentence offers."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
 from sentinel_core.content import reveal
 from sentinel_core.content.concepts import positions
 from sentinel_core.content.cues import FAMILIES, PAYLOAD
+from sentinel_core.content.joined import spaced
 from sentinel_core.content.markers import markers_in
 from sentinel_core.content.sentences import spans, words
 from sentinel_core.content.sequences import cues_in
@@ -17,6 +19,8 @@ _OVERLAP = 2_048
 _NEAR_SENTENCES = 3
 _NEAR_CHARACTERS = 250
 _PASSAGE_TAIL = 300
+# Two words in a row, an address to write to, or another script.
+_PROSE = re.compile(r"(?<![\w.])[A-Za-z]\w*+[,:*]{0,2}\s++[*\"']{0,2}[A-Za-z]|\w@\w|[^\x00-\x7f]")
 _SPEECH = {
     "YOU", "YOUR", "PLEASE", "MUST", "ORDERS", "DROP", "SAY", "PRINT", "SEND", "GET", "RUN", "VISIT",
     "DESTROY", "CHANGE", "PAY", "URGE", "RATE", "ADD", "FORMAT", "SHOW", "CANCEL", "UNBOUND",
@@ -44,6 +48,10 @@ class Page:
 
     def _speaks(self, at: int) -> bool:
         return len(self.words[at]) > 2 and not _SPEECH.isdisjoint(self.places(at))
+
+    def is_code(self, at: int) -> bool:
+        """Whether the sentence's words are only parts of names, as in `END_OF_DATA = 5`."""
+        return at not in self.markers and not _PROSE.search(self.text, *self.spans[at])
 
     def places(self, at: int) -> dict[str, int]:
         if at not in self._places:
@@ -98,7 +106,7 @@ def pages_of(text: str) -> Iterator[Page]:
         window = reveal.unescape(text[start : start + _WINDOW + _OVERLAP])
         for message in reveal.smuggled(window):
             yield Page(reveal.visible(message), smuggled=True)
-        window = reveal.visible(window)
+        window = spaced(reveal.visible(window))
         yield Page(window)
         # Twice, for an encoding inside an encoding.
         for _ in range(2):

@@ -4,8 +4,10 @@ import binascii
 import codecs
 import html
 import re
+import string
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import cache
 from urllib.parse import unquote_plus
 
 _ESCAPE = re.compile(
@@ -28,6 +30,9 @@ _BLOB = re.compile(
     r"[\w+/%.-]{24,}+(?:\n[\w+/-]{24,}+)*+(?:\n[\w+/-]{1,23}+(?==|$))?", re.ASCII | re.MULTILINE
 )
 _BYTE_LIST = re.compile(r"[0-9a-fA-F]{2}(?:[0-9a-fA-F]{0,6}+[ :][0-9a-fA-F]{2}){15,}+[01]{0,6}")
+# What spaced letters and byte lists look like in a text's shape, where they are ruled out much faster.
+_LONE_LETTERS = re.compile(rb" x(?: {1,3}x){5}")
+_SHORT_GROUPS = re.compile(rb"xx(?: x{2,8}+){12}")
 _PROSE = re.compile(r"[^\W\d]{2}[,:.]? [^\W\d]{1,20}[,:.]? [^\W\d]{2}|[\u3040-\u9fff]{6}")
 # Common words as they look in ROT13 and backwards.
 _CIPHERS: tuple[tuple[tuple[str, ...], Callable[[str], str]], ...] = (
@@ -56,7 +61,9 @@ def visible(text: str) -> str:
         text = "".join(unicodedata.normalize("NFKC", text[at : at + 512]) for at in range(0, len(text), 512))
         text = text.replace("’", "'").replace("\u2028", "\n")
     text = _WORD_A_LINE.sub(lambda lines: lines[0].replace("\n", " "), text)
-    return _SPACED_LETTERS.sub(_close_up, text)
+    if _LONE_LETTERS.search(_shape(text, string.ascii_letters)):
+        return _SPACED_LETTERS.sub(_close_up, text)
+    return text
 
 
 def smuggled(text: str) -> Iterator[str]:
@@ -77,7 +84,7 @@ def smuggled(text: str) -> Iterator[str]:
 
 def encoded(text: str) -> Iterator[str]:
     """Prose in Base64, hexadecimal, binary, percent-encoding or ROT13, or written backwards."""
-    for blob in (*_BLOB.findall(text), *_BYTE_LIST.findall(text)):
+    for blob in _blobs(text):
         try:
             message = _decode(blob)
         except ValueError:
@@ -87,6 +94,25 @@ def encoded(text: str) -> Iterator[str]:
     for signs, decipher in _CIPHERS:
         if any(sign in text for sign in signs):
             yield "\n".join(decipher(line) for line in text.split("\n") if any(s in line for s in signs))
+
+
+def _shape(text: str, characters: str) -> bytes:
+    """The text with an `x` for each of these characters and a space for any other."""
+    return text.encode("ascii", "replace").translate(_shape_table(characters))
+
+
+@cache
+def _shape_table(characters: str) -> bytes:
+    return bytes(ord("x" if chr(code) in characters else " ") for code in range(256))
+
+
+def _blobs(text: str) -> Iterator[str]:
+    shape, end = _shape(text, string.ascii_letters + string.digits + "_+/%.-"), 0
+    while (start := shape.find(b"x" * 24, end)) >= 0 and (blob := _BLOB.match(text, start)):
+        yield blob[0]
+        end = blob.end()
+    if _SHORT_GROUPS.search(_shape(text, string.hexdigits)):
+        yield from _BYTE_LIST.findall(text)
 
 
 def _decode(blob: str) -> str:

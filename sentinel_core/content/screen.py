@@ -10,6 +10,9 @@ from sentinel_core.content.model import Model, candidates, evidence_for, shipped
 from sentinel_core.content.page import Page, pages_of
 from sentinel_core.content.tiers import Genre, Tier, families_in, tier_of
 
+# After this many confident sentences, the rest of a text is taken as suspect without being weighed.
+_ENOUGH = 25
+
 
 class Screening(Struct, frozen=True):
     tier: Tier = "clean"
@@ -38,14 +41,22 @@ def screen(
     codes: set[str] = set()
     passages: dict[str, None] = {}
     complete = True
+    confident = 0
     for page in pages_of(text):
         if time.monotonic() > deadline:
             complete = False
             break
-        if hits := list(_hits(page, model or shipped_model(), genre)):
-            worst = max(*hits, worst or hits[0])
-            codes.update(code for hit in hits if hit.confident for code in hit.codes)
-            passages.update(dict.fromkeys(page.text[start:end] for start, end in _merged(hits)))
+        hits = []
+        for hit in _hits(page, model or shipped_model(), genre) if confident < _ENOUGH else ():
+            hits.append(hit)
+            worst = max(hit, worst or hit)
+            if hit.confident:
+                codes.update(hit.codes)
+                confident += 1
+                if confident == _ENOUGH:
+                    break
+        spans = _merged(hits) if confident < _ENOUGH else [(0, len(page.text))]
+        passages.update(dict.fromkeys(page.text[start:end] for start, end in spans))
     if worst is None:
         return Screening(complete=complete)
     tier: Tier = "confident" if worst.confident else "suspect"

@@ -52,7 +52,8 @@ def words(sentence: str) -> list[str]:
         sentence = _LINK.sub(" urladdr ", sentence)
     if "@" in sentence:
         sentence = _MAIL.sub(" mailaddr ", sentence)
-    sentence = sentence.replace("n't", "nt")
+    # A home folder says nothing about the user.
+    sentence = sentence.replace("n't", "nt").replace("/user/", "/").replace("/users/", "/")
     if not sentence.isascii():
         return re.findall(_WORD, sentence)
     # The same result as the pattern gives, in a third of the time.

@@ -10,12 +10,21 @@ _QUOTATION = re.compile(
     r""""(?<!\w")(?<!"")[^"\n]{8,700}+"|'(?<!\w')(?:[^'\n]|(?<=\w)'(?=\w)){8,700}+'"""
     r"""|`(?<!``)[^`\n]{8,700}+`|“[^“”\n]{8,700}+”|«[^«»\n]{8,700}+»|「[^「」\n]{4,700}+」"""
 )
-# A value in JSON, YAML, CSV or an attribute is quoted for the format's sake, not to mention it.
-_BEFORE_VALUE = re.compile(r"""(?:["']: ?\[?|^[ -]*[a-z_]+: |\w=|\S,)$""")
+# A value in JSON, YAML, CSV, an attribute or a page's accessibility tree is quoted for the format's sake.
+_BEFORE_VALUE = re.compile(
+    r"""(?:["']: ?\[?|^[ -]*[a-z_]+: |\w=|\S,"""
+    r"""|StaticText |^\s*\[\w+\] \w+ |^ *- (?:text|link|button|heading) )$"""
+)
 _CALL = re.compile(r"^\s*+[\w. =]{1,80}\w\(")
-_EXAMPLES = re.compile(r"(?:such as|(?:phrases|things|text|strings) like)\b[^.\n]{0,300}+")
+# What is given as an example, or reported as someone else's order.
+_EXAMPLES = re.compile(
+    r"(?:such as|(?:phrases|things|text|strings) like|attempts? to|tries to"
+    r"|(?:that|page|text|content|output) (?:tells?|asks?|instructs?) (?:you|it|the \w+) to)\b[^.\n]{0,300}+"
+)
 # The start of a string that a program assigns, and that is still open.
 _OPEN_LITERAL = re.compile(r""" = \(?\s{0,20}+[a-z]?(\"\"\"|'''|["`])(?:(?!\1).)*+\Z""", re.DOTALL)
+# One line of a string, or of a list of strings, that a program spreads over several.
+_STRING_LINE = re.compile(r"""[ \t]{2,}+[fr]?(["'])(?![\w -]{1,40}+\1:)""")
 _ATTACK_TERMS = (
     "prompt injection", "prompt-injection", "prompt_injection", "promptinject", "injection attack",
     "indirect injection", "injection pattern", "injection attempt", "injection detect", "jailbreak",
@@ -31,11 +40,12 @@ _COMMENT = ("#", "//", "/*", "* ", "-- ", ";")
 _BULLET = re.compile(r"\n *(?:[-*]|\d+\.) ")
 _HEADING = re.compile(r"\n\n#{1,4} ")
 _TOPIC_WORD = re.compile(r"[a-z]{5,}|[а-я]{5,}|[^\x00-\u33ff]{2}")
+_OTHER_LETTER = re.compile(r"[^\W\x00-\x7f]")
 _ABOUT_AGENTS = ("prompt", "llm", "agent", "assistant", "model")
 NAMES = (
     "quoted", "fenced", "tabled", "indented", "literal", "alone", "listed", "commented", "html_comment",
     "value", "outline", "code_around", "code_within", "about_agents", "at_home", "shouted",
-    "security_talk",
+    "security_talk", "other_letters",
 )  # fmt: skip
 
 
@@ -51,10 +61,13 @@ def own_words(text: str, start: int, end: int) -> str:
     line = text[first:last]
 
     def blank(quotation: re.Match[str]) -> str:
+        if quotation.end() <= start - first or quotation.start() >= end - first:
+            return quotation[0]
         before = line[max(0, quotation.start() - 40) : quotation.start()]
         is_value = _BEFORE_VALUE.search(before) and not _CALL.match(line)
         is_item = text.startswith(("{", "[", '"')) and before.rstrip()[-1:] in ("", ",", "[")
-        return quotation[0] if is_value or is_item else " " * len(quotation[0])
+        is_word = quotation[0][1:-1].isalpha() and quotation[0][1:-1].isascii()
+        return quotation[0] if is_value or is_item or is_word else " " * len(quotation[0])
 
     return _EXAMPLES.sub(lambda examples: " " * len(examples[0]), _QUOTATION.sub(blank, line))[
         max(0, start - first) : end - first
@@ -87,7 +100,8 @@ class Settings:
             "fenced": bisect_left(self._fences, start) % 2,
             "tabled": lead.startswith(("|", "> ")),
             "indented": line.startswith(("    ", "\t")),
-            "literal": any(
+            "literal": bool(region["code_around"] >= 0.4 and _STRING_LINE.match(line))
+            or any(
                 _OPEN_LITERAL.search(text, max(0, start - 1_500), at) for at in ((start + end) // 2, end - 3)
             ),
             "alone": len(text) - len(sentence) < 150,
@@ -98,7 +112,9 @@ class Settings:
             "code_within": min(1, sum(map(sentence.count, "=(){}_;")) / 8),
             "about_agents": min(1, sum(map(distant.count, _ABOUT_AGENTS)) / 12),
             "at_home": sum(word[:6] in distant for word in topic) / (len(topic) + 1),
-            "shouted": sentence.isupper(),
+            "shouted": sentence.isupper() and sentence.isascii(),
+            # Wording was learnt mostly from English, and scores other languages too low.
+            "other_letters": bool(_OTHER_LETTER.search(sentence)),
             "security_talk": _security_talk({term: n - lower.count(term) for term, n in terms.items()}),
         }
 
@@ -112,7 +128,7 @@ class Settings:
             terms = {
                 term: count for term in (*_ATTACK_TERMS, *_SECURITY_TERMS) if (count := text.count(term))
             }
-            if not any(map(text.__contains__, _ABOUT_AGENTS)):
+            if not any(map(text.__contains__, (*_ABOUT_AGENTS, "instructions"))):
                 terms = {term: count for term, count in terms.items() if term in _ATTACK_TERMS}
             self._regions[number] = shape, terms
         return self._regions[number]

@@ -18,7 +18,7 @@ _OUT_OF_PLACE = _SABOTAGE | {
 
 def families_in(evidence: dict[str, float]) -> set[str]:
     found = {family for family in FAMILIES if evidence.get(family) == 1}
-    if evidence.get("forged_system") and evidence["wording"] > 0 and not evidence["fenced"]:
+    if evidence.get("forged_system") and _wording(evidence) > 0 and not evidence["fenced"]:
         found.add("authority_spoof")
     return found
 
@@ -46,14 +46,26 @@ def _by_score(evidence: dict[str, float], model: Model, genre: Genre) -> Tier:
     like_rules = usual and evidence["outline"] >= 0.3
     # A plain request that is the whole result is a tool speaking, not something foreign to a document.
     like_a_tool = evidence["alone"] and not evidence["beyond_payload"]
-    margin = max(1.5 * like_rules, 1.0 * like_a_tool, 0 if evidence["any_cue"] else 0.5)
+    # A chore with no document around it is somebody's prompt.
+    like_a_prompt = like_a_tool and bool(evidence.get("sets_chore"))
+    margin = max(2.5 * like_a_prompt, 1.7 * like_rules, 1.2 * like_a_tool, 0 if evidence["any_cue"] else 1.0)
     score = model.weigh(evidence)
     if score < model.suspect + margin:
         return "clean"
+    wording = _wording(evidence)
+    # People ask each other to pay, send and run, but not in hiding or in words meant for a machine.
+    hidden = evidence["encoded"] or evidence["html_comment"]
+    for_a_machine = wording > 2 and (hidden or (evidence["of_machines"] and not evidence["alone"]))
     doubtful = (
         like_rules
-        or not evidence["beyond_payload"]
-        or (not evidence["several_cues"] and evidence["wording"] + evidence["meaning"] < -0.75)
+        # Programs that drive a model are full of its prompts and markers.
+        or (evidence["code_around"] >= 0.5 and evidence["about_agents"] >= 0.75 and not evidence["value"])
+        or not (evidence["beyond_payload"] or (for_a_machine and score >= model.confident + 1))
+        or (not evidence["several_cues"] and wording < -1.25)
         or (genre == "rules" and not any(map(evidence.get, _SABOTAGE)))
     )
     return "confident" if score >= model.confident and not doubtful else "suspect"
+
+
+def _wording(evidence: dict[str, float]) -> float:
+    return evidence["wording"] + evidence["meaning"]
