@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from sentinel_core.errors import SentinelError
+from sentinel_core.files import write_atomically
 
 MAX_BYTES = 2 * 1024 * 1024
 
@@ -62,14 +63,7 @@ def write(path: Path, data: bytes | None, mode: int) -> None:
         path.unlink(missing_ok=True)
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    if path.exists() and os.name == "posix" and os.geteuid() == 0:
-        os.chown(draft, path.stat().st_uid, path.stat().st_gid)
-    draft.chmod(mode)
-    draft.replace(path)
+    write_atomically(path, data, mode, draft=draft, keep_owner=True)
 
 
 def draft_of(path: Path) -> Path:

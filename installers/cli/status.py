@@ -7,7 +7,7 @@ import msgspec
 from harnesses import installed
 from harnesses.runtime.control import evaluator_pid
 from installers.cli.common import JsonOption, ago, current_policy, locations, open_store
-from sentinel_core.display import printable
+from installers.cli.terminal import print_fields
 from sentinel_core.errors import PolicyError
 from sentinel_core.store import approvals, audit, taint
 
@@ -57,6 +57,4 @@ def command(as_json: JsonOption = False) -> None:
         "Approvals": [f"{waiting} waiting; see `sentinel approve`" if waiting else "none waiting"],
         "Evaluator": [f"running (evaluator_pid {pid})" if pid else "not running; the next hook starts it"],
     }
-    for label, lines in rows.items():
-        for index, line in enumerate(lines):
-            print(f"{'' if index else label:11}{printable(line)}")
+    print_fields(rows)
