@@ -14,6 +14,7 @@ from sentinel_core.actions.file_tools import perform
 from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.trace import TooComplex, Trace
 from sentinel_core.actions.workspace.facts import GitFacts, Workspace
+from sentinel_core.lazy import cached_property
 from sentinel_core.protections import Protections
 
 if TYPE_CHECKING:
@@ -53,16 +54,16 @@ class Analysis:
     def effects(self) -> list[Effect]:
         return list(dict.fromkeys(effect for effect, _ in self.trace.effects))
 
-    @property
+    @cached_property
     def commands(self) -> tuple[tuple[str, ...], ...]:
         """Every program that would run, wrappers and what they wrap, with words expanded."""
         return tuple(tuple(map(marks.shown, command)) for command in self.trace.commands)
 
-    @property
+    @cached_property
     def reads(self) -> tuple[str, ...]:
         return tuple(_real(read.path) for read in self.effects if isinstance(read, Read) and not read.host)
 
-    @property
+    @cached_property
     def writes(self) -> tuple[Written, ...]:
         return tuple(
             Written(
@@ -73,7 +74,7 @@ class Analysis:
             if isinstance(write, Write) and not write.host and write.mode != "attributes"
         )
 
-    @property
+    @cached_property
     def outbound(self) -> tuple[Outbound, ...]:
         return tuple(
             Outbound(
