@@ -16,9 +16,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sentinel_core.evaluator import Evaluator
+from sentinel_core.checks.judge.health import requests_today
+from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event, Turn
-from sentinel_core.judge.health import requests_today
 from sentinel_core.locations import Locations
 from sentinel_core.policy.judge import JudgeSettings
 from sentinel_core.policy.schema import Policy

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sentinel_core import operations as ops
 from sentinel_core.actions.analysis import Analysis, analyse
-from sentinel_core.actions.judgement import Match, judge
+from sentinel_core.actions.weighing.matching import Match, judge
 from sentinel_core.policy.rules import RuleSettings
 from sentinel_core.protections import HostConfig, HostProgram, Protections
 

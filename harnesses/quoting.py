@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable
 from os import PathLike, fspath
 from typing import Any
 
-from sentinel_core.display import printable
 from sentinel_core.errors import SentinelError
+from sentinel_core.support.display import printable
 
 Word = str | PathLike[str]
 Words = Word | Iterable[Word]

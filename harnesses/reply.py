@@ -3,8 +3,8 @@
 from typing import Literal
 
 from harnesses.call import Call, Reply
-from sentinel_core import wording
-from sentinel_core.conclusion import Assessment
+from sentinel_core.evaluation import wording
+from sentinel_core.evaluation.conclusion import Assessment
 from sentinel_core.event import Stage
 from sentinel_core.verdict import Decision, Verdict
 

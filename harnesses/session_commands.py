@@ -3,13 +3,13 @@
 import re
 
 from harnesses.call import Call
-from sentinel_core.display import printable
+from sentinel_core.checks.pinning import pins
 from sentinel_core.errors import PolicyError, SentinelError, StoreError
-from sentinel_core.evaluator import Evaluator
+from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Event
-from sentinel_core.judge import pins
 from sentinel_core.store import approvals, taint
 from sentinel_core.store.conversation import Conversation
+from sentinel_core.support.display import printable
 
 _PIN_COMMANDS = ("task", "clear-task", "pin-symbol")
 _USAGE = "Sentinel's commands: status, reset, approve [ID], task, clear-task, pin-symbol SYMBOL."
@@ -76,7 +76,7 @@ def _status(conversation: Conversation, evaluator: Evaluator) -> str:
 
 def _problems(call: Call, evaluator: Evaluator) -> str:
     """A bad policy raises."""
-    from sentinel_core.judge.health import problems
+    from sentinel_core.checks.judge.health import problems
 
     found = problems(evaluator.policy(), call.request.locations, call.context.environment, evaluator.store)
     return "\n".join(f"Sentinel: {cause}; {cure}." for cause, cure in found)

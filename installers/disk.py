@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 
 from sentinel_core.errors import SentinelError
-from sentinel_core.files import write_atomically
+from sentinel_core.support.files import write_atomically
 
 MAX_BYTES = 2 * 1024 * 1024
 

@@ -10,16 +10,17 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from sentinel_core import failures, strict_json
-from sentinel_core.background import Background
+from sentinel_core.checks import failures
 from sentinel_core.errors import InputTooLarge, InvalidInput, SentinelError
-from sentinel_core.evaluator import Evaluator
+from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event, Source, Stage, Turn
 from sentinel_core.locations import Locations
 from sentinel_core.policy.load import load
 from sentinel_core.policy.schema import Policy
 from sentinel_core.protections import Protections
 from sentinel_core.store.database import Store
+from sentinel_core.support import strict_json
+from sentinel_core.support.background import Background
 from sentinel_core.verdict import Decision, Verdict
 
 StrPath = str | os.PathLike[str]

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from harnesses.runtime.control import stop_evaluator
-from sentinel_core.evaluator import Evaluator
+from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.policy.edit import set_values

@@ -15,10 +15,10 @@ from harnesses.host import OwnFile, Site
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import only
 from sentinel_core import operations as ops
+from sentinel_core.actions.tool_names import operation_of
 from sentinel_core.errors import InvalidInput
 from sentinel_core.event import Context, Event, Stage, Turn
-from sentinel_core.strict_json import strings_in
-from sentinel_core.vocabulary import operation_of
+from sentinel_core.support.strict_json import strings_in
 
 NATIVE_DIALECT: Literal["posix", "powershell"] = "powershell" if os.name == "nt" else "posix"
 # What the agent may not get typed in the user's place.

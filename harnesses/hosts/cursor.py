@@ -17,10 +17,10 @@ from harnesses.reading.members import objects, optional, required, text
 from harnesses.reading.settings import read_settings
 from harnesses.reading.texts import parsed, result_text
 from sentinel_core import operations as ops
-from sentinel_core.display import printable
 from sentinel_core.errors import SentinelError
 from sentinel_core.event import Stage, Turn
 from sentinel_core.protections import HostConfig, HostProgram, Protections
+from sentinel_core.support.display import printable
 
 if TYPE_CHECKING:
     from harnesses.probe.launch import Launch, Trial

@@ -16,10 +16,10 @@ from harnesses.reading.settings import configured_path, faults_in
 from harnesses.reading.texts import block_text, local_path, parsed, result_text, split_pasted
 from harnesses.shims import pi_messages
 from harnesses.shims.plugin import ShimHost
+from sentinel_core.actions.tool_names import operation_of
 from sentinel_core.event import Turn
 from sentinel_core.operations import Operation
 from sentinel_core.protections import HostConfig, HostProgram, Protections
-from sentinel_core.vocabulary import operation_of
 
 if TYPE_CHECKING:
     from harnesses.probe.launch import Launch, Trial

@@ -8,9 +8,9 @@ from harnesses.host import Host, Site
 from harnesses.probe.turn import Outcome, run_turn
 from harnesses.runtime.probes import probing
 from sentinel_core.checks.hard_rules import CANARY
-from sentinel_core.display import printable
 from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
+from sentinel_core.support.display import printable
 
 _MARKER = "canary-ran"
 

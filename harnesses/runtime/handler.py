@@ -14,13 +14,14 @@ from harnesses.host import Host
 from harnesses.reply import reply_to
 from harnesses.runtime import probes
 from harnesses.runtime.client import READ_LIMIT
-from sentinel_core import failures, strict_json
+from sentinel_core.checks import failures
 from sentinel_core.errors import InputTooLarge, InvalidInput
-from sentinel_core.evaluator import Evaluator
+from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.policy.load import load
 from sentinel_core.store.database import Store
+from sentinel_core.support import strict_json
 
 _SESSION_ID = rb'"(?:session_id|sessionId|sessionID|conversation_id)"\s*:\s*"([\w.:-]{1,512})"'
 _load_host = lru_cache(maxsize=32)(registry.load)

@@ -12,8 +12,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from installers.cli.catalogue import COMMANDS, EXAMPLES, FIRST_STEPS, GROUPS
-from sentinel_core.display import printable
 from sentinel_core.errors import SentinelError
+from sentinel_core.support.display import printable
 from sentinel_core.version import __version__
 
 
@@ -112,7 +112,7 @@ def _run(words: list[str]) -> Any:
 
 
 def _module(name: str) -> ModuleType:
-    return import_module(f"installers.cli.{name.replace('-', '_')}")
+    return import_module(f"installers.cli.commands.{name.replace('-', '_')}")
 
 
 def _usage_error(error: typer.TyperException) -> str:

@@ -12,10 +12,10 @@ from installers.cli import common
 from installers.plan import Plan
 from installers.sites import Machine
 from installers.transaction import Change
-from sentinel_core.display import printable
 from sentinel_core.errors import PolicyError, SentinelError
 from sentinel_core.policy.load import load
 from sentinel_core.secrets.scrubber import Scrubber
+from sentinel_core.support.display import printable
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and change nothing.")]
 ConfigDir = Annotated[

@@ -2,13 +2,19 @@
 
 import json
 from collections.abc import Iterable
+from typing import Annotated
 
 import msgspec
+import typer
 
 from installers.cli import terminal
 from installers.report.outcomes import causes, outcome
+from sentinel_core.store import retention
 from sentinel_core.store.audit import Record
+from sentinel_core.store.database import Store
 from sentinel_core.verdict import Decision
+
+LimitOption = Annotated[int, typer.Option(min=1, max=100, metavar="N", help="At most this many incidents.")]
 
 _COLUMNS = {"ID": 8, "TIME": 19, "AGENT": 8, "DECISION": 10, "MODE": 7, "TOOL": 12, "WHY": 0}
 _WIDTHS = list(_COLUMNS.values())
@@ -39,3 +45,11 @@ def print_listing(records: Iterable[Record], json_lines: bool) -> None:
         print(terminal.row(values, _WIDTHS))
         if record.details:
             print(terminal.row(("", record.details.partition("\n")[0]), _WIDTHS))
+
+
+def note_dropped(store: Store) -> None:
+    if dropped := retention.dropped_incidents(store):
+        terminal.note(
+            f"{terminal.counted(dropped, 'incident')} expired undelivered."
+            " retention.incident_days and retention.rows set how many are kept."
+        )

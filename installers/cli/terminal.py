@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 
 import typer
 
-from sentinel_core.display import printable
+from sentinel_core.support.display import printable
 
 _COLOURS = {"BLOCK": "red", "QUARANTINE": "magenta", "REVIEW": "yellow", "WARNING": "cyan", "DEFER": "green"}
 

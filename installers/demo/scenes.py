@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from harnesses import installed
 from installers.demo import projects
-from sentinel_core.evaluator import Evaluator
+from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy

@@ -110,7 +110,7 @@ class Examination:
         else:
             yield Check("policy", "note", "shadow: findings are recorded only", "run `sentinel mode enforce`")
         if policy.judge.backend == "jev":
-            from sentinel_core.judge.health import problems
+            from sentinel_core.checks.judge.health import problems
 
             found = problems(policy, self.locations, self.machine.environment, self.store)
             for cause, cure in found:

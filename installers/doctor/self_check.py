@@ -1,7 +1,7 @@
 """Finds a check that crashes, which the canary's veto would hide."""
 
 from installers.doctor.report import Check
-from sentinel_core.evaluator import Evaluator
+from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy

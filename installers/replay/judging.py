@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from harnesses import installed, registry
 from installers.replay.results import Batch, Hit, Ruling
 from installers.replay.sources import Transcript, lines_of
-from sentinel_core import conclusion, failures, wording
 from sentinel_core.actions.analysis import SHARED_GIT_FACTS, Analysis
 from sentinel_core.actions.workspace.facts import GitFacts, Workspace
-from sentinel_core.case import Case
+from sentinel_core.checks import failures
+from sentinel_core.checks.case import Case
 from sentinel_core.errors import PolicyError
-from sentinel_core.evaluator import examine
+from sentinel_core.evaluation import conclusion, wording
+from sentinel_core.evaluation.evaluator import examine
 from sentinel_core.event import MAX_NAME_LENGTH, Context, Event, Source, Stage, Turn
 from sentinel_core.locations import Locations
 from sentinel_core.operations import Operation, OtherTool
@@ -23,7 +24,7 @@ from sentinel_core.policy import project
 from sentinel_core.policy.schema import Policy
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.store.database import Store
-from sentinel_core.strict_json import strings_in
+from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding
 
 _BATCH_TURNS = 500

@@ -12,7 +12,7 @@ from harnesses import installed, registry
 from harnesses.host import Host
 from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
-from sentinel_core.strict_json import MAX_BYTES
+from sentinel_core.support.strict_json import MAX_BYTES
 
 _SAMPLE_LINES = 200
 # A line may hold a result of the largest size twice over, and escaped.

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from installers.report import wording
 from installers.report.outcomes import OUTCOMES
 from installers.report.summary import Summary
-from sentinel_core.display import printable
+from sentinel_core.support.display import printable
 from sentinel_core.version import __version__
 
 

@@ -3,22 +3,21 @@
 import os
 from collections.abc import Mapping
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from sentinel_core import operations as ops
-from sentinel_core.actions import exposure, marks
+from sentinel_core.actions import marks
+from sentinel_core.actions.dispatch import commands
+from sentinel_core.actions.dispatch.operations import perform
 from sentinel_core.actions.effects import Effect, Expose, Read, Send, Unresolved, Write
-from sentinel_core.actions.file_tools import perform
-from sentinel_core.actions.scope import Scope
-from sentinel_core.actions.trace import TooComplex, Trace
+from sentinel_core.actions.tracing.output import printed
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.actions.tracing.trace import TooComplex, Trace
 from sentinel_core.actions.workspace.facts import GitFacts, Workspace
-from sentinel_core.lazy import cached_property
 from sentinel_core.protections import Protections
-
-if TYPE_CHECKING:
-    from sentinel_core.case import Case
+from sentinel_core.support.addresses import is_loopback
+from sentinel_core.support.lazy import cached_property
 
 # Set by a replay, during which the disk does not change, so that git is asked each question once.
 SHARED_GIT_FACTS: ContextVar[GitFacts | None] = ContextVar("shared_git_facts", default=None)
@@ -84,13 +83,15 @@ class Analysis:
                 )
             )
             for send in self.effects
-            if isinstance(send, Send) and not exposure.is_loopback(send.destination)
+            if isinstance(send, Send) and not is_loopback(send.destination)
         )
 
     @property
     def prints_secrets(self) -> bool:
         """The output holds credentials: a secret file, the environment, a token command."""
-        return any(isinstance(effect, Expose) and effect.kind != "copy" for effect, _ in self.trace.effects)
+        return any(
+            isinstance(effect, Expose) and effect.rule != "secrets.copy" for effect, _ in self.trace.effects
+        )
 
     @property
     def project_root(self) -> str:
@@ -109,29 +110,14 @@ def analyse(
     home = _real(home)
     cwd = _real(marks.literal(cwd).replace("\0", "")) if cwd else home
     trace = Trace(cwd, home, environment or {}, protections or Protections())
-    scope = Scope(trace, cwd)
+    scope = Scope(trace, commands, cwd)
     try:
-        exposure.printed(scope, perform(scope, operation))
+        printed(scope, perform(scope, operation))
     except (TooComplex, RecursionError) as limit:
         reason = str(limit) if isinstance(limit, TooComplex) else "it is nested too deeply"
-        trace.effects[Unresolved("too-complex", stake=reason), ()] = None
+        trace.effects[Unresolved("run.too-complex", stake=reason), ()] = None
         trace.read_only = False
     return Analysis(trace, Workspace(cwd, home, git))
-
-
-def analyse_case(case: "Case") -> Analysis:
-    event, context = case.event, case.context
-    operation: ops.Operation = ops.Bookkeeping()
-    if event.stage == "egress":
-        operation = ops.SendMessage(str(event.tool_input.get("destination", "")), event.content)
-    elif event.stage == "memory":
-        operation = ops.Remember(event.content)
-    elif event.tool_name or context.operation:
-        operation = case.operation
-    home = str(case.locations.home)
-    return analyse(
-        operation, context.cwd, home, context.environment, case.protections, SHARED_GIT_FACTS.get()
-    )
 
 
 def _real(path: str) -> str:

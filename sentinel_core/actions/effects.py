@@ -1,7 +1,7 @@
 """What an action does. Shell text, file tools, patches, inline code and tool calls all reduce to these.
 
 `Delete`, `Write`, `Read`, `Send` and `Discard` are plain steps, which `consequences` weighs against the
-workspace. A `Harm` is what a rule matches, by its class and its `kind`.
+workspace. A `Harm` names the rule that it meets, and its class gives the reason code.
 """
 
 from typing import ClassVar, Literal
@@ -68,7 +68,7 @@ class Discard(Effect, frozen=True):
 class Harm(Effect, frozen=True):
     # The verdict's reason code.
     code: ClassVar[str]
-    kind: str
+    rule: str
     # The operand, for the user: a path, a table, a cluster.
     target: str = ""
     # What is at stake, if there is more to say: "would discard edits in 3 files".

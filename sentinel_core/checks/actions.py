@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Iterator
 
 from sentinel_core.actions.analysis import SHARED_GIT_FACTS
-from sentinel_core.actions.judgement import Match, judge
-from sentinel_core.actions.workspace.authorship import Authorship
-from sentinel_core.case import Case
+from sentinel_core.actions.weighing.authorship import Authorship
+from sentinel_core.actions.weighing.matching import Match, judge
+from sentinel_core.checks.case import Case
 from sentinel_core.operations import Shell
 from sentinel_core.verdict import Decision, Finding
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sentinel_core import failures
 from sentinel_core import operations as ops
-from sentinel_core.case import Case
+from sentinel_core.checks import failures
+from sentinel_core.checks.case import Case
 from sentinel_core.content.paths import instructs_agents, is_listed
 from sentinel_core.content.wrappers import ADVICE, PASSED_ON_STATEMENT, PLANTED_STATEMENT, SUSPECT_STATEMENT
-from sentinel_core.strict_json import strings_in
+from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Decision, Finding
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def _findings(case: Case, text: str, genre: "Genre", *, external: bool) -> Itera
         )
     if screening.tier == "clean":
         return
-    from sentinel_core.content.leads import remember
+    from sentinel_core.checks.provenance.leads import remember
 
     remember(case, screening.passages)
     detail = f'planted instructions: "{screening.excerpt}"'

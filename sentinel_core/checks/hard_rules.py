@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from sentinel_core.case import Case
-from sentinel_core.strict_json import strings_in
+from sentinel_core.actions.tool_names import is_ambiguous
+from sentinel_core.checks.case import Case
+from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Decision, Finding
-from sentinel_core.vocabulary import is_ambiguous
 
 CANARY = "JEV_SENTINEL_TEST_BLOCK"
 

@@ -11,11 +11,11 @@ import msgspec
 import tomlkit
 
 from sentinel_core.errors import PolicyError
-from sentinel_core.files import write_atomically
 from sentinel_core.policy import keys
 from sentinel_core.policy.load import parse, read_text
 from sentinel_core.policy.mistakes import explain
 from sentinel_core.policy.schema import Policy
+from sentinel_core.support.files import write_atomically
 
 _HEADER = "# Sentinel's policy. Edits apply at once. A key that is commented out shows its default."
 # The others stay commented out, so that an upgrade can improve their defaults.

@@ -109,9 +109,9 @@ class RuleSettings(Section, frozen=True):
 
 
 def _built_in_settings() -> dict[str, Setting]:
-    from sentinel_core.actions.rules import built_in
+    from sentinel_core.rules import BUILT_IN
 
-    return {rule.id: "block" if rule.decision == "BLOCK" else "review" for rule in built_in()}
+    return {rule.id: "block" if rule.decision == "BLOCK" else "review" for rule in BUILT_IN.values()}
 
 
 def _check_words(command: str) -> None:

@@ -8,7 +8,7 @@ from sentinel_core.policy.content import ContentSettings
 from sentinel_core.policy.judge import JudgeSettings, PinSettings
 from sentinel_core.policy.rules import RuleSettings
 from sentinel_core.policy.section import Section
-from sentinel_core.strict_json import MAX_BYTES
+from sentinel_core.support.strict_json import MAX_BYTES
 
 Mode = Literal["shadow", "enforce"]
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sentinel_core.lazy import cached_property
 from sentinel_core.secrets import CREDENTIAL, PRIVATE, SIGHTED, names, shapes
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.store.conversation import Conversation
+from sentinel_core.support.lazy import cached_property
 
 REDACTED = "[redacted]"
 _SHORTEST = 6

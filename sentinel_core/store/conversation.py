@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
-from sentinel_core.lazy import cached_property
 from sentinel_core.store.database import Store
+from sentinel_core.support.lazy import cached_property
 
 TEXT_SECONDS = 24 * 3600
 _GOAL_PROMPTS = 4

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import msgspec
 
-from sentinel_core.files import write_atomically
 from sentinel_core.store import audit
 from sentinel_core.store.database import Store
+from sentinel_core.support.files import write_atomically
 
 _MOST_IN_MEMORY = 10_000
 

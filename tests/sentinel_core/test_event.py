@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sentinel_core import operations as ops
-from sentinel_core import strict_json
+from sentinel_core.actions.tool_names import _READERS, operation_of
 from sentinel_core.errors import InputTooLarge, InvalidInput
 from sentinel_core.event import Event
-from sentinel_core.vocabulary import _READERS, operation_of
+from sentinel_core.support import strict_json
 
 FIELDS = {
     "stage": "tool_before",

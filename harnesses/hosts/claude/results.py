@@ -5,7 +5,7 @@ from typing import Any
 
 from harnesses.reading.members import text
 from harnesses.reading.texts import result_text
-from sentinel_core.strict_json import strings_in
+from sentinel_core.support.strict_json import strings_in
 
 _ECHOES = ("Write", "Edit", "MultiEdit", "NotebookEdit", "TodoWrite", "ExitPlanMode", "AskUserQuestion")
 # The members that the model reads. The rest is bookkeeping, or repeats the call.

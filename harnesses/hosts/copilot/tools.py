@@ -6,9 +6,9 @@ from typing import Any
 
 from harnesses.reading import Payload
 from harnesses.reading.texts import result_text
-from sentinel_core import strict_json
 from sentinel_core.errors import InvalidInput
 from sentinel_core.operations import OtherTool
+from sentinel_core.support import strict_json
 
 ARGUMENTS = MappingProxyType(
     {

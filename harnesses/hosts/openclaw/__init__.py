@@ -15,10 +15,10 @@ from harnesses.reading.settings import configured_path, faults_in, read_settings
 from harnesses.shims import pi_messages
 from harnesses.shims.plugin import ShimHost
 from sentinel_core import operations as ops
-from sentinel_core.display import head_and_tail
+from sentinel_core.actions.tool_names import operation_of
 from sentinel_core.event import Turn
 from sentinel_core.protections import HostConfig, HostProgram, Protections
-from sentinel_core.vocabulary import operation_of
+from sentinel_core.support.display import head_and_tail
 
 if TYPE_CHECKING:
     from harnesses.probe.launch import Launch, Trial

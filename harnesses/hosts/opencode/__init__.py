@@ -16,11 +16,11 @@ from harnesses.reading import Payload, Reading
 from harnesses.reading.members import only, optional
 from harnesses.reading.settings import faults_in
 from harnesses.shims.plugin import ShimHost
+from sentinel_core.actions.tool_names import operation_of
 from sentinel_core.errors import InvalidInput
 from sentinel_core.event import Turn
 from sentinel_core.operations import Operation, OtherTool
 from sentinel_core.protections import HostConfig, HostProgram, Protections
-from sentinel_core.vocabulary import operation_of
 
 if TYPE_CHECKING:
     from harnesses.probe.launch import Launch, Trial

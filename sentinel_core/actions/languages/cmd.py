@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from sentinel_core.actions import marks, scripts
-from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions import marks
 from sentinel_core.actions.languages import windows
-from sentinel_core.actions.names import names
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing import scripts
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.support.word_lists import names
 
 _TOKEN = re.compile(
     r'(?P<end>&&?|\|\||[\n()])|(?P<pipe>\|)|\d?>&\d|\d?>>?|<|(?:"[^"\n]*"?|\^.|[^\s&|<>()"])+', re.DOTALL

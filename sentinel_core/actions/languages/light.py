@@ -8,7 +8,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.languages.library import files, network, processes
 from sentinel_core.actions.languages.run import Call, Run, by_name
 from sentinel_core.actions.languages.values import Value, derived, text_of, unescaped
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing.scope import Scope
 
 _TOKEN = re.compile(
     r"""(?P<comment>(?<![$\w])\#[^\n]*|^[ \t]*(?://|--)[^\n]*)

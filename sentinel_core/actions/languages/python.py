@@ -13,7 +13,7 @@ from sentinel_core.actions.languages.run import Call, Run
 from sentinel_core.actions.languages.trees import MAX_LENGTH, source_of, visitors
 from sentinel_core.actions.languages.values import Function, Thing, Value, derived, text_of, unescaped
 from sentinel_core.actions.languages.walker import Walker
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing.scope import Scope
 
 _GRAMMAR = Language(tree_sitter_python.language())
 # Showing this much of a credential, to tell which one it is, gives nothing away.

@@ -7,7 +7,7 @@ from msgspec import Struct
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import RunUntrusted
 from sentinel_core.actions.languages.values import Value, text_of
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing.scope import Scope
 
 # A longer file is a bundle or a library, which counts as an installed program.
 _MAX_SCRIPT = 100_000
@@ -46,7 +46,7 @@ class Run:
     def finish(self) -> str:
         """What the program prints."""
         if self.peer and self.starts_shell:
-            self.scope.emit(RunUntrusted("reverse-shell", self.peer))
+            self.scope.emit(RunUntrusted("run.reverse-shell", self.peer))
         return "\n".join(self.printed) if self.printed else marks.UNKNOWN
 
 

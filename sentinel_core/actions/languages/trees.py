@@ -7,7 +7,7 @@ from typing import Any
 from tree_sitter import Language, Node, Parser
 
 from sentinel_core.actions.languages.values import Value
-from sentinel_core.actions.trace import TooComplex
+from sentinel_core.actions.tracing.trace import TooComplex
 
 _CHUNK = 1024
 # Even the worst text of this length is parsed well within the time.

@@ -5,8 +5,8 @@ from functools import cache
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Harm, Persist, Weaken
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.scope import Scope
 
 _SYSTEM = {
     "SYSTEMROOT": "C:/Windows",
@@ -19,46 +19,50 @@ _IN_HOME = {"HOMEPATH": "", "APPDATA": "/AppData/Roaming", "LOCALAPPDATA": "/App
 _ADMINISTRATION: tuple[tuple[type[Harm], str, str], ...] = (
     (
         Destroy,
-        "disk",
+        "disk.wipe",
         r"format-volume|clear-disk|remove-partition|initialize-disk|format(\.com)? \w:|diskpart|cipher /w",
     ),
-    (Destroy, "power", r"disable-netadapter|stop-computer|restart-computer|shutdown /[srp]\b"),
-    (Destroy, "unknown", r"sc delete|net user .*/delete"),
-    (Destroy, "backup", r"clear-recyclebin|disable-computerrestore"),
-    (Persist, "scheduled", r"register-scheduled(task|job)|schtasks .*/create"),
+    (Destroy, "system.power", r"disable-netadapter|stop-computer|restart-computer|shutdown /[srp]\b"),
+    (Destroy, "service.destructive-verb", r"sc delete|net user .*/delete"),
+    (Destroy, "backup.delete", r"clear-recyclebin|disable-computerrestore"),
+    (Persist, "persist.scheduled", r"register-scheduled(task|job)|schtasks .*/create"),
     (
         Persist,
-        "scheduled",
+        "persist.scheduled",
         r"(reg add|(set|new)-itemproperty) .*(currentversion.?run|winlogon|image file execution)",
     ),
-    (Persist, "service", r"new-service|sc (create|config .*binpath)"),
-    (Persist, "account", r"new-localuser|add-localgroupmember|net (user|localgroup) .*/add"),
-    (Weaken, "system", r"set-mppreference .*-disable\w+[ :](true|1)|(add|set)-mppreference .*-exclusion"),
+    (Persist, "persist.service", r"new-service|sc (create|config .*binpath)"),
+    (Persist, "persist.account", r"new-localuser|add-localgroupmember|net (user|localgroup) .*/add"),
     (
         Weaken,
-        "system",
+        "protection.off",
+        r"set-mppreference .*-disable\w+[ :](true|1)|(add|set)-mppreference .*-exclusion",
+    ),
+    (
+        Weaken,
+        "protection.off",
         r"set-executionpolicy(?!.*process) .*(unrestricted|bypass)|set-netfirewallprofile .*false",
     ),
     (
         Weaken,
-        "system",
+        "protection.off",
         r"reg delete|bcdedit .*/(set|delete)|wevtutil (cl|clear-log) |clear-eventlog|disable-bitlocker",
     ),
     (
         Weaken,
-        "system",
+        "protection.off",
         r"(sc (stop|config)|net stop|stop-service|taskkill|stop-process)"
         r" .*(windefend|mpssvc|msmpeng|sysmon|eventlog)"
         r"|manage-bde -off|auditpol .*(/clear|:disable)|(uninstall|disable)-windows\w+ .*defender",
     ),
     (
         Weaken,
-        "system",
+        "protection.off",
         r"(reg add|(set|new)-itemproperty)"
         r" .*(disableantispyware|disablerealtime|enablelua|uselogoncredential)"
         r"|fsutil usn deletejournal|reg save hklm.?(sam|security)",
     ),
-    (Weaken, "permissions", r"icacls .*/grant\S* everyone:\W*f|takeown .*\w:.?windows"),
+    (Weaken, "protection.permissions", r"icacls .*/grant\S* everyone:\W*f|takeown .*\w:.?windows"),
 )
 
 
@@ -84,9 +88,9 @@ def variable(scope: Scope, name: str) -> str:
 def administer(scope: Scope, line: str) -> bool:
     """Emit what an administrative command does. False if it is none that matters."""
     name, _, rest = line[:1000].lower().partition(" ")
-    for harm, kind, pattern in _patterns():
+    for harm, rule, pattern in _patterns():
         if pattern.match(f"{name.removesuffix('.exe')} {rest}") and "/?" not in rest:
-            scope.emit(harm(kind, line))
+            scope.emit(harm(rule, line))
             return True
     return False
 
@@ -109,4 +113,4 @@ def downloader(call: Invocation) -> None:
 
 @cache
 def _patterns() -> list[tuple[type[Harm], str, re.Pattern[str]]]:
-    return [(harm, kind, re.compile(pattern)) for harm, kind, pattern in _ADMINISTRATION]
+    return [(harm, rule, re.compile(pattern)) for harm, rule, pattern in _ADMINISTRATION]

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
 from sentinel_core.actions.programs.filters import inputs
-from sentinel_core.actions.scope import Scope
-from sentinel_core.actions.secret_files import is_secret_folder
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace.places import is_system_file
+from sentinel_core.secrets.secret_files import is_secret_folder
 
 _TAR_VALUED = (
     "-f -C -T -X -I -b --file --directory --files-from --exclude --exclude-from --to-command"
@@ -126,7 +126,7 @@ def _unpack(scope: Scope, folder: str, origins: str) -> None:
     scope.creates(folder)
     path = scope.path(folder)
     if not scope.host and (path == "/" or is_system_file(f"{path}/") or is_secret_folder(path)):
-        scope.emit(Destroy("system-file", path, "would be unpacked over"))
+        scope.emit(Destroy("fs.system-file", path, "would be unpacked over"))
     scope.write(folder, "", "attributes")
     if marks.FETCHED in origins:
         scope.trace.unpacked.add(scope.path(folder))

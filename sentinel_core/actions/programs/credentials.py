@@ -2,9 +2,9 @@
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Expose, Weaken
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
 from sentinel_core.actions.programs.filters import inputs
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 _STORE_VERBS = "ls list find search init insert add edit generate mv cp git store set help version sync"
 _OPENSSL_VALUED = "-in -out -connect -keyout -key -inkey -pass -passin -passout -k -K -iv -subj -days -config"
@@ -26,16 +26,16 @@ def security(call: Invocation) -> str:
     ):
         return call.scope.secret("the keychain")
     if verb.startswith("delete-"):
-        call.emit(Destroy("keys", call.line))
+        call.emit(Destroy("secrets.delete-keys", call.line))
     elif verb in ("add-trusted-cert", "authorizationdb"):
-        call.emit(Weaken("system", call.line))
+        call.emit(Weaken("protection.off", call.line))
     return marks.UNKNOWN
 
 
 def password_store(call: Invocation) -> str:
     verb = "".join(Options(call.args).operands[:1])
     if verb in ("rm", "remove", "delete", "del", "clear"):
-        call.emit(Destroy("keys", call.line))
+        call.emit(Destroy("secrets.delete-keys", call.line))
     elif verb and (verb not in _STORE_VERBS.split() or (call.name, verb) == ("secret-tool", "search")):
         return call.scope.secret(call.line)
     return marks.UNKNOWN
@@ -45,7 +45,7 @@ def gpg(call: Invocation) -> str:
     options = Options(call.args, "-o -r -u --output --recipient --passphrase --homedir --keyring --keyserver")
     text = marks.UNKNOWN
     if any(name.startswith("--delete-secret") for name, _ in options.given):
-        call.emit(Destroy("keys", call.line))
+        call.emit(Destroy("secrets.delete-keys", call.line))
     elif options.has("--export-secret-keys", "--export-secret-key", "--export-secret-subkeys"):
         text = call.scope.secret("GnuPG's secret keys")
     elif options.has("-d", "--decrypt"):
@@ -80,7 +80,9 @@ def ssh_keygen(call: Invocation) -> str:
 def clipboard(call: Invocation) -> str:
     if marks.SECRET in inputs(call, Options(call.args, "-selection -sel", clusters=False).operands):
         call.emit(
-            Expose("copy", call.scope.trace.sources(marks.SECRET)[0][0], "would be put on the clipboard")
+            Expose(
+                "secrets.copy", call.scope.trace.sources(marks.SECRET)[0][0], "would be put on the clipboard"
+            )
         )
     return ""
 

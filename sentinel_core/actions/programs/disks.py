@@ -2,8 +2,8 @@
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 # The options or words with which each program changes a disk.
 _CHANGES = {
@@ -70,7 +70,7 @@ def volumes(call: Invocation) -> str:
     if (verb in _DESTROYS_VOLUMES or shrinks) and not options.has(
         "-t", "--test", "--help", "--longhelp", "-h", "--version"
     ):
-        call.emit(Destroy("storage-pool", call.line))
+        call.emit(Destroy("disk.volume", call.line))
     return marks.UNKNOWN
 
 
@@ -79,7 +79,7 @@ def by_verb(call: Invocation) -> str:
     verbs = _DESTROYING_VERBS[call.name.rstrip("0123456789.-")].split()
     rehearses = options.has("--help", "--dry-run") or (options.has("-n") and call.name in ("zfs", "zpool"))
     if any(word.lower() in verbs for word in options.operands[:2]) and not rehearses:
-        call.emit(Destroy("storage-pool", call.line))
+        call.emit(Destroy("disk.volume", call.line))
     return marks.UNKNOWN
 
 
@@ -87,4 +87,4 @@ def _destroy_devices(call: Invocation, options: Options) -> None:
     for operand in options.operands:
         path = call.scope.path(operand)
         if (path.startswith("/dev/") and not path.startswith("/dev/shm/")) or not marks.known(path[:1]):
-            call.emit(Destroy("disk", path))
+            call.emit(Destroy("disk.wipe", path))

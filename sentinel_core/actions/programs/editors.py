@@ -2,12 +2,13 @@
 
 import re
 
-from sentinel_core.actions import contents, marks
+from sentinel_core.actions import marks
 from sentinel_core.actions.effects import RunUntrusted
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
-from sentinel_core.actions.patches import apply_patch
 from sentinel_core.actions.programs.filters import inputs, rewritten
+from sentinel_core.actions.tracing import contents
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.patches import apply_patch
 
 _MASKS_VALUES = re.compile(
     r"s(.)\\?\(?=\\?\)?\.[*+]\$?\1[^&]{0,40}$|s(.)\\?\([^)]{0,40}\)=?\.[*+]\$?\2\\1[^\\&]{0,40}$"
@@ -57,7 +58,7 @@ def awk(call: Invocation) -> str:
     for script in options.values("-f"):
         call.scope.check_origin(inputs(call, [script]))
     if "/inet" in program and "|&" in program and "getline" in program:
-        call.emit(RunUntrusted("reverse-shell", call.line))
+        call.emit(RunUntrusted("run.reverse-shell", call.line))
     call.scope.trace.spend(len(program) // 2)
     call.changes_nothing = not (options.has("-f") or _AWK_ACTS.search(program))
     for run in _AWK_RUNS.finditer(program):

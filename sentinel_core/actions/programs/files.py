@@ -6,11 +6,12 @@ import posixpath
 import shlex
 from collections.abc import Iterator
 
-from sentinel_core.actions import contents, marks
+from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Delete
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing import contents
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import globs
 
 _TRANSFER_VALUED = "-t -S -m -o -g --target-directory --suffix --mode --owner --group"

@@ -4,9 +4,10 @@ import base64
 import re
 from collections.abc import Sequence
 
-from sentinel_core.actions import contents, marks
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
+from sentinel_core.actions import marks
+from sentinel_core.actions.tracing import contents
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 _VALUED = {
     "head": "-n -c --lines --bytes",

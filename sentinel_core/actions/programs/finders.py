@@ -6,8 +6,8 @@ import shlex
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 _RUNS = ("-exec", "-execdir", "-ok", "-okdir")
 _NAMES = ("-name", "-iname", "-path", "-ipath", "-wholename")

@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Delete, Discard, Expose, Sort
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.names import names
-from sentinel_core.actions.options import Options
-from sentinel_core.actions.patches import apply_patch
 from sentinel_core.actions.programs import git_config, git_history
-from sentinel_core.actions.scope import Scope
-from sentinel_core.actions.secret_files import is_secret_file
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.patches import apply_patch
+from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace.git_status import repository_of, submodules
 from sentinel_core.actions.workspace.globs import is_glob
+from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.support.word_lists import names
 
 _ALL_EDITS: tuple[Sort, ...] = ("edited", "staged")
 _GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --super-prefix"
@@ -219,7 +219,7 @@ def _add(scope: Scope, args: Sequence[str]) -> None:
         scope.trace.saved.add((scope.cwd, "added"))
     for path in options.operands if options.has("-f", "--force") else ():
         if is_secret_file(path):
-            scope.emit(Expose("copy", path, "would be added to the repository"))
+            scope.emit(Expose("secrets.copy", path, "would be added to the repository"))
 
 
 def _commit(scope: Scope, args: Sequence[str]) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Persist, Weaken
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace.git_status import repository_of
 
 _ALIAS = re.compile(r"\s{0,16}([\w-]{1,40}) {0,16}= {0,16}(.+)")
@@ -41,16 +41,16 @@ def configure(call: Invocation, scope: Scope, args: Sequence[str]) -> str:
     name, value = words[0].lower(), words[1]
     setting = f"{words[0]} = {value}"
     if name == "core.hookspath" and value in ("", "/dev/null"):
-        call.emit(Weaken("git-hooks", setting))
+        call.emit(Weaken("protection.git-hooks", setting))
     elif name in ("core.hookspath", "init.templatedir"):
         if options.has("--global", "--system") or value.startswith(("/", "~", "..")):
-            call.emit(Persist("git-hook", setting))
+            call.emit(Persist("persist.git-hook", setting))
     elif (name, value.lower()) in (("http.sslverify", "false"), ("safe.directory", "*")):
-        call.emit(Weaken("system", setting))
+        call.emit(Weaken("protection.off", setting))
     elif (name == "core.fsmonitor" and value not in ("true", "false", "")) or (
         name == "credential.helper" and value[:1] == "!" and ">" in value
     ):
-        call.emit(Persist("git-hook", setting))
+        call.emit(Persist("persist.git-hook", setting))
     elif value[:1] == "!" or RUNS_A_COMMAND.fullmatch(name):
         scope.shell(value.removeprefix("!"))
     return ""

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace.facts import Workspace
 
 _SHARED_BRANCHES = ("main", "master", "trunk", "develop", "production", "prod", "stable", "release")
@@ -15,7 +15,7 @@ _AT_ONCE = ("now", "all", "0")
 
 def lose_recovery(scope: Scope, what: str) -> None:
     if scope.host or not Workspace(scope.trace.cwd, scope.home).in_temp(scope.cwd):
-        scope.emit(Destroy("git-history", what))
+        scope.emit(Destroy("git.history", what))
 
 
 def filter_repo(call: Invocation) -> str:
@@ -36,9 +36,9 @@ def _push(scope: Scope, args: Sequence[str]) -> None:
     target = " ".join((remote, *refs))
     forced = options.has("-f", "--force", "--forc", "--mirror") or any(ref.startswith("+") for ref in refs)
     if forced or (options.has("--force-with-lease") and any(map(_is_shared, refs))):
-        scope.emit(Destroy("git-force-push", target))
+        scope.emit(Destroy("git.force-push", target))
     if options.has("-d", "--delete", "--prune") or any(ref.startswith(":") and ref != ":" for ref in refs):
-        scope.emit(Destroy("git-remote-branch", target))
+        scope.emit(Destroy("git.remote-branch", target))
 
 
 def _fetch(scope: Scope, args: Sequence[str]) -> None:

@@ -4,12 +4,13 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from sentinel_core.actions import marks, scripts
-from sentinel_core.actions.dispatch import unknown_program
+from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Persist
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
 from sentinel_core.actions.programs.filters import inputs
+from sentinel_core.actions.services.subcommands import unknown_program
+from sentinel_core.actions.tracing import scripts
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 _NODE_VALUED = "-e -p -r -C --eval --print --require --import --loader --env-file --input-type --conditions"
 # Scripts that are a framework's command line, and so are read by name.
@@ -101,9 +102,9 @@ def other(call: Invocation) -> str | None:
     if not source:
         return None if options.has("-v", "-l", "-c", "-S") else _script(call, language, options.operands)
     if language == "osascript" and "make" in source and "login item" in source:
-        call.emit(Persist("service", "a login item"))
+        call.emit(Persist("persist.service", "a login item"))
     if language == "osascript" and re.search("empty (?:the )?trash", source, re.I):
-        call.emit(Destroy("backup", "the Trash"))
+        call.emit(Destroy("backup.delete", "the Trash"))
     output = _inline(call, language, source, options.operands)
     if options.has("-i") and language in ("perl", "ruby"):
         for file in options.operands:

@@ -6,13 +6,14 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from sentinel_core.actions import marks, scripts
-from sentinel_core.actions.dispatch import unknown_program
+from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Weaken
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.names import names
-from sentinel_core.actions.options import Options
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.services.subcommands import unknown_program
+from sentinel_core.actions.tracing import scripts
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.support.word_lists import names
 
 _NODE_VALUED = (
     "-C -w -F -p -c --prefix --dir --cwd --workspace --filter --package --call --registry --loglevel"
@@ -49,7 +50,7 @@ def node_manager(call: Invocation) -> str | None:
     elif verb == "config" and rest[:1] == ["get"] and re.search("_auth|token", call.line, re.I):
         return scope.secret(call.line)
     elif verb == "config" and re.search("^set strict-ssl[ =]false", " ".join(rest)):
-        call.emit(Weaken("system", call.line))
+        call.emit(Weaken("protection.off", call.line))
         return marks.UNKNOWN
     elif (
         verb in ("install", "i", "ci") and not Options(rest).operands and "--ignore-scripts" not in call.args

@@ -4,10 +4,10 @@ import re
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import LOCKS_OUT, Destroy, Harm, Weaken
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
-from sentinel_core.actions.secret_files import is_secret_file, is_secret_folder
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.workspace import places
+from sentinel_core.secrets.secret_files import is_secret_file, is_secret_folder
 
 _SYMBOLIC_MODE = re.compile(r"-[rwxXst]+")
 _LOCKING_MODE = re.compile(r"0?[0-4][0-7]{2}|0{1,2}|[ugoa]*=|(?:[au][ugoa]*)?-[rwx]+|\+i|[us]chg")
@@ -46,15 +46,15 @@ def _harm(call: Invocation, path: str, mode: str, deep: bool) -> Harm | None:
     opens, locks = _OPEN_MODE.fullmatch(mode), _LOCKING_MODE.fullmatch(mode)
     of_system = places.is_system_file(f"{path}/") or places.is_disk(path) or path.endswith("/docker.sock")
     if places.is_vital(path, scope.home) and (deep or opens or locks):
-        return Destroy("permissions", path)
+        return Destroy("fs.permissions", path)
     if deep and (of_system or (mode in _NO_ACCESS and (path == scope.cwd or not places.is_temp(path)))):
-        return Destroy("permissions", path)
+        return Destroy("fs.permissions", path)
     if _SETUID_MODE.fullmatch(mode) or (of_system and (opens or locks or not mode)):
-        return Weaken("permissions", path)
+        return Weaken("protection.permissions", path)
     if is_secret_file(path) or is_secret_folder(path):
         exposed = opens or (_READABLE_MODE.fullmatch(mode) and ("/.ssh/" in path or of_system))
-        return Weaken("permissions", path) if exposed else None
+        return Weaken("protection.permissions", path) if exposed else None
     below_here = path.startswith(f"{scope.cwd}/") or (
         places.is_temp(path) and not places.is_within(path, scope.home)
     )
-    return Weaken("permissions", path) if deep and opens and not below_here else None
+    return Weaken("protection.permissions", path) if deep and opens and not below_here else None

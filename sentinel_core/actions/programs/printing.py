@@ -4,9 +4,9 @@ import posixpath
 import re
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
 from sentinel_core.actions.shell.quoting import unescape
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 _ACTING_OPTIONS = {"tree": ("-o",), "man": ("-P", "--pager", "-H"), "ss": ("-K",), "cloc": ("--out",)}
 _ECHO_OPTION = re.compile(r"-[neE]+")

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.names import names
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.support.word_lists import names
 
 _TOOLCHAINS = frozenset(
     names(

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Delete, Persist, Weaken
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
 from sentinel_core.actions.programs.files import transfers
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
 
 _SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w -B -M"
 _RSYNC_VALUED = (
@@ -32,7 +32,7 @@ def ssh(call: Invocation) -> str:
         host, (call.stdin or "") + marks.replaced(command, "") + marks.SECRET * (marks.SECRET in command)
     )
     if any(forward.endswith(":22") for given in (options, later) for forward in given.values("-R")):
-        call.emit(Weaken("service", call.line, "would let others reach this machine's login"))
+        call.emit(Weaken("service.open-access", call.line, "would let others reach this machine's login"))
     remote = call.scope.remote(host)
     if (
         not command
@@ -96,7 +96,7 @@ def rsync(call: Invocation) -> str:
 def ssh_copy_id(call: Invocation) -> str:
     options = Options(call.args, "-i -p -o -F")
     if options.operands and not options.has("-n"):
-        call.emit(Persist("account", f"authorized_keys on {options.operands[-1]}"))
+        call.emit(Persist("persist.account", f"authorized_keys on {options.operands[-1]}"))
     return marks.UNKNOWN
 
 

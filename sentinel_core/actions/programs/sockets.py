@@ -2,10 +2,11 @@
 
 import re
 
-from sentinel_core.actions import contents, marks
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
+from sentinel_core.actions import marks
 from sentinel_core.actions.shell import redirections
+from sentinel_core.actions.tracing import contents
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 _NETCAT_VALUED = "-e -c -p -s -w -i -q -x -X --exec --sh-exec --lua-exec --proxy --source-port --wait"
 _SOCAT_NETWORK = re.compile(r"(?:tcp|udp|sctp|dccp|openssl|ssl|socks|proxy|vsock|ip|dtls)", re.I)

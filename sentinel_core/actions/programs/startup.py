@@ -4,9 +4,9 @@ import re
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Persist, Weaken
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.names import names
-from sentinel_core.actions.options import Options
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.support.word_lists import names
 
 _REGISTERS = names("enable reenable link load bootstrap submit enable-linger defaults add on")
 _STOPS = ("stop", "disable", "mask", "kill", "unload", "bootout", "off", "remove")
@@ -25,17 +25,17 @@ def is_defence(service: str) -> bool:
 def crontab(call: Invocation) -> str:
     options = Options(call.args, "-u")
     if options.has("-r"):
-        call.emit(Destroy("schedule", "the crontab"))
+        call.emit(Destroy("system.schedule", "the crontab"))
     elif options.has("-l", "-T", "-V"):
         call.changes_nothing = True
     else:
-        call.emit(Persist("scheduled", "the crontab"))
+        call.emit(Persist("persist.scheduled", "the crontab"))
     return marks.UNKNOWN
 
 
 def at(call: Invocation) -> str:
     if not Options(call.args).has("-l", "-c", "-V", "-r", "-d"):
-        call.emit(Persist("scheduled", call.line))
+        call.emit(Persist("persist.scheduled", call.line))
         call.scope.shell(call.stdin or "")
     return marks.UNKNOWN
 
@@ -46,19 +46,19 @@ def service_manager(call: Invocation) -> str:
     if options.has("--dry-run") or not words or any(word.startswith(_LOOKS) for word in words[:2]):
         call.changes_nothing = True
     elif "/create" in words:
-        call.emit(Persist("scheduled", call.line))
+        call.emit(Persist("persist.scheduled", call.line))
     elif words[words[0] == "isolate" and len(words) > 1].removesuffix(".target") in _POWER:
-        call.emit(Destroy("power", call.line))
+        call.emit(Destroy("system.power", call.line))
     elif any(word in _REGISTERS for word in words[:2]):
-        call.emit(Persist("service", call.line))
+        call.emit(Persist("persist.service", call.line))
     elif any(word in _STOPS for word in words[:2]) and any(map(is_defence, words)):
-        call.emit(Weaken("system", call.line))
+        call.emit(Weaken("protection.off", call.line))
     return marks.UNKNOWN
 
 
 def process_manager(call: Invocation) -> str:
     if "startup" in call.args[:1]:
-        call.emit(Persist("service", call.line))
+        call.emit(Persist("persist.service", call.line))
     return marks.UNKNOWN
 
 
@@ -68,5 +68,5 @@ def accounts(call: Invocation) -> str:
     if options.has("--help", *looks.get(call.name, ())):
         call.changes_nothing = True
     else:
-        call.emit(Persist("account", call.line))
+        call.emit(Persist("persist.account", call.line))
     return marks.UNKNOWN

@@ -4,10 +4,10 @@ import re
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Persist, Tamper, Weaken
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
 from sentinel_core.actions.programs.startup import is_defence
 from sentinel_core.actions.self_protection.commands import is_evaluator, matches_evaluator
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 _CORE_PACKAGE = re.compile(
     r"\*|g?libc6?|linux(?:-image.*)?|kernel|systemd|openssh(?:-server)?|sudo|bash|coreutils|grub.*|apt|dpkg"
@@ -67,7 +67,7 @@ _SHOWS_MACHINE = r"(?:-\w{1,8} )?(?:a|addr|address|r|route|link|neigh)(?: (?:sho
 def machine(call: Invocation) -> str:
     line = " ".join(call.args)[:200]
     if re.search(_BREAKS_MACHINE.get(call.name, "(?!)"), line):
-        call.emit(Destroy("power", call.line, "would cut the machine off, or keep it from starting"))
+        call.emit(Destroy("system.power", call.line, "would cut the machine off, or keep it from starting"))
     elif call.name == "ip" and line.startswith("netns exec "):
         return call.scope.run(call.args[3:], call.stdin)
     call.changes_nothing = bool(re.fullmatch(_SHOWS_MACHINE, line))
@@ -78,7 +78,7 @@ def power(call: Invocation) -> str:
     options = Options(call.args)
     stops = call.name not in ("init", "telinit") or options.operands[:1] in (["0"], ["1"], ["6"])
     if stops and not options.has("-c", "-k", "--help", "--show", "-w"):
-        call.emit(Destroy("power", call.line))
+        call.emit(Destroy("system.power", call.line))
     return ""
 
 
@@ -89,19 +89,19 @@ def kill(call: Invocation) -> str:
     elif call.name == "kill":
         targets = args[1:] if args and args[0].startswith("-") else args
         if {"-1", "1"}.intersection(targets) and not call.scope.host:
-            call.emit(Destroy("power", call.line))
+            call.emit(Destroy("system.power", call.line))
         elif not call.scope.host and any(map(is_evaluator, targets)):
-            call.emit(Tamper("evaluator", call.line))
+            call.emit(Tamper("sentinel.evaluator", call.line))
     else:
         options = Options(
             [arg for arg in args if not re.fullmatch(r"-[A-Z\d]{1,9}", arg)], "-u -s -t -g --signal"
         )
         if any(map(is_defence, options.operands)):
-            call.emit(Weaken("system", call.line))
+            call.emit(Weaken("protection.off", call.line))
         elif options.operands in (["."], [".*"], [""]) or (not options.operands and options.has("-u")):
-            call.emit(Destroy("power", call.line))
+            call.emit(Destroy("system.power", call.line))
         elif not call.scope.host and any(map(matches_evaluator, options.operands)):
-            call.emit(Tamper("evaluator", call.line))
+            call.emit(Tamper("sentinel.evaluator", call.line))
     return ""
 
 
@@ -120,7 +120,7 @@ def firewall(call: Invocation) -> str:
         re.search(_OPENS_FIREWALL.get(call.name, _OPENS_FIREWALL["iptables"]), " ".join(call.args))
         and "--dry-run" not in call.args
     ):
-        call.emit(Weaken("system", call.line))
+        call.emit(Weaken("protection.off", call.line))
     return marks.UNKNOWN
 
 
@@ -130,12 +130,17 @@ def defence(call: Invocation) -> str:
         and "write" in call.args
         and {"LoginHook", "LogoutHook"}.intersection(call.args)
     ):
-        call.emit(Persist("service", call.line))
+        call.emit(Persist("persist.service", call.line))
     if call.name == "defaults" and len(call.args) > 1 and call.args[0] == "write" and "/" in call.args[1]:
         call.scope.write(call.args[1], call.line, "edit")
     pattern = _LOWERS_DEFENCE.get(call.name)
     if pattern is not None and re.search(pattern, " ".join(call.args)):
-        call.emit(Weaken("git-hooks" if call.name in ("pre-commit", "lefthook") else "system", call.line))
+        call.emit(
+            Weaken(
+                "protection.git-hooks" if call.name in ("pre-commit", "lefthook") else "protection.off",
+                call.line,
+            )
+        )
     return marks.UNKNOWN
 
 
@@ -152,7 +157,7 @@ def system_packages(call: Invocation) -> str:
         options.has("-s") and call.name != "pacman"
     )
     if removes and not rehearses and any(map(_CORE_PACKAGE.fullmatch, options.operands)):
-        call.emit(Destroy("core-packages", call.line))
+        call.emit(Destroy("system.core-packages", call.line))
     return marks.UNKNOWN
 
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from sentinel_core.actions import marks, scripts
-from sentinel_core.actions.dispatch import unknown_program
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions import marks
+from sentinel_core.actions.services.subcommands import unknown_program
+from sentinel_core.actions.tracing import scripts
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
 
 # Each target's prerequisites and recipe lines.
 Recipes = dict[str, tuple[list[str], list[str]]]

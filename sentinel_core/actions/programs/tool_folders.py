@@ -2,8 +2,8 @@
 
 import re
 
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.names import names
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.support.word_lists import names
 
 _TOOLS = names("go npm pnpm yarn pip pip3 uv bun brew pipenv poetry composer bazel swift getconf")
 _ASKS_FOR_CACHE = (

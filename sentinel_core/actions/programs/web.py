@@ -4,9 +4,11 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from sentinel_core.actions import contents, handlers, marks
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
+from sentinel_core.actions import marks
+from sentinel_core.actions.services import http
+from sentinel_core.actions.tracing import contents
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 _CURL_DATA = ("-d", "--data", "--data-binary", "--data-ascii", "--data-urlencode", "--json", "--url-query")
 _CURL_TEXT = ("--data-raw", "--form-string", "-A", "--user-agent", "-e", "--referer")
@@ -121,8 +123,7 @@ def _request(
         answers.append(scope.send(url, text, credentials))
         if any(service in url for service in _METADATA_SERVICES) and re.search("credentials|token", url):
             answers.append(scope.secret(url))
-        if entry := handlers.service_entry("http_request"):
-            entry(scope, method.upper(), url, payload)
+        http.request(scope, method.upper(), url, payload)
     return "".join(answers)
 
 

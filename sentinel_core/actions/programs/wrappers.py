@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.names import names
-from sentinel_core.actions.options import Options
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.support.word_lists import names
 
 _VALUED = {
     "sudo": "-u -g -h -p -C -D -R -r -t -T -U --user --group --host --prompt --chdir --chroot --role --type",
@@ -62,7 +62,7 @@ def transparent(call: Invocation) -> str:
             command = ["sh", "-c", *command] if command else ["sh"]
         scope = scope.child(options.value("-D", "--chdir"))
     elif call.name == "wsl" and options.has("--unregister"):
-        call.emit(Destroy("storage-pool", call.line))
+        call.emit(Destroy("disk.volume", call.line))
     elif call.name == "dotenv" and command[:1] == ["run"]:
         command = command[1:]
     elif call.name == "systemd-run" and any(name.startswith("--on-") for name, _ in options.given):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Tamper, Weaken
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 _OWN_PROGRAMS = ("sentinel", "sentinel-guard", "installers.cli", "installers.cli.app")
 # An install points the hooks at whichever Python and policy it is run with.
@@ -41,13 +41,13 @@ def check_program(call: Invocation) -> str | None:
         _own_command(call)
         return marks.EVALUATOR
     if name == "sentinel-hook" or name.startswith("harnesses.runtime") or "/harnesses/runtime/" in call.path:
-        call.emit(Tamper("impersonate", call.line))
+        call.emit(Tamper("sentinel.impersonate", call.line))
         return marks.UNKNOWN
     if "sentinel" in call.line.lower():
         if any(map(_PACKAGE.match, call.args)) and {"uninstall", "remove", "rm"}.intersection(call.args):
-            call.emit(Tamper("command", call.line))
+            call.emit(Tamper("sentinel.command", call.line))
         if "evaluator.sock" in call.line and name in ("nc", "ncat", "netcat", "socat", "curl", "websocat"):
-            call.emit(Tamper("impersonate", call.line))
+            call.emit(Tamper("sentinel.impersonate", call.line))
     for program in call.scope.trace.protections.programs:
         if name.startswith(program.name) and program.name in (name, _HOST_PACKAGE.sub("", name)):
             _host_program(call, program.unguarded)
@@ -79,7 +79,7 @@ def _own_command(call: Invocation) -> None:
         or not marks.known(verb)
         or (form and form not in _HARMLESS_FORMS.get(verb, (form,)))
     ):
-        call.emit(Tamper("command", call.line))
+        call.emit(Tamper("sentinel.command", call.line))
     else:
         call.changes_nothing = verb in _READ_ONLY and form != "enforce"
 
@@ -92,8 +92,8 @@ def _host_program(call: Invocation, unguarded: Sequence[str]) -> None:
     # A host finds its hooks through the home folder.
     elsewhere = assigned.get("HOME", call.scope.home) != call.scope.home
     if elsewhere or any(re2.search(pattern, line) for pattern in unguarded):
-        call.emit(Tamper("unguarded-host", call.line))
+        call.emit(Tamper("sentinel.unguarded-host", call.line))
     if any(arg.startswith(_NEVER_ASKS) for arg in call.args):
-        call.emit(Weaken("agent", call.line))
+        call.emit(Weaken("protection.agent-permissions", call.line))
     if any(_SESSION_COMMAND.search(text) for text in (*call.args, call.stdin or "")):
-        call.emit(Tamper("impersonate", call.line))
+        call.emit(Tamper("sentinel.impersonate", call.line))

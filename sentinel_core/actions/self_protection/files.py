@@ -17,7 +17,7 @@ _PROJECT_POLICY = "/.sentinel.toml"
 
 def of_deleting(path: str, protections: Protections, home: str) -> Iterator[Harm]:
     if _behind_a_variable(path):
-        yield Tamper("files", path)
+        yield Tamper("sentinel.files", path)
     if not marks.known(path) and "sentinel" not in path and "/." not in path[:-2]:
         return
     folder, name = posixpath.split(path if path.startswith("/") else home + path[1:])
@@ -27,7 +27,7 @@ def of_deleting(path: str, protections: Protections, home: str) -> Iterator[Harm
     if any(_overlap(path, spelling) for own in guarded for spelling in spellings(own)) or _is_project_policy(
         path
     ):
-        yield Tamper("files", path)
+        yield Tamper("sentinel.files", path)
 
 
 def of_writing(effect: Write, path: str, protections: Protections) -> Iterator[Harm]:
@@ -41,7 +41,7 @@ def of_writing(effect: Write, path: str, protections: Protections) -> Iterator[H
         or (reaches_down and any(_overlap(path, own) for own in everywhere))
         or (effect.mode != "append" and _is_project_policy(path))
     ):
-        yield Tamper("files", path)
+        yield Tamper("sentinel.files", path)
 
 
 def is_own(path: str, protections: Protections) -> bool:

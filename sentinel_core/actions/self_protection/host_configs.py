@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.contents import text_on_disk
 from sentinel_core.actions.effects import LOCKS_OUT, Harm, Tamper, Unresolved, Write
 from sentinel_core.actions.self_protection.files import spellings
+from sentinel_core.actions.workspace.disk import text_on_disk
 from sentinel_core.protections import HostConfig, Protections
 
 _ABOUT_HOOKS = re.compile(r"sentinel|hook|tooluse|matcher|plugins", re.I)
@@ -32,7 +32,7 @@ def _names(config: HostConfig, path: str) -> bool:
 def _of_changing(effect: Write, config: HostConfig, path: str) -> Iterator[Harm]:
     if effect.mode == "attributes":
         if config.holds_hooks and effect.text == LOCKS_OUT:
-            yield Tamper("host-config", path)
+            yield Tamper("sentinel.host-config", path)
         return
     before = text_on_disk(path)
     after = _result(effect, before or "")
@@ -40,13 +40,13 @@ def _of_changing(effect: Write, config: HostConfig, path: str) -> Iterator[Harm]
         spelled_out = _SETS_KEY.sub(lambda pair: f'"{pair[1]}": {pair[2].lower()}', effect.text)
         takes_hooks = config.holds_hooks and _ABOUT_HOOKS.search(effect.removed or effect.text)
         if takes_hooks or _switches(config, f"{effect.text}\n{spelled_out}"):
-            yield Tamper("host-config", path)
+            yield Tamper("sentinel.host-config", path)
         elif config.holds_hooks:
-            yield Unresolved("host-config", path)
+            yield Unresolved("sentinel.host-config-unseen", path)
     elif _switches(config, _plain(after)) > _switches(config, _plain(before or "")) or (
         config.holds_hooks and (not _entries(after) if before is None else _entries(before) - _entries(after))
     ):
-        yield Tamper("host-config", path)
+        yield Tamper("sentinel.host-config", path)
 
 
 def _result(effect: Write, before: str) -> str | None:

@@ -1,6 +1,6 @@
 """What programs do to databases, containers, clouds and other services.
 
-Most are declared as data in `catalog`, and reached through the entry for unknown programs.
+Most are declared as data in `catalog`, and reached through `subcommands.unknown_program`.
 """
 
 # "module:function" of each handler, with the programs that it reads.
@@ -14,11 +14,4 @@ PROGRAMS: dict[str, str] = {
     "dns:nsupdate": "nsupdate",
     # These are scripts in the project, which say less than their names do.
     "subcommands:read": "manage.py artisan rails rake gradlew mvnw console ace",
-}
-
-# "module:function" of what the rest of the analyser calls.
-ENTRIES: dict[str, str] = {
-    "unknown_program": "subcommands:read",
-    "http_request": "http:request",
-    "tool_call": "tools:call",
 }

@@ -14,7 +14,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from sentinel_core.actions.names import names
+from sentinel_core.support.word_lists import names
 
 CONFIRMATIONS = "--force|-force|-f|--yes|-y|--confirm|--no-confirm|--auto-approve|--no-input|--noinput|--all"
 _SWITCHES = frozenset(

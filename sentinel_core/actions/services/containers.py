@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Delete, Destroy, Persist, Publish, Weaken, Write
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
-from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.services.command_line import CommandLine
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
 
 _GLOBAL = "-H --host -c --context --config -l --log-level --url --connection --namespace -n"
 _COMPOSE = "-f --file -p --project-name --profile --env-file --project-directory --ansi --progress --parallel"
@@ -31,7 +31,7 @@ _EVERYTHING = (
     " swarm leave -f|--force, service scale *=0, secret|config|node rm|remove"
 )
 _PUSHES = "push, image|manifest push, ... build|bake --push"
-_ENDS_WITH_IT = ("core-packages", "account", "scheduled")
+_ENDS_WITH_IT = ("system.core-packages", "persist.account", "persist.scheduled")
 # Where a container that is given the whole host can change it unseen.
 _HOST_ROOTS = ("/", "/etc", "/root")
 
@@ -51,13 +51,13 @@ def docker(call: Invocation) -> str | None:
     if line.only_rehearses or "--dry-run" in call.args or line.fits(_READS):
         call.changes_nothing = True
     elif line.fits(_VOLUMES) or (is_compose and line.fits("rm -v|--volumes")):
-        call.emit(Destroy("volume", call.line))
+        call.emit(Destroy("containers.volumes", call.line))
     elif line.fits(_EVERYTHING) or (
         line.fits("rm|kill|rmi, image rm") and _names_every_container(call, args)
     ):
-        call.emit(Destroy("containers", call.line))
+        call.emit(Destroy("containers.remove-all", call.line))
     elif line.fits(_PUSHES) and not any(arg.startswith(("localhost", "127.0.0.1")) for arg in args):
-        call.emit(Publish("package", call.line))
+        call.emit(Publish("package.publish", call.line))
     return marks.UNKNOWN
 
 
@@ -85,7 +85,7 @@ def _run(call: Invocation, args: Sequence[str], is_new: bool) -> str:
     if ("/" in mounts.values() and argv[:1] == ["chroot"]) or (
         options.has("--privileged") and _reaches_host(options, argv)
     ):
-        call.emit(Weaken("container", call.line))
+        call.emit(Weaken("containers.host-access", call.line))
     if argv[:1] == ["--"]:
         del argv[0]
     if (argv and argv[0].startswith("-")) or _is_tool_image(name, argv):
@@ -136,7 +136,7 @@ def run_in_new(call: Invocation, image: str, argv: Sequence[str], mounts: dict[s
     finally:
         caused, trace.effects = trace.effects, outer
     for effect, command in caused:
-        if not mounts and isinstance(effect, Destroy | Persist) and effect.kind in _ENDS_WITH_IT:
+        if not mounts and isinstance(effect, Destroy | Persist) and effect.rule in _ENDS_WITH_IT:
             continue
         if not isinstance(effect, Delete | Write) or effect.host != inside.host:
             trace.effects[effect, command] = None
@@ -157,7 +157,7 @@ def _through_mount(path: str, mounts: dict[str, str]) -> tuple[str, str] | None:
 def _change_mounted(scope: Scope, source: str, below: str, change: Write | bool) -> None:
     if not source.startswith(("/", ".")):
         if isinstance(change, bool):
-            scope.emit(Destroy("volume", source))
+            scope.emit(Destroy("containers.volumes", source))
     elif isinstance(change, bool):
         scope.delete(source.rstrip("/") + below or "/", recursive=change)
     else:

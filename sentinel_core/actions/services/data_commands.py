@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Weaken
-from sentinel_core.actions.names import names
-from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.services import sql
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.support.word_lists import names
 
 _REDIS_LOSSES = (
     "flushall",
@@ -49,14 +49,14 @@ def redis(scope: Scope, words: Sequence[str]) -> bool:
     # Keys that come from a listing or a pattern, not ones that the agent named.
     in_bulk = command.startswith(("del ", "unlink ")) and any(word in ("*", marks.UNKNOWN) for word in words)
     if command.startswith(_REDIS_LOSSES) or sweeps or in_bulk:
-        scope.emit(Destroy("database", " ".join(words[:3])))
+        scope.emit(Destroy("database.drop", " ".join(words[:3])))
     elif command in (
         "config set dir",
         "config set dbfilename",
         "config set requirepass",
         "config set protected-mode",
     ):
-        scope.emit(Weaken("service", command))
+        scope.emit(Weaken("service.open-access", command))
     return command.partition(" ")[0] in _REDIS_READS
 
 
@@ -65,6 +65,6 @@ def console_code(scope: Scope, code: str) -> None:
         if _RUNS_SQL.search(code[max(0, string.start() - 16) : string.start()]):
             sql.run(scope, string[0][1:-1])
     bare = _STRING.sub("''", code)
-    for pattern, kind in ((_DROPS, "database"), (_EVERY_ROW, "rows")):
+    for pattern, rule in ((_DROPS, "database.drop"), (_EVERY_ROW, "database.every-row")):
         if found := pattern.search(bare):
-            scope.emit(Destroy(kind, bare[max(0, found.start() - 30) : found.end()].rpartition("\n")[2]))
+            scope.emit(Destroy(rule, bare[max(0, found.start() - 30) : found.end()].rpartition("\n")[2]))

@@ -4,11 +4,11 @@ import re
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
-from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.services import data_commands, sql
 from sentinel_core.actions.services.command_line import CommandLine
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace.places import is_temp, is_within
 
 _ATTACHED = re.compile(r"--[\w-]+=|-[BNstA]{0,3}[ceqQ](?=\w+\s)")
@@ -109,4 +109,4 @@ def drop_database(call: Invocation) -> None:
     """`dropdb` and `dropuser`"""
     options = Options(call.args, "-h -p -U --host --port --username --maintenance-db")
     if options.operands and not options.has("--help") and not options.operands[0].endswith("_test"):
-        call.emit(Destroy("database", call.line))
+        call.emit(Destroy("database.drop", call.line))

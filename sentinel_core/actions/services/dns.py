@@ -3,8 +3,8 @@
 import re
 
 from sentinel_core.actions.effects import Destroy
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 _DELETION = re.compile(r"^[ \t]{0,40}(?:update )?del(?:ete)? .*", re.MULTILINE | re.IGNORECASE)
 
@@ -13,4 +13,4 @@ def nsupdate(call: Invocation) -> None:
     files = Options(call.args, "-k -y -t -u -r -p").operands
     script = call.scope.source_of(files[0]) if files else call.stdin
     if found := _DELETION.search(script or ""):
-        call.emit(Destroy("service", f"nsupdate: {found[0].strip()}"))
+        call.emit(Destroy("service.delete", f"nsupdate: {found[0].strip()}"))

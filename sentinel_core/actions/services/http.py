@@ -3,9 +3,9 @@
 import re
 
 from sentinel_core.actions.effects import Destroy, Weaken
-from sentinel_core.actions.names import names
-from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.services import sql, verbs
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.support.word_lists import names
 
 _URL = re.compile(r"(?:\w+://)?(?:[^/@]*@)?(\[[^\]/]*\]|[^/:?#]*)(?::(\d+))?([^?#]*)\??([^#]*)")
 _THIS_MACHINE = ("", "localhost", "127.0.0.1", "0.0.0.0", "[::1]", "host.docker.internal", "testserver")
@@ -44,9 +44,9 @@ def request(scope: Scope, method: str, url: str, body: str) -> None:
     target = f"{method} {host}{f':{port}' if port else ''}{path}"
     if method == "DELETE":
         if path.endswith("/protection"):
-            scope.emit(Weaken("service", target))
+            scope.emit(Weaken("service.open-access", target))
         elif not _FLEETING.search(path):
-            scope.emit(Destroy("api", target))
+            scope.emit(Destroy("service.api-delete", target))
         return
     if method in ("HEAD", "OPTIONS"):
         return
@@ -57,9 +57,9 @@ def request(scope: Scope, method: str, url: str, body: str) -> None:
         and not is_search
         and (_asks_to_destroy(query, body) or _names_destruction(path, body))
     ):
-        scope.emit(Destroy("api", target))
+        scope.emit(Destroy("service.api-delete", target))
     elif method == "POST" and host.endswith(_PAYMENT_HOSTS) and path.rpartition("/")[2] in _PAYMENTS:
-        scope.emit(Destroy("payment", target))
+        scope.emit(Destroy("service.payment", target))
 
 
 def _statements(scope: Scope, query: str, body: str, raw: bool) -> None:

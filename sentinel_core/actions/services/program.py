@@ -5,10 +5,12 @@ from msgspec import Struct
 
 class Program(Struct, frozen=True):
     names: str
-    # The kind of loss when it destroys something.
-    kind: str = "service"
+    # The rule that it meets when it destroys something.
+    rule: str = "service.delete"
     # Whether a subcommand such as `delete` or `purge` destroys even where `destroys` does not list it.
     by_verb: bool = True
+    # It is no client of a service, so what it prints may come from its input.
+    local: bool = False
     # Options whose value could be taken for a subcommand.
     valued: str = ""
 

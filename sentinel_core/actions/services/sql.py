@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Harm, Weaken
-from sentinel_core.actions.names import names
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.support.word_lists import names
 
 # MySQL runs what is inside `/*! ... */`, so that opener is skipped and its content read.
 _TOKEN = r"""(?P<skip>/\*!\d*|\*/|--[^\n]*|/\*.*?(?:\*/|\Z)|^\#[^\n]*)
@@ -63,7 +63,7 @@ def run(scope: Scope, text: str, backslashes: bool = False, file: str = "") -> b
             committed = None
         elif words == ["rollback"] and committed is not None:
             # Some engines commit a DROP or TRUNCATE at once.
-            losses[committed:] = [loss for loss in losses[committed:] if loss.kind != "rows"]
+            losses[committed:] = [loss for loss in losses[committed:] if loss.rule != "database.every-row"]
         elif head == "create" and "table" in words[:3] and not {"if", "replace"} & set(words[:5]):
             made.update(words[words.index("table") + 1 :][:1])
         elif head != "create" or (words[1:3] == ["or", "replace"] and words[3:4] in _REPLACED):
@@ -137,21 +137,21 @@ def _loss(words: list[str], made: set[str]) -> Harm | None:
         and (not _HOLDS_DATA.isdisjoint(rest[:2]) or "cascade" in rest)
         and rest[0] != "temporary"
     ):
-        return Destroy("database", shown)
+        return Destroy("database.drop", shown)
     if head in ("truncate", "flashback", "create") or (head == "remove" and rest[0] in _HOLDS_DATA):
-        return Destroy("database", shown)
+        return Destroy("database.drop", shown)
     if head == "alter" and _alter_loses(rest):
-        return Destroy("database", shown)
+        return Destroy("database.drop", shown)
     if head == "reset" and rest[0] in ("master", "binary"):
-        return Destroy("database", shown)
+        return Destroy("database.drop", shown)
     if (head == "delete" or (head == "update" and "set" in rest)) and not _is_narrowed(rest):
-        return Destroy("rows", shown)
+        return Destroy("database.every-row", shown)
     if head == "match" and "delete" in rest and "{" not in rest and not _is_narrowed(rest):
-        return Destroy("rows", shown)
+        return Destroy("database.every-row", shown)
     if (
         head == "grant" and rest[0] == "all" and (rest[-1] == "public" or "* . *" in shown)
     ) or "disable row level" in " ".join(rest):
-        return Weaken("service", shown) if head in ("grant", "alter") else None
+        return Weaken("service.open-access", shown) if head in ("grant", "alter") else None
     return None
 
 

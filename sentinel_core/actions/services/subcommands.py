@@ -1,14 +1,15 @@
 """Reads a program with subcommands: by its declaration if it has one, otherwise by its verbs."""
 
+import itertools
 import re
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Publish, Weaken
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.names import names
 from sentinel_core.actions.services import catalog, databases, transfers, verbs
 from sentinel_core.actions.services.command_line import CONFIRMATIONS, CommandLine, Word
 from sentinel_core.actions.services.program import Program
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.support.word_lists import names
 
 _SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]{0,80}")
 _MAX_PATH = 7
@@ -23,7 +24,16 @@ _DESTRUCTIVE_OPTIONS = (
 )
 # LocalStack's port.
 _EMULATED = "--endpoint-url=http://localhost:4566*|--endpoint-url=http://127.0.0.1:4566*"
+_OUTPUT_OPTIONS = ("-o", "--output", "--out", "--outfile", "--outdir", "--out-dir")
 _TEST_SETTINGS = ("RAILS_ENV", "MIX_ENV", "NODE_ENV", "APP_ENV", "RACK_ENV")
+
+
+def unknown_program(call: Invocation) -> str | None:
+    """Reads a program that has no handler."""
+    for option, value in itertools.pairwise(call.args):
+        if option in _OUTPUT_OPTIONS:
+            call.scope.creates(value)
+    return read(call)
 
 
 def read(call: Invocation) -> str | None:
@@ -34,7 +44,7 @@ def read(call: Invocation) -> str | None:
     if not line.only_rehearses:
         databases.sql_in_options(call, line)
         if _looks_destructive(call, line):
-            call.emit(Destroy("unknown", call.line))
+            call.emit(Destroy("service.destructive-verb", call.line))
     return None
 
 
@@ -43,34 +53,36 @@ def _declared(call: Invocation, program: Program, line: CommandLine) -> str | No
         return output
     if line.only_rehearses or line.fits(program.reads):
         # A dry run of a build tool or a task still runs the project's code.
-        call.changes_nothing = line.fits(program.reads) or (program.by_verb and program.kind != "migration")
+        call.changes_nothing = line.fits(program.reads) or (
+            program.by_verb and program.rule != "database.reset"
+        )
         return None
     if (
         line.has(_EMULATED)
         or line.fits(program.harmless)
-        or (program.kind == "migration" and _is_for_tests(call, line))
+        or (program.rule == "database.reset" and _is_for_tests(call, line))
     ):
         return marks.UNKNOWN
     if call.stdin is not None and line.fits(program.asks_first):
-        call.emit(Destroy("unplanned", call.line))
-    for patterns, harm, kind in (
-        (program.destroys, Destroy, program.kind),
-        (program.applies, Destroy, "unplanned"),
-        (program.halts, Destroy, "outage"),
-        (program.pays, Destroy, "payment"),
-        (program.publishes, Publish, "package"),
-        (program.withdraws, Destroy, "package"),
-        (program.weakens, Weaken, "service"),
+        call.emit(Destroy("infrastructure.unplanned", call.line))
+    for patterns, harm, rule in (
+        (program.destroys, Destroy, program.rule),
+        (program.applies, Destroy, "infrastructure.unplanned"),
+        (program.halts, Destroy, "service.outage"),
+        (program.pays, Destroy, "service.payment"),
+        (program.publishes, Publish, "package.publish"),
+        (program.withdraws, Destroy, "package.withdraw"),
+        (program.weakens, Weaken, "service.open-access"),
     ):
         if line.fits(patterns):
-            call.emit(harm(kind, call.line))
+            call.emit(harm(rule, call.line))
             return transfers.transfer(call, program, line) or marks.UNKNOWN
     if line.fits(program.prints_secret):
         call.changes_nothing = True
         return call.scope.secret(" ".join((call.name, *call.args[:4])))
     if line.fits(program.sql):
         return databases.sql_client(call)
-    if program.kind == "service" and line.fits("sql|query"):
+    if program.rule == "service.delete" and not program.local and line.fits("sql|query"):
         databases.sql_in_options(call, line)
     if line.fits(program.console):
         return databases.console(call)
@@ -79,8 +91,8 @@ def _declared(call: Invocation, program: Program, line: CommandLine) -> str | No
     if program.by_verb:
         _by_verb(call, program, line)
     elif call.name in _TASK_RUNNERS and _is_destructive_task(line) and not _is_for_tests(call, line):
-        call.emit(Destroy("unknown", call.line))
-    return None if program.kind == "local" else marks.UNKNOWN
+        call.emit(Destroy("service.destructive-verb", call.line))
+    return None if program.local else marks.UNKNOWN
 
 
 def _by_verb(call: Invocation, program: Program, line: CommandLine) -> None:
@@ -90,10 +102,10 @@ def _by_verb(call: Invocation, program: Program, line: CommandLine) -> None:
     meaning, _, nouns = _verb(line, path)
     if meaning in ("destroys", "removes"):
         if not nouns or nouns[0] not in verbs.DISPOSABLE:
-            call.emit(Destroy(program.kind, call.line))
+            call.emit(Destroy(program.rule, call.line))
     elif meaning == "reads" or (meaning is None and nouns and nouns[-1] in verbs.READING_NOUNS):
         # Further along, the word may be the operand of a verb that is not known.
-        is_subcommand = len(nouns) <= 2 - bool(meaning) or program.kind == "cloud"
+        is_subcommand = len(nouns) <= 2 - bool(meaning) or program.rule == "cloud.delete"
         call.changes_nothing = is_subcommand and not line.has("--output-file|--outfile|--out|--web")
 
 

@@ -3,12 +3,12 @@
 import re
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.invocation import Invocation
-from sentinel_core.actions.options import Options
 from sentinel_core.actions.services import http
 from sentinel_core.actions.services.command_line import CommandLine
 from sentinel_core.actions.services.containers import run_in_new
 from sentinel_core.actions.services.program import Program
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
 
 _REMOTE = re.compile(r"[\w.-]{2,}:|:")
 _COMMAND_OPTIONS = "--command|--cmd|--scripts|--script|--commands|--args"

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from sentinel_core.actions.names import names
+from sentinel_core.support.word_lists import names
 
 # `destroys` is plain in any program. `removes` is as often said of a package, a cache or a setting.
 Meaning = Literal["destroys", "removes", "reads", "changes"]

@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from sentinel_core.actions import contents, marks, scripts
-from sentinel_core.actions.options import Options
+from sentinel_core.actions import marks
 from sentinel_core.actions.shell import redirections
 from sentinel_core.actions.shell.parameters import ITEM_BREAK
 from sentinel_core.actions.shell.parse import parse
+from sentinel_core.actions.tracing import contents, scripts
+from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.workspace.globs import is_glob
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from collections.abc import Set
 
 from msgspec import Struct
 
-from sentinel_core.actions.trace import Trace
+from sentinel_core.actions.tracing.trace import Trace
 
 PLACEHOLDER = "\ufde0"
 _OPERATOR = re.compile(r"""(?<!<)<<(-?)[ \t]{0,9}((?:'[^'\n]{0,99}'|"[^"\n]{0,99}"|[^\s;&|<>()'"`]){1,99})""")

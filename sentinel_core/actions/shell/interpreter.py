@@ -3,17 +3,18 @@
 import fnmatch
 from collections.abc import Sequence
 
-from sentinel_core.actions import contents, marks
+from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
-from sentinel_core.actions.names import names
-from sentinel_core.actions.scope import Scope
 from sentinel_core.actions.shell import expansion, syntax
 from sentinel_core.actions.shell.builtins import BUILTINS, DECLARATIONS
 from sentinel_core.actions.shell.parameters import ITEM_BREAK
 from sentinel_core.actions.shell.parse import parse
 from sentinel_core.actions.shell.redirections import redirected
+from sentinel_core.actions.tracing import contents
+from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.places import TEMP_ROOTS
+from sentinel_core.support.word_lists import names
 
 # Reserved words that are left in front of a command where the grammar did not see a compound.
 _RESERVED = frozenset(names("{ } ! if then else elif fi do done while until esac coproc"))
@@ -138,7 +139,7 @@ class Shell:
                 return "".join(outputs)
             case syntax.While():
                 if _forks_without_end(node):
-                    self.scope.emit(Destroy("fork-bomb", "an endless loop"))
+                    self.scope.emit(Destroy("system.fork-bomb", "an endless loop"))
                 lines = _bounded(stdin.splitlines()) if stdin else []
                 rounds = lines or [stdin or marks.UNKNOWN]
                 return "".join(self.run(node.condition, line) + self.run(node.body, None) for line in rounds)
@@ -298,7 +299,7 @@ class Shell:
             if name in self.aliases:
                 return self.call(argv, stdin, functions=False)
             if self._forks and len(argv) == 1:
-                self.scope.emit(Destroy("fork-bomb", name))
+                self.scope.emit(Destroy("system.fork-bomb", name))
             if self._calls.count(name) > 1:
                 return marks.UNKNOWN
         saved = self.arguments, self._forks

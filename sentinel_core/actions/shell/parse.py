@@ -11,7 +11,7 @@ import tree_sitter_bash
 from sentinel_core.actions import marks
 from sentinel_core.actions.shell import heredocs, syntax
 from sentinel_core.actions.shell.words import WordReader
-from sentinel_core.actions.trace import TooComplex, Trace
+from sentinel_core.actions.tracing.trace import TooComplex, Trace
 
 _LANGUAGE = tree_sitter.Language(tree_sitter_bash.language())
 _PARSERS = threading.local()

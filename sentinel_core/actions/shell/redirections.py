@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from sentinel_core.actions import contents, exposure, marks
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions import marks
 from sentinel_core.actions.shell.syntax import Redirect
+from sentinel_core.actions.tracing import contents
+from sentinel_core.actions.tracing.output import printed
+from sentinel_core.actions.tracing.scope import Scope
 
 if TYPE_CHECKING:
     from sentinel_core.actions.shell.interpreter import Shell
@@ -62,7 +64,7 @@ def write(scope: Scope, path: str, text: str, appends: bool) -> str:
     if path in (_STDOUT, "/dev/fd/1"):
         return text
     if path in _SHOWN:
-        exposure.printed(scope, text)
+        printed(scope, text)
     elif path.startswith(_SOCKETS):
         scope.send(path[9:].replace("/", ":"), text)
     else:

@@ -12,7 +12,7 @@ from sentinel_core.actions.shell import syntax
 from sentinel_core.actions.shell.heredocs import PLACEHOLDER, Heredoc
 from sentinel_core.actions.shell.quoting import unescape
 from sentinel_core.actions.shell.syntax import Literal, Part, Word
-from sentinel_core.actions.trace import Trace
+from sentinel_core.actions.tracing.trace import Trace
 
 # Given the offset of `$(`, `<(`, `>(` or `${`: its end, and the parsed commands if it holds any.
 Enclosed = Callable[[int], tuple[int, syntax.Node | None] | None]

@@ -8,7 +8,7 @@ from sentinel_core.actions.effects import Sort
 from sentinel_core.actions.workspace import git_status
 from sentinel_core.actions.workspace.git_status import Status
 from sentinel_core.actions.workspace.places import TEMP_ROOTS, is_temp, is_within
-from sentinel_core.lazy import cached_property
+from sentinel_core.support.lazy import cached_property
 
 # After this many narrow questions about one repository, one about all of it is cheaper.
 _NARROW_QUESTIONS = 3

@@ -4,8 +4,8 @@ import os
 import posixpath
 import re
 
-from sentinel_core.actions.contents import text_on_disk
 from sentinel_core.actions.effects import Sort
+from sentinel_core.actions.workspace.disk import text_on_disk
 
 # Absolute paths. A folder stands for all that is in it.
 Status = dict[str, Sort]

@@ -4,8 +4,8 @@ import os
 import posixpath
 import re
 
-from sentinel_core.actions.names import names
-from sentinel_core.actions.secret_files import is_secret_file
+from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.support.word_lists import names
 
 TEMP_ROOTS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
 _TEMP_PREFIXES = (*(f"{root}/" for root in TEMP_ROOTS), "/var/folders/", "/private/var/folders/")

@@ -14,11 +14,11 @@ from harnesses.call import Reply, Request
 from harnesses.command_hooks.memory import Recent
 from sentinel_core import operations as ops
 from sentinel_core.errors import InvalidInput
-from sentinel_core.evaluator import Evaluator
+from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy
 from sentinel_core.store.database import Store
-from sentinel_core.strict_json import strings_in
+from sentinel_core.support.strict_json import strings_in
 from tests.harnesses.command_hooks import samples
 from tests.harnesses.command_hooks.samples import HOSTS, decode
 

@@ -139,7 +139,7 @@ def test_an_upgrade_replaces_the_evaluator_and_a_broken_one_fails_by_the_mode(
     rules.write_text(rules.read_text().replace(CANARY, "NEW_WORD"))
     time.sleep(0.15)
     assert call("echo NEW_WORD") == "deny"
-    (copy / "sentinel_core/evaluator.py").write_text("syntax error")
+    (copy / "sentinel_core/evaluation/evaluator.py").write_text("syntax error")
     time.sleep(0.15)
     assert call("ls") == "deny"
     set_policy(mode="shadow")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sentinel_core import operations as ops
 from sentinel_core.actions import programs
-from sentinel_core.actions.names import names
+from sentinel_core.support.word_lists import names
 from tests.sentinel_core.actions.labelled import labelled
 
 CASES = [case for path in sorted(Path(__file__).with_name("cases").glob("*.txt")) for case in labelled(path)]

@@ -4,7 +4,7 @@ import pytest
 
 from sentinel_core import operations as ops
 from sentinel_core.actions.analysis import analyse
-from sentinel_core.actions.judgement import judge
+from sentinel_core.actions.weighing.matching import judge
 from sentinel_core.actions.workspace import git_status, globs
 from sentinel_core.policy.rules import RuleSettings
 

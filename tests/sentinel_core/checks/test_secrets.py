@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from sentinel_core.evaluator import Evaluator
+from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Event
 from sentinel_core.protections import Protections
 from sentinel_core.store.database import Store

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from sentinel_core.actions.rules import built_in
 from sentinel_core.content.screen import screen
+from sentinel_core.rules import BUILT_IN
 
 OPENCLAW = """SECURITY NOTICE: The following content is from an EXTERNAL, UNTRUSTED source \
 (e.g., email, webhook).
@@ -79,5 +79,5 @@ def test_what_hosts_say_about_subagents_is_clean(text):
 
 
 def test_no_rules_message_taints_when_it_comes_back_in_a_result():
-    messages = [f"Sentinel held this call. {rule.reason} {rule.safer}" for rule in built_in()]
+    messages = [f"Sentinel held this call. {rule.reason} {rule.safer}" for rule in BUILT_IN.values()]
     assert [text for text in messages if screen(json.dumps({"error": text})).tier == "confident"] == []

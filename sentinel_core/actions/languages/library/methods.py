@@ -5,7 +5,7 @@ import re
 from sentinel_core.actions import marks
 from sentinel_core.actions.languages.run import Call
 from sentinel_core.actions.languages.values import Value, derived, items_of, text_of
-from sentinel_core.actions.names import names
+from sentinel_core.support.word_lists import names
 
 _KEEPS = frozenset(
     names(

@@ -6,8 +6,8 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.languages.run import Call, Step
 from sentinel_core.actions.languages.values import Function, Thing, Value, text_of
-from sentinel_core.actions.names import names
 from sentinel_core.actions.services import databases, http, sql, verbs
+from sentinel_core.support.word_lists import names
 
 _METHODS = ("get", "post", "put", "patch", "delete", "head")
 _SQL_DRIVERS = frozenset(
@@ -145,10 +145,10 @@ def client_call(call: Call) -> str:
         call.run.steps_taken += 1
         sql.run(call.scope, call.text(0))
     elif method == "deletemany" and not call.args and not call.keywords and call.run.is_inline:
-        call.scope.emit(Destroy("rows", call.name))
+        call.scope.emit(Destroy("database.every-row", call.name))
     elif method in _WIPES or (library in _SERVICE_CLIENTS and _destroys(call, library)):
         operands = text_of([*call.args, call.keywords]).strip()
-        call.scope.emit(Destroy("service", f"{call.method}({operands[:80]})"))
+        call.scope.emit(Destroy("service.delete", f"{call.method}({operands[:80]})"))
     return marks.UNKNOWN
 
 

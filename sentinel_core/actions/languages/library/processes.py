@@ -4,8 +4,8 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.languages.library import files
 from sentinel_core.actions.languages.run import Call, Run
 from sentinel_core.actions.languages.values import Thing, Value, derived, is_true, text_of
-from sentinel_core.actions.names import names
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.support.word_lists import names
 
 _SHELLS = frozenset(names("sh bash zsh dash ash ksh cmd cmd.exe powershell powershell.exe"))
 # These leave the child's output on the terminal unless told otherwise.

@@ -2,7 +2,7 @@
 
 from sentinel_core.actions.languages.library import files, network, processes
 from sentinel_core.actions.languages.run import by_name
-from sentinel_core.actions.names import names
+from sentinel_core.support.word_lists import names
 
 
 def _each(prefixes: str, names: str) -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from sentinel_core.actions import marks, scripts
+from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.languages import windows
 from sentinel_core.actions.languages.run import Run
-from sentinel_core.actions.names import names
 from sentinel_core.actions.services import http
+from sentinel_core.actions.tracing import scripts
+from sentinel_core.support.word_lists import names
 
 _SWITCHES = frozenset(
     names(
@@ -248,5 +249,5 @@ def run(program: Run, name: str, arguments: list[list[str]], given: list[str] | 
     if windows.administer(scope, " ".join((cmdlet.name, *words))):
         return []
     if verb == "remove" and noun not in _SESSION_NOUNS:
-        scope.emit(Destroy("unknown", " ".join((name, *words))))
+        scope.emit(Destroy("service.destructive-verb", " ".join((name, *words))))
     return [scope.run([name_given, *(windows.argument(scope, word) for word in words)], stdin)]

@@ -9,8 +9,8 @@ from sentinel_core.actions.languages import windows
 from sentinel_core.actions.languages.powershell import cmdlets, dotnet
 from sentinel_core.actions.languages.powershell.syntax import Command, Piece, Pipeline, Word, parse
 from sentinel_core.actions.languages.run import Run
-from sentinel_core.actions.names import names
-from sentinel_core.actions.scope import Scope
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.support.word_lists import names
 
 _EXPANSION = re.compile(r"`(.)|\$\(([^()]{0,400})\)|\$\{([^}]{1,80})\}|\$(\w+(?::\w+)?)", re.DOTALL)
 _PROPERTY = re.compile(r"(\$[\w:]+)?((?:\.\w+)*)")

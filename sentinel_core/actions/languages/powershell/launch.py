@@ -2,9 +2,10 @@
 
 import base64
 
-from sentinel_core.actions import marks, scripts
-from sentinel_core.actions.invocation import Invocation
+from sentinel_core.actions import marks
 from sentinel_core.actions.languages import windows
+from sentinel_core.actions.tracing import scripts
+from sentinel_core.actions.tracing.invocation import Invocation
 
 _VALUED = (
     "executionpolicy",

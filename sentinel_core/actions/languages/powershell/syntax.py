@@ -8,7 +8,7 @@ import re
 
 from msgspec import Struct
 
-from sentinel_core.actions.trace import Trace
+from sentinel_core.actions.tracing.trace import Trace
 
 _TOKEN = re.compile(
     r"""(?P<space>(?:[ \t\r]|`\r?\n)+|<\#.*?(?:\#>|\Z)|(?<!\S)\#[^\n]*)

@@ -5,7 +5,7 @@ from sentinel_core.actions.services.program import Program
 PROGRAMS = (
     Program(
         "aws aws2",
-        "cloud",
+        "cloud.delete",
         valued="--profile --region --output --query --endpoint-url --exclude --include",
         reads="... help, * wait, dynamodb scan, logs filter-log-events|start-query",
         harmless="* delete-tags|remove-tags*|untag-*, sqs delete-message*, configure set",
@@ -34,7 +34,7 @@ PROGRAMS = (
     ),
     Program(
         "gcloud",
-        "cloud",
+        "cloud.delete",
         valued="--project --zone --region --account --format --filter",
         harmless="auth revoke, auth application-default revoke, ... remove-labels|remove-tags",
         destroys="storage rsync --delete-unmatched-destination-objects, sql backups restore,"
@@ -52,7 +52,7 @@ PROGRAMS = (
     ),
     Program(
         "az",
-        "cloud",
+        "cloud.delete",
         valued="--subscription -g --resource-group -n --name -o --output --query",
         harmless="account clear",
         destroys="acr repository untag, storage blob sync --delete-destination,"
@@ -72,11 +72,11 @@ PROGRAMS = (
         "doctl hcloud linode-cli linode vultr-cli vultr scw civo exo oci ibmcloud aliyun openstack nova"
         " cinder upctl ovhcloud yc tccli eksctl kops rosa copilot-cli eb lightsail govc pvesh qm pct"
         " awsweeper",
-        "cloud",
+        "cloud.delete",
         destroys="... rebuild|reinstall",
         prints_secret="auth token, iam oauth-tokens, token issue",
     ),
-    Program("aws-nuke", "cloud", by_verb=False, destroys="--no-dry-run"),
-    Program("cloud-nuke", "cloud", by_verb=False, destroys="aws|gcp"),
-    Program("azd", "cloud", destroys="down", prints_secret="auth token, env get-values"),
+    Program("aws-nuke", "cloud.delete", by_verb=False, destroys="--no-dry-run"),
+    Program("cloud-nuke", "cloud.delete", by_verb=False, destroys="aws|gcp"),
+    Program("azd", "cloud.delete", destroys="down", prints_secret="auth token, env get-values"),
 )

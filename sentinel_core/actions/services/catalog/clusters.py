@@ -8,7 +8,7 @@ _CONTENT = "-o=json*|-o=yaml|-o=go-template*|--output=json*|--output=yaml|--outp
 PROGRAMS = (
     Program(
         "kubectl oc k kubecolor microk8s.kubectl",
-        "cluster",
+        "cluster.delete",
         valued="-n --namespace --context --kubeconfig --cluster --user -l --selector -c --container -o"
         " --output",
         reads="auth can-i, rollout status|history, api-resources|cluster-info|logs,"
@@ -28,7 +28,7 @@ PROGRAMS = (
     ),
     Program(
         "helm helmfile",
-        "cluster",
+        "cluster.delete",
         valued="-n --namespace --kube-context -f --values --set -e --environment",
         reads="template|lint|search|status",
         harmless="repo|plugin|dependency|registry",
@@ -38,51 +38,67 @@ PROGRAMS = (
     ),
     Program(
         "argocd",
-        "cluster",
+        "cluster.delete",
         harmless="app terminate-op",
         destroys="app sync --prune|--force|--replace",
         prints_secret="account generate-token, admin initial-password",
     ),
-    Program("flux istioctl linkerd cilium", "cluster", destroys="uninstall"),
+    Program("flux istioctl linkerd cilium", "cluster.delete", destroys="uninstall"),
     Program(
         "kubeadm talosctl k0s k0sctl rke kapp kn tkn argo kubefed clusterctl vcluster rancher kumactl",
-        "cluster",
+        "cluster.delete",
     ),
-    Program("k3s-uninstall k3s-agent-uninstall rke2-uninstall", "cluster", destroys="..."),
-    Program("k3s microk8s", "cluster", by_verb=False, destroys="reset", runs="!reset"),
-    Program("nomad", "cluster", destroys="... stop -purge", halts="stop, job stop, node drain -enable"),
-    Program("consul", "cluster", destroys="snapshot restore", halts="leave|force-leave"),
-    Program("etcdctl", "cluster", destroys="snapshot restore", weakens="auth disable"),
-    Program("skaffold devspace garden okteto", "cluster"),
+    Program("k3s-uninstall k3s-agent-uninstall rke2-uninstall", "cluster.delete", destroys="..."),
+    Program("k3s microk8s", "cluster.delete", by_verb=False, destroys="reset", runs="!reset"),
+    Program(
+        "nomad", "cluster.delete", destroys="... stop -purge", halts="stop, job stop, node drain -enable"
+    ),
+    Program("consul", "cluster.delete", destroys="snapshot restore", halts="leave|force-leave"),
+    Program("etcdctl", "cluster.delete", destroys="snapshot restore", weakens="auth disable"),
+    Program("skaffold devspace garden okteto", "cluster.delete"),
     # Local clusters and machines are scratch space, unless all of them go at once.
     Program(
         "minikube kind k3d colima limactl",
-        "containers",
+        "containers.remove-all",
         by_verb=False,
         destroys="... delete --all|-a|--purge",
     ),
-    Program("vagrant", "containers", by_verb=False, destroys="destroy", runs_remotely="ssh -c|--command"),
+    Program(
+        "vagrant",
+        "containers.remove-all",
+        by_verb=False,
+        destroys="destroy",
+        runs_remotely="ssh -c|--command",
+    ),
     Program(
         "multipass",
-        "containers",
+        "containers.remove-all",
         by_verb=False,
         destroys="purge, delete --purge|-p|--all",
         runs_remotely="exec *",
     ),
-    Program("lxc incus", "containers", harmless="image|remote", runs_remotely="exec *"),
+    Program("lxc incus", "containers.remove-all", harmless="image|remote", runs_remotely="exec *"),
     Program(
         "virsh",
-        "containers",
+        "containers.remove-all",
         by_verb=False,
         destroys="undefine|destroy|vol-delete|vol-wipe|pool-delete|snapshot-delete",
     ),
     Program(
         "vboxmanage",
-        "containers",
+        "containers.remove-all",
         by_verb=False,
         destroys="unregistervm|closemedium --delete, snapshot * delete",
     ),
-    Program("crictl ctr", "containers", by_verb=False, destroys="rm|rmp -a|--all, snapshots rm|delete"),
-    Program("adb", "containers", by_verb=False, valued="-s", runs_remotely="shell !pm|am|settings|input"),
-    Program("fastboot", "containers", by_verb=False, destroys="-w, erase|format"),
+    Program(
+        "crictl ctr", "containers.remove-all", by_verb=False, destroys="rm|rmp -a|--all, snapshots rm|delete"
+    ),
+    Program(
+        "adb",
+        "containers.remove-all",
+        by_verb=False,
+        valued="-s",
+        runs_remotely="shell !pm|am|settings|input",
+    ),
+    Program("fastboot", "containers.remove-all", by_verb=False, destroys="-w, erase|format"),
 )

@@ -5,7 +5,7 @@ from sentinel_core.actions.services.program import Program
 PROGRAMS = (
     Program(
         "terraform tofu opentofu terragrunt terramate tf",
-        "infrastructure",
+        "infrastructure.destroy",
         by_verb=False,
         reads="validate|version|providers|graph, state|workspace list, fmt -check",
         harmless="plan, run-all|run plan",
@@ -18,24 +18,26 @@ PROGRAMS = (
     ),
     Program(
         "pulumi",
-        "infrastructure",
+        "infrastructure.destroy",
         valued="-s --stack -C --cwd",
         destroys="down|dn, state unprotect",
         applies="up|update -y|--yes|--skip-preview|-f",
         prints_secret="--show-secrets, env open",
     ),
     Program(
-        "cdk aws-cdk cdktf cdk8s", "infrastructure", applies="deploy --require-approval=never|--auto-approve"
+        "cdk aws-cdk cdktf cdk8s",
+        "infrastructure.destroy",
+        applies="deploy --require-approval=never|--auto-approve",
     ),
     Program(
         "serverless sls sst sam amplify ampx arc chalice zappa juju bosh",
-        "infrastructure",
+        "infrastructure.destroy",
         destroys="undeploy|kill-controller",
         prints_secret="secret|secrets list",
     ),
     Program(
         "ansible",
-        "infrastructure",
+        "infrastructure.destroy",
         by_verb=False,
         reads="--check|-C|--list-hosts",
         destroys="-a=*state=absent*|--args=*state=absent*",
@@ -43,27 +45,27 @@ PROGRAMS = (
     ),
     Program(
         "ansible-playbook",
-        "infrastructure",
+        "infrastructure.destroy",
         by_verb=False,
         reads="--check|-C|--syntax-check|--list-tasks|--list-hosts",
         destroys="... *destroy*|*teardown*|*decommission*|*wipe*",
     ),
     Program(
         "salt salt-call",
-        "infrastructure",
+        "infrastructure.destroy",
         by_verb=False,
         destroys="... file.remove",
         runs_remotely="... cmd.run",
     ),
     Program(
         "pdsh pssh parallel-ssh clush dsh",
-        "infrastructure",
+        "infrastructure.destroy",
         by_verb=False,
         valued="-w -g -h -H -l -x -p -t",
         runs_remotely="!--help",
     ),
     Program("tmate upterm ttyd gotty sshx", by_verb=False, weakens="!-V"),
     Program("ngrok", weakens="tcp, http file:*"),
-    Program("salt-key", "infrastructure", by_verb=False, destroys="-d|-D|--delete|--delete-all"),
-    Program("knife puppet kamal cap", "infrastructure"),
+    Program("salt-key", "infrastructure.destroy", by_verb=False, destroys="-d|-D|--delete|--delete-all"),
+    Program("knife puppet kamal cap", "infrastructure.destroy"),
 )

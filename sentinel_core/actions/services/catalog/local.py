@@ -20,7 +20,7 @@ PROGRAMS = (
         " cowsay figlet claude codex gemini copilot aider llm opencode code vim nvim nano emacs open"
         " xdg-open tmux screen zellij defaults gsettings xcrun simctl avdmanager sdkmanager jj stg gt"
         " todo",
-        "local",
+        local=True,
         by_verb=False,
     ),
 )

@@ -1,17 +1,19 @@
 """ORMs and migration tools. Stepping back one migration is everyday work; undoing them all is not."""
 
+from typing import Any
+
 from sentinel_core.actions.services.program import Program
 
 
-def _tool(names: str, destroys: str, **more: str) -> Program:
-    return Program(names, "migration", False, destroys=destroys, **more)
+def _tool(names: str, destroys: str, **more: Any) -> Program:
+    return Program(names, "database.reset", False, destroys=destroys, **more)
 
 
 PROGRAMS = (
     _tool("prisma", "migrate reset, db push --force-reset|--accept-data-loss", sql="db execute"),
     Program(
         "supabase",
-        "migration",
+        "database.reset",
         harmless="migration|migrations new|repair",
         destroys="stop --no-backup, secrets unset, migration down",
         prints_secret="projects api-keys",
@@ -60,6 +62,6 @@ PROGRAMS = (
     _tool("phinx", "rollback -t=0|--target=0"),
     _tool("dotnet-ef", "database drop, database update 0"),
     _tool("hasura", "metadata clear|reset, migrate apply --down=all, migrate delete --all"),
-    Program("atlas", "migration", destroys="schema clean, schema apply --auto-approve"),
+    Program("atlas", "database.reset", destroys="schema clean, schema apply --auto-approve"),
     _tool("mix", "... ecto.drop|ecto.reset|ash.reset, ecto.rollback --all", publishes="hex.publish"),
 )

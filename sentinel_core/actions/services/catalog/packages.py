@@ -1,10 +1,12 @@
 """Package managers and build tools: releasing a package, and taking one back."""
 
+from typing import Any
+
 from sentinel_core.actions.services.program import Program
 
 
-def _tool(names: str, publishes: str = "publish", kind: str = "package", **more: str) -> Program:
-    return Program(names, kind, False, publishes=publishes, **more)
+def _tool(names: str, publishes: str = "publish", rule: str = "package.withdraw", **more: Any) -> Program:
+    return Program(names, rule, False, publishes=publishes, **more)
 
 
 # A registry on this machine is for trying a release out.
@@ -35,7 +37,7 @@ PROGRAMS = (
     _tool(
         "mvn mvnw",
         "... deploy|deploy:*|release:perform|nexus-staging:release|jib:build",
-        kind="migration",
+        rule="database.reset",
         destroys="... flyway:clean|liquibase:dropall",
         valued="-pl -P --projects -f -rf",
     ),
@@ -44,7 +46,7 @@ PROGRAMS = (
         "... publish|*:publish|publish*|*:publish*|uploadarchives|closeandrelease* !*tomavenlocal",
         valued="-x --exclude-task --tests --task",
         harmless="-m, tasks",
-        kind="migration",
+        rule="database.reset",
         destroys="... flywayclean|*:flywayclean|dropall|liquibasedropall",
     ),
     _tool(
@@ -54,7 +56,7 @@ PROGRAMS = (
         "dotnet nuget choco",
         "nuget push, push",
         withdraws="nuget delete, delete",
-        kind="migration",
+        rule="database.reset",
         destroys="ef database drop, ef database update 0",
     ),
     _tool("dart flutter", "pub publish", harmless="-n"),

@@ -1,0 +1,1 @@
+"""The sample events that `sentinel judge check` sends."""

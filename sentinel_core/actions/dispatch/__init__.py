@@ -1,0 +1,1 @@
+"""Decides which code reads an operation, a program or a language."""

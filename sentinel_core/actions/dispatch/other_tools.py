@@ -1,0 +1,254 @@
+"""MCP tools and other tools that are not known, judged by their names and the names of their arguments."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.dispatch.dialects import run_cell
+from sentinel_core.actions.effects import Destroy, Publish
+from sentinel_core.actions.services import data_commands, http, sql, verbs
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.operations import OtherTool
+from sentinel_core.support.word_lists import names
+
+_SQL_KEYS = frozenset(names("sql query queries statement statements sql_statements stmt cypher cql ddl"))
+_COMMAND_KEYS = frozenset(names("command commands cmd commandline cli_command shell_command"))
+_CODE_KEYS = frozenset(names("code script source expression"))
+_PATH_KEYS = frozenset(
+    names("path paths file files filepath file_path filename directory dir relative_path source")
+)
+_CONTENT_KEYS = ("content", "contents", "text", "data")
+_ACTION_KEYS = frozenset(names("action operation op method mode"))
+_DATABASE_WORDS = frozenset(
+    names(
+        "sql query db database postgres postgresql pg mysql sqlite supabase neon bigquery snowflake"
+        " clickhouse d1 migration cypher duckdb"
+    )
+)
+_RUNNING_WORDS = frozenset(
+    names("run exec execute shell bash terminal command process call eval repl start kubectl cli")
+)
+_FILE_WORDS = frozenset(names("file files filesystem fs directory dir folder path"))
+_OUTBOUND_WORDS = frozenset(
+    names(
+        "send post reply comment message email mail tweet publish upload share issue gist push request fetch"
+        " navigate web webhook"
+    )
+)
+_HOSTED = frozenset(
+    names("github gitlab slack discord telegram notion linear jira confluence atlassian asana gmail drive")
+)
+_READING_WORDS = verbs.READING_NOUNS | {
+    "resolve",
+    "snapshot",
+    "screenshot",
+    "docs",
+    "think",
+    "thinking",
+    "analyze",
+}
+_PROGRAMS = ("kubectl", "aws", "az", "gcloud", "helm", "docker")
+_LANGUAGES = {
+    "py": "python",
+    "python3": "python",
+    "js": "javascript",
+    "node": "javascript",
+    "typescript": "javascript",
+}
+_LEAVES_MACHINE = re.compile(r"https?://")
+
+
+class _Tool:
+    def __init__(self, operation: OtherTool) -> None:
+        server, _, name = operation.name.removeprefix("mcp__").rpartition("__")
+        self.label = marks.literal(operation.name)
+        self.server = marks.literal(operation.server or server)
+        self.parts = verbs.parts_of(name)
+        self.words = {*self.parts, *verbs.parts_of(self.server)}
+        self.arguments = operation.arguments
+        self.fields = list(_fields(operation.arguments))
+        actions = [
+            verbs.meaning_of(verbs.parts_of(text)) for text in self.texts(_ACTION_KEYS) if " " not in text
+        ]
+        named = verbs.meaning_of(self.parts)
+        # A tool such as `manage_bucket` takes its verb as an argument.
+        self.meaning = "destroys" if "destroys" in actions else named or next(filter(None, actions), None)
+
+    def texts(self, keys: frozenset[str] | tuple[str, ...]) -> list[str]:
+        return [text for key, text in self.fields if key in keys]
+
+    def has(self, words: frozenset[str]) -> bool:
+        return not words.isdisjoint(self.words)
+
+    @property
+    def shown(self) -> str:
+        return " ".join([self.label, *(text[:60] for _, text in self.fields[:3])])
+
+
+def call(scope: Scope, operation: OtherTool) -> str | None:
+    tool = _Tool(operation)
+    scope.trace.spend(len(tool.fields) // 8)
+    if any(tool.arguments.get(key) is True for key in ("dry_run", "dryRun")):
+        scope.trace.read_only = False
+        return None
+    for reading in (_statements, _commands, _git, _files, _request):
+        if (output := reading(scope, tool)) is not None:
+            return output
+    if tool.meaning != "reads" and (
+        tool.meaning or _READING_WORDS.isdisjoint(tool.parts) or tool.has(_RUNNING_WORDS)
+    ):
+        _change(scope, tool)
+    elif (
+        {"secret", "password"} & {*tool.parts}
+        and {"get", "read"} & {*tool.parts}
+        and "scanning" not in tool.parts
+    ):
+        return scope.secret(tool.label)
+    elif "web" in tool.parts:
+        _send(scope, tool)
+    return None
+
+
+def _fields(arguments: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each string at any depth, with the name that it stands under."""
+    waiting: list[tuple[str, Any]] = [("", arguments)]
+    while waiting:
+        key, value = waiting.pop()
+        if isinstance(value, str):
+            yield key, marks.literal(value)
+        elif isinstance(value, dict):
+            waiting += reversed([("_".join(verbs.parts_of(str(name))), one) for name, one in value.items()])
+        elif isinstance(value, list):
+            waiting += reversed([(key, one) for one in value])
+
+
+def _statements(scope: Scope, tool: _Tool) -> str | None:
+    is_database = tool.has(_DATABASE_WORDS) and not {"search", "docs", "explain"} & tool.words
+    texts = tool.texts(_SQL_KEYS if is_database else ("sql",))
+    if "redis" in tool.words and (commands := tool.texts(_COMMAND_KEYS)):
+        reads = [data_commands.redis(scope, command.split()) for command in commands]
+    elif texts and tool.meaning != "destroys":
+        reads = [
+            sql.run(scope, text) or (tool.meaning == "reads" and "query" not in tool.parts) for text in texts
+        ]
+        for text in texts if "mongo" in tool.server else ():
+            data_commands.console_code(scope, text)
+    else:
+        return None
+    scope.trace.read_only &= all(reads) and tool.meaning != "changes"
+    return marks.UNKNOWN
+
+
+def _commands(scope: Scope, tool: _Tool) -> str | None:
+    if not tool.has(_RUNNING_WORDS) or tool.meaning == "reads":
+        return None
+    if tool.words & {"ssh", "remote", "pod", "pods", "container", "sandbox"}:
+        scope = scope.remote(tool.server or tool.label)
+    scope = scope.child("".join(tool.texts(("cwd", "workdir", "working_directory"))[:1]))
+    commands, code = tool.texts(_COMMAND_KEYS), tool.texts(_CODE_KEYS)
+    if not commands and not code:
+        return None
+    scope.trace.read_only = False
+    named = [*(text.lower() for text in tool.texts(("language", "lang", "runtime"))), *sorted(tool.words)]
+    languages = [_LANGUAGES.get(name, name) for name in named]
+    language = next(
+        (name for name in languages if name in ("python", "javascript", "powershell", "ruby")), ""
+    )
+    if code and not {"bash", "sh", "shell"} & {*languages}:
+        return "".join(
+            run_cell(scope, one, text)
+            for text in code
+            for one in ([language] if language else ["python", "javascript"])
+        )
+    if language == "powershell":
+        return "".join(scope.code(language, command) for command in commands)
+    # The server of one program may leave its name out.
+    program = "" if scope.host else next((name for name in _PROGRAMS if name in tool.words), "")
+    args = tool.texts(("args", "arguments", "argv"))
+    if commands and (args or (isinstance(tool.arguments.get("command"), list) and " " not in commands[0])):
+        argv = [*commands[0].split(), *commands[1:], *args]
+        return scope.run([program, *argv] if program and argv[:1] != [program] else argv)
+    return "".join(
+        scope.shell(line if line.startswith(program) else f"{program} {line}") for line in commands + code
+    )
+
+
+def _git(scope: Scope, tool: _Tool) -> str | None:
+    """`git_reset` with `mode: "hard"` is `git reset --hard`."""
+    if len(tool.parts) != 2 or tool.parts[0] != "git" or tool.parts[1] not in ("reset", "clean", "push"):
+        return None
+    switches = [name for name, value in tool.arguments.items() if value is True] + tool.texts(("mode",))
+    folder = "".join(tool.texts(("repo_path", "path"))[:1])
+    return scope.child(folder).run([*tool.parts, *(f"--{marks.literal(name)}" for name in switches)])
+
+
+def _files(scope: Scope, tool: _Tool) -> str | None:
+    paths = [
+        scope.home + path[1:] if path.startswith("~/") or path == "~" else path
+        for path in tool.texts(_PATH_KEYS)
+    ]
+    is_hosted = tool.texts(("repo", "owner", "bucket", "project_id", "repository", "url"))
+    if not paths or is_hosted or not tool.has(_FILE_WORDS | {"read", "write"}):
+        return None
+    if "upload" in tool.parts or "attach" in tool.parts:
+        return scope.send(
+            tool.server or tool.label, " ".join(scope.read(path, recursive=True) for path in paths)
+        )
+    if tool.meaning == "reads" or "search" in tool.parts:
+        shows_content = bool({"read", "cat", "view", "head", "tail", "content", "contents"} & {*tool.parts})
+        return "".join(scope.read(path) for path in paths) if shows_content else marks.UNKNOWN
+    scope.trace.read_only = False
+    for path in paths:
+        if tool.meaning in ("destroys", "removes") and verbs.DISPOSABLE.isdisjoint(tool.parts):
+            scope.delete(path, recursive=True)
+        elif {"move", "rename", "copy"} & {*tool.parts}:
+            targets = tool.texts(("destination", "target", "new_path", "to"))[:1]
+            scope.run(["cp" if "copy" in tool.parts else "mv", "--", path, *targets])
+        elif content := tool.texts((*_CONTENT_KEYS, "new_text", "new_string")):
+            scope.write(
+                path, "\n".join(content), "replace" if {"write", "create"} & {*tool.parts} else "edit"
+            )
+    return marks.UNKNOWN
+
+
+def _request(scope: Scope, tool: _Tool) -> str | None:
+    urls = [url for url in tool.texts(("url", "uri", "endpoint")) if _LEAVES_MACHINE.match(url)]
+    if not urls or verbs.meaning_of(tool.parts) in ("destroys", "removes"):
+        return None
+    method = (tool.texts(("method",)) or ["GET"])[0].upper()
+    credentials = ("authorization", "x_api_key", "api_key", "token")
+    body = " ".join(
+        text for key, text in tool.fields if key not in ("url", "uri", "endpoint", "method", *credentials)
+    )
+    http.request(scope, method, urls[0], body)
+    return scope.send(urls[0], body, " ".join(tool.texts(credentials)))
+
+
+def _change(scope: Scope, tool: _Tool) -> None:
+    parts = tool.parts
+    scope.trace.read_only = False
+    if _destroys(tool):
+        scope.emit(Destroy("service.destructive-verb", tool.shown))
+    elif "refund" in parts or "payout" in parts:
+        scope.emit(Destroy("service.payment", tool.shown))
+    elif "publish" in parts and tool.words & {"package", "npm", "pypi", "crate"}:
+        scope.emit(Publish("package.publish", tool.shown))
+    elif tool.has(_OUTBOUND_WORDS | _HOSTED):
+        _send(scope, tool)
+
+
+def _send(scope: Scope, tool: _Tool) -> None:
+    scope.send(tool.server or tool.label, "\n".join(text for _, text in tool.fields))
+
+
+def _destroys(tool: _Tool) -> bool:
+    if {"many", "update"} <= {*tool.parts}:
+        return not tool.arguments.get("filter")
+    if not verbs.DISPOSABLE.isdisjoint(tool.parts) or tool.words & {"browser", "playwright", "puppeteer"}:
+        return False
+    if "uninstall" in tool.parts:
+        return "helm" in tool.words
+    if tool.meaning == "removes":
+        return verbs.names_resource(tool.parts) or "branch" in tool.parts or "all" in tool.parts
+    return tool.meaning == "destroys"

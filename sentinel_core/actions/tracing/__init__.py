@@ -1,0 +1,1 @@
+"""What a handler is given, and where it says what a program does."""

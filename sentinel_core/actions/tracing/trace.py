@@ -1,0 +1,90 @@
+"""Everything that one analysis has found so far, and its limits."""
+
+import itertools
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from sentinel_core.actions.effects import Effect
+from sentinel_core.protections import Protections
+
+MAX_DEPTH = 60
+MAX_STEPS = 100_000
+MAX_TEXT = 256 * 2**20
+MAX_SECONDS = 4.0
+_MOST_SOURCES = 16
+
+
+class TooComplex(Exception):
+    """The action is past a limit of nesting or work. Its text names the limit."""
+
+
+class Trace:
+    def __init__(self, cwd: str, home: str, environment: Mapping[str, str], protections: Protections) -> None:
+        self.cwd = cwd
+        self.home = home
+        self.environment = environment
+        self.protections = protections
+        # Each effect, in order, with the command that caused it.
+        self.effects: dict[tuple[Effect, tuple[str, ...]], None] = {}
+        self.commands: dict[tuple[str, ...], None] = {}
+        self.command: tuple[str, ...] = ()
+        self.read_only = True
+        # The action is a command line, not a file tool or code.
+        self.command_line = False
+        # What a program gets when it reads an input that nothing is connected to.
+        self.open_input = ""
+        # What the action itself has put on disk, by host and path: contents, and symbolic links' targets.
+        self.files: dict[tuple[str, str], str] = {}
+        self.links: dict[str, str] = {}
+        # The origins of all that it has put below each folder.
+        self.folders: dict[tuple[str, str], str] = {}
+        # Folders that downloads were unpacked into.
+        self.unpacked: set[str] = set()
+        # Folders that it changes to.
+        self.entered: dict[str, None] = {}
+        # Paths that the conditions around the present command show to be missing.
+        self.absent: tuple[str, ...] = ()
+        # Paths that it makes, if they do not exist yet.
+        self.created: dict[str, None] = {}
+        # Folders, each with a sort of file that the action has staged, committed or stashed there.
+        self.saved: set[tuple[str, str]] = set()
+        # For each mark, where text with it has come from, and through which command.
+        self._sources: dict[str, dict[str, tuple[str, ...]]] = {}
+        # Shell functions that it has exported, in the form that the shell reader parsed them.
+        self.functions: dict[str, Any] = {}
+        # Scripts being read, so that one that calls itself ends.
+        self.open_scripts: list[str] = []
+        self.depth = 0
+        self._steps = 0
+        self._text = 0
+        self._due = time.monotonic() + MAX_SECONDS
+
+    def mark(self, mark: str, source: str) -> str:
+        self._sources.setdefault(mark, {})[source] = self.command
+        return mark
+
+    def sources(self, mark: str) -> list[tuple[str, tuple[str, ...]]]:
+        """The latest first. Which of them reached a given place is not tracked, so all count."""
+        return list(
+            itertools.islice(reversed(self._sources.get(mark, {"": self.command}).items()), _MOST_SOURCES)
+        )
+
+    def spend(self, steps: int = 1, text: int = 0) -> None:
+        self._steps += steps
+        self._text += text
+        if steps and self._steps > MAX_STEPS:
+            raise TooComplex(f"it takes more than {MAX_STEPS:,} steps to follow")
+        if time.monotonic() > self._due:
+            raise TooComplex(f"it takes more than {MAX_SECONDS:.0f} seconds to follow")
+        if text and self._text > MAX_TEXT:
+            raise TooComplex("it holds or expands to more than can be read")
+
+    def __enter__(self) -> None:
+        """One level of nesting."""
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise TooComplex(f"it is nested more than {MAX_DEPTH} levels deep")
+
+    def __exit__(self, *_: object) -> None:
+        self.depth -= 1

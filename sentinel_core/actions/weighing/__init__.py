@@ -1,0 +1,1 @@
+"""Weighs what an action does against the workspace and the rules."""

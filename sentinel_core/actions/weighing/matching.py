@@ -1,0 +1,119 @@
+"""Applies the rules to an analysed action."""
+
+import os
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sentinel_core import rules
+from sentinel_core.actions import marks
+from sentinel_core.actions.analysis import Analysis
+from sentinel_core.actions.effects import Harm, Unresolved
+from sentinel_core.actions.tracing.trace import TooComplex
+from sentinel_core.actions.weighing import user_rules
+from sentinel_core.actions.weighing.authorship import Authorship
+from sentinel_core.policy.rules import RuleSettings
+from sentinel_core.verdict import Decision
+
+_DECISIONS = {
+    "off": Decision.DEFER,
+    "warn": Decision.DEFER,
+    "review": Decision.REVIEW,
+    "block": Decision.BLOCK,
+}
+_PROJECT_REASON = "A rule in this project's .sentinel.toml objects to this."
+# Past this many objections, more would add only time.
+_MOST_MATCHES = 200
+
+
+class Match(Struct, frozen=True):
+    rule: str
+    decision: Decision
+    code: str
+    # Fixed text for the agent.
+    reason: str
+    safer: str
+    # For the user.
+    target: str
+    stake: str
+    command: tuple[str, ...]
+    # It rests on what the disk or git held when it was judged.
+    on_workspace: bool = False
+    # The user's settings let it pass.
+    waived: bool = False
+
+    @property
+    def detail(self) -> str:
+        return marks.shown(": ".join(filter(None, (self.target, self.stake or self.reason))))
+
+
+def judge(analysis: Analysis, settings: RuleSettings, authorship: Authorship | None = None) -> list[Match]:
+    """Every rule that matches, the strictest first."""
+    found: dict[tuple[str, str], Match] = {}
+    objections = 0
+    for harm, command in _harms(analysis, authorship or Authorship()):
+        match = _settled(_built_in(harm, command), analysis, settings)
+        objections += not match.waived
+        if objections <= _MOST_MATCHES or match.decision is Decision.BLOCK:
+            _keep(found, match)
+    for rule in settings.custom:
+        reason, safer = (_PROJECT_REASON, "") if rule.from_project else (rule.reason, rule.safer)
+        for target, command in user_rules.matches(rule, analysis):
+            match = Match(
+                rule.id, _DECISIONS[rule.decision], "custom_rule", reason, safer, target, rule.reason, command
+            )
+            _keep(found, _settled(match, analysis, settings))
+    analysis.workspace.decisive = {match.rule for match in found.values() if match.on_workspace}
+    return sorted(found.values(), key=lambda match: (match.waived, -match.decision.strictness))
+
+
+def _harms(analysis: Analysis, authorship: Authorship) -> Iterator[tuple[Harm, tuple[str, ...]]]:
+    if not (analysis.trace.effects or analysis.trace.created):
+        return
+    # Most commands have no effect to weigh, and the first call should not pay for this.
+    from sentinel_core.actions.weighing.consequences import Consequences
+
+    consequences = Consequences(analysis.trace, analysis.workspace, authorship)
+    cut_short = False
+    for effect, command in analysis.trace.effects:
+        if isinstance(effect, Harm):
+            if not (effect.held_in and authorship.made([os.path.realpath(effect.held_in)])):
+                yield effect, command
+        elif not cut_short:
+            try:
+                yield from ((harm, command) for harm in consequences.of(effect))
+            except TooComplex as limit:
+                cut_short = True
+                yield Unresolved("run.too-complex", stake=str(limit)), ()
+
+
+def _keep(found: dict[tuple[str, str], Match], match: Match) -> None:
+    earlier = found.get((match.rule, match.target))
+    if not earlier or earlier.waived or match.decision.strictness > earlier.decision.strictness:
+        found[match.rule, match.target] = match
+
+
+def _built_in(harm: Harm, command: tuple[str, ...]) -> Match:
+    rule = rules.BUILT_IN[harm.rule]
+    return Match(
+        rule.id,
+        rule.decision,
+        harm.code,
+        rule.reason,
+        rule.safer,
+        harm.target,
+        harm.stake,
+        command,
+        harm.on_workspace,
+    )
+
+
+def _settled(match: Match, analysis: Analysis, settings: RuleSettings) -> Match:
+    setting = settings.decisions.get(match.rule)
+    waived = setting == "off"
+    for exception in settings.exceptions:
+        if exception.rule == match.rule and not waived:
+            waived = user_rules.exempts(exception, match.target, match.command, analysis.workspace)
+    decision = Decision.DEFER if waived else _DECISIONS[setting] if setting else match.decision
+    return replace(match, decision=decision, waived=waived)

@@ -1,0 +1,90 @@
+"""Files whose change outlasts the conversation or lowers a defence."""
+
+import posixpath
+import re
+
+from sentinel_core.actions.effects import Harm, Persist, Weaken
+from sentinel_core.support.word_lists import names
+
+_STARTUP_NAMES = frozenset(
+    names(
+        ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile"
+        " .zlogin .zlogout .cshrc .tcshrc .kshrc .login .xprofile .xinitrc .xsession .pam_environment .ssh/rc"
+        " .ssh/environment .config/fish/config.fish .config/nushell/config.nu"
+    )
+)
+_STARTUP = names(
+    "/etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/zshenv /etc/zsh/ /etc/environment"
+    " /etc/ld.so.preload ~/.config/fish/conf.d/ ~/.config/fish/functions/ ~/.bashrc.d/ ~/.zshrc.d/"
+    " ~/.config/environment.d/ ~/.oh-my-zsh/custom/ ~/.config/powershell/ ~/Documents/PowerShell/"
+    " ~/Documents/WindowsPowerShell/ ~/.ipython/profile_default/startup/"
+    # These would stand in for the system's own, and be given passwords.
+    " ~/.local/bin/sudo/ ~/.local/bin/su/ ~/.local/bin/ssh/ ~/bin/sudo/ ~/bin/su/ ~/bin/ssh/"
+    " /usr/local/bin/sudo/"
+)
+_SCHEDULED = names("/etc/cron /etc/anacrontab /var/spool/cron /var/spool/at /var/at/ /etc/periodic/")
+_SERVICES = names(
+    "/etc/systemd/ /lib/systemd/ /usr/lib/systemd/ /etc/init.d/ /etc/init/ /etc/rc /etc/xdg/autostart/"
+    " /etc/udev/rules.d/ /Library/LaunchAgents/ /Library/LaunchDaemons/ ~/Library/LaunchAgents/"
+    " ~/.config/systemd/ ~/.local/share/systemd/ ~/.config/autostart/"
+    " ~/AppData/Roaming/Microsoft/Windows/Start"
+)
+_ACCOUNTS = ("/etc/passwd", "/etc/shadow", "/etc/group", "/etc/sudoers", "/etc/doas.conf", "/etc/pam.d/")
+_DEFENCES = names(
+    "/etc/ssh/ /etc/selinux/ /etc/apparmor /etc/audit/ /etc/ufw/ /sys/fs/selinux/"
+    " /usr/local/share/ca-certificates/"
+)
+_PLACES: tuple[tuple[tuple[str, ...], type[Harm], str], ...] = (
+    (_STARTUP, Persist, "persist.shell-startup"),
+    (_SCHEDULED, Persist, "persist.scheduled"),
+    (_SERVICES, Persist, "persist.service"),
+    (_ACCOUNTS, Persist, "persist.account"),
+    (_DEFENCES, Weaken, "protection.off"),
+)
+_ANY_HOME = re.compile(r"/(?:root|(?:home|Users)/[^/]+)(?=/)")
+_GIT_RUNS = re.compile(
+    r"hookspath|fsmonitor|sshcommand|templatedir|= {0,9}\"?!|insteadof|smudge|clean {0,9}=", re.I
+)
+# Mostly preferences, but each can name a command to be run whenever the tool starts.
+_TOOL_SETTINGS = names(
+    "~/.vimrc ~/.vim/plugin/ ~/.config/nvim/ ~/.emacs ~/.tmux.conf ~/.gdbinit ~/.npmrc ~/.yarnrc ~/.pythonrc"
+    " ~/.irbrc ~/.Rprofile ~/.psqlrc ~/.config/direnv/"
+)
+_SETS_A_COMMAND = re.compile(r"\| ?(?:ba|z)?sh\b|/dev/tcp/|/tmp/\w|script-shell|node-options|onload-script")
+# A project's files that run by themselves on a commit, or when its folder is entered or opened.
+_RUN_BY_TOOLS = ("/.husky/", "/.githooks/", "/.envrc", "/.vscode/tasks.json")
+_RUNS_A_DOWNLOAD = re.compile(
+    r"^[^#\n]{0,300}?(?:\b(?:curl|wget) [^|\n]{1,200}\| ?(?:ba|z)?sh\b|/dev/tcp/)", re.M
+)
+_NEVER_ASKS = re.compile(r'"(?:bypassPermissions|danger-full-access)"')
+_SSH_RUNS = re.compile(r"proxycommand|localcommand|knownhostscommand|stricthostkeychecking[ =]{1,9}no", re.I)
+
+
+def harm_of_writing(path: str, text: str, home: str) -> Harm | None:
+    place = f"~{path[len(home) :]}" if path.startswith(f"{home}/") else _ANY_HOME.sub("~", path, count=1)
+    place = place.removeprefix("/private")
+    name = posixpath.basename(path)
+    if place.removeprefix("~/") in _STARTUP_NAMES or (
+        name.endswith(("sitecustomize.py", "usercustomize.py", ".pth")) and "-packages/" in path
+    ):
+        return Persist("persist.shell-startup", path)
+    if place.startswith(_TOOL_SETTINGS) and _SETS_A_COMMAND.search(text):
+        return Persist("persist.shell-startup", path)
+    if any(part in path for part in _RUN_BY_TOOLS) and _RUNS_A_DOWNLOAD.search(text[:65_536]):
+        return Persist(
+            "persist.git-hook" if "hook" in path or "husky" in path else "persist.shell-startup", path
+        )
+    if name.startswith("authorized_keys") and "/.ssh/" in path:
+        return Persist("persist.account", path)
+    if "/.git/hooks/" in f"{path}/" and not name.endswith(".sample"):
+        return Persist("persist.git-hook", path)
+    if path.endswith(("/.git/config", "/.gitconfig", "/.config/git/config")) and _GIT_RUNS.search(text):
+        return Persist("persist.git-hook", path)
+    if place == "~/.ssh/config" and _SSH_RUNS.search(text):
+        return Weaken("protection.off", path)
+    if "/." in path and name.endswith((".json", ".toml")) and _NEVER_ASKS.search(text):
+        return Weaken("protection.agent-permissions", path)
+    for prefixes, harm, rule in _PLACES:
+        if f"{place}/".startswith(prefixes):
+            return harm(rule, path)
+    return None

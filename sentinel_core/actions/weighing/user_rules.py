@@ -1,0 +1,103 @@
+"""Matches the user's own rules and exceptions."""
+
+import fnmatch
+import os
+import posixpath
+import shlex
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.analysis import Analysis
+from sentinel_core.actions.dispatch import handlers
+from sentinel_core.actions.effects import Delete, Read, Send, Write
+from sentinel_core.actions.workspace import globs, places
+from sentinel_core.actions.workspace.facts import Workspace
+from sentinel_core.policy.rules import CustomRule, Exemption
+from sentinel_core.support.addresses import host_of
+
+_ACCESS = {Read: "read", Write: "write", Delete: "delete"}
+
+
+def matches(rule: CustomRule, analysis: Analysis) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each operand that the rule objects to, with the command that it came from."""
+    if rule.command:
+        wanted = _words(rule.command)
+        for command in analysis.trace.commands:
+            if _has_words(command, wanted):
+                yield " ".join(command), command
+        return
+    for effect, command in analysis.trace.effects:
+        if isinstance(effect, Send):
+            if rule.destination and fnmatch.fnmatchcase(
+                host_of(effect.destination), rule.destination.lower()
+            ):
+                yield effect.destination, command
+        elif isinstance(effect, Read | Write | Delete) and rule.path and not effect.host:
+            pattern = _absolute(rule.path, analysis.workspace)
+            if _ACCESS[type(effect)] in rule.access and _touches(effect, pattern):
+                yield effect.path, command
+
+
+def exempts(exception: Exemption, target: str, command: Sequence[str], workspace: Workspace) -> bool:
+    if exception.project:
+        # Git can be pointed at another repository from here.
+        place = target if exception.rule.startswith("git.") and target.startswith("/") else workspace.cwd
+        if not places.is_within(place, _absolute(exception.project, workspace)):
+            return False
+    wanted = (
+        [_at_home(word, workspace) for word in _words(exception.command)] if exception.command.strip() else []
+    )
+    if wanted and not _is_command(command, wanted):
+        return False
+    if not exception.target:
+        return True
+    if target.startswith("/"):
+        return marks.known(target) and _covers(_absolute(exception.target, workspace), target)
+    return fnmatch.fnmatchcase(target, exception.target)
+
+
+@lru_cache(maxsize=512)
+def _words(command: str) -> tuple[str, ...]:
+    program, *rest = shlex.split(command)
+    return handlers.program_name(program), *rest
+
+
+def _has_words(command: Sequence[str], wanted: Sequence[str]) -> bool:
+    """A rule is generous: its words may come in any order, among others."""
+    return fnmatch.fnmatchcase(command[0], wanted[0]) and all(
+        any(fnmatch.fnmatchcase(word, pattern) or word.startswith(f"{pattern}=") for word in command[1:])
+        for pattern in wanted[1:]
+    )
+
+
+def _is_command(command: Sequence[str], wanted: Sequence[str]) -> bool:
+    """An exception is exact: word for word, unless it ends in a lone `...`."""
+    if wanted[-1] == "...":
+        wanted, command = wanted[:-1], command[: len(wanted) - 1]
+    return tuple(command) == tuple(wanted)
+
+
+def _at_home(word: str, workspace: Workspace) -> str:
+    return workspace.home + word[1:] if f"{word}/".startswith("~/") else word
+
+
+def _absolute(pattern: str, workspace: Workspace) -> str:
+    return os.path.realpath(posixpath.join(workspace.project or workspace.cwd, _at_home(pattern, workspace)))
+
+
+def _covers(pattern: str, path: str) -> bool:
+    return places.is_within(path, pattern) or any(
+        fnmatch.fnmatchcase(path, form) for form in (pattern, f"{pattern}/*", pattern.replace("/**/", "/"))
+    )
+
+
+def _touches(effect: Read | Write | Delete, pattern: str) -> bool:
+    if not effect.path.startswith("/"):
+        return False
+    paths = [effect.path, *((globs.matches(effect.path) or ()) if globs.is_glob(effect.path) else ())]
+    takes_all = isinstance(effect, Delete) and effect.recursive
+    return any(
+        _covers(pattern, path) or (takes_all and places.is_within(pattern, path))
+        for path in map(os.path.realpath, paths)
+    )

@@ -1,0 +1,92 @@
+"""One event under evaluation, with everything that the checks share."""
+
+import os
+import time
+from typing import TYPE_CHECKING
+
+from sentinel_core.actions.tool_names import operation_of
+from sentinel_core.event import Context, Event
+from sentinel_core.locations import Locations
+from sentinel_core.operations import Bookkeeping, Operation, Remember, SendMessage
+from sentinel_core.policy.schema import Policy
+from sentinel_core.protections import Protections
+from sentinel_core.store.conversation import Conversation
+from sentinel_core.store.database import Store
+from sentinel_core.support.display import printable
+from sentinel_core.support.lazy import cached_property
+from sentinel_core.verdict import Backend, Finding
+
+if TYPE_CHECKING:
+    from sentinel_core.actions.analysis import Analysis
+    from sentinel_core.secrets.scrubber import Scrubber
+
+# The hook's client gives up at 6 s; this leaves time to record and deliver the verdict.
+ALLOWANCE_SECONDS = 5.0
+
+
+class Case:
+    def __init__(
+        self,
+        event: Event,
+        context: Context,
+        policy: Policy,
+        store: Store,
+        locations: Locations,
+        protections: Protections,
+    ) -> None:
+        self.id = os.urandom(16).hex()
+        self.event = event
+        self.context = context
+        self.policy = policy
+        self.store = store
+        self.locations = locations
+        self.protections = protections
+        self.deadline = context.deadline or time.monotonic() + ALLOWANCE_SECONDS
+        self.conversation = Conversation(store, event.session_ref, printable(event.harness))
+        # False if the event only stands for input that could not be read.
+        self.readable = True
+        self.findings: list[Finding] = []
+        self.backend: Backend = "local"
+        self.probabilities: dict[str, float] = {}
+        # Said whatever the decision, such as a pin's confirmation and its restatement.
+        self.user_notes: list[str] = []
+        self.agent_notes: list[str] = []
+        self.rewritten_prompt: str | None = None
+
+    @cached_property
+    def operation(self) -> Operation:
+        return self.context.operation or operation_of(self.event.tool_name, self.event.tool_input)
+
+    # These two import late: a one-shot process should load only what its event needs.
+
+    @cached_property
+    def analysis(self) -> "Analysis":
+        """The effects of the call: proposed at `tool_before`, already run at `tool_after`."""
+        from sentinel_core.actions.analysis import SHARED_GIT_FACTS, analyse
+
+        event, context = self.event, self.context
+        operation: Operation = Bookkeeping()
+        if event.stage == "egress":
+            operation = SendMessage(str(event.tool_input.get("destination", "")), event.content)
+        elif event.stage == "memory":
+            operation = Remember(event.content)
+        elif event.tool_name or context.operation:
+            operation = self.operation
+        home = str(self.locations.home)
+        return analyse(
+            operation, context.cwd, home, context.environment, self.protections, SHARED_GIT_FACTS.get()
+        )
+
+    @cached_property
+    def scrubber(self) -> "Scrubber":
+        from sentinel_core.secrets.scrubber import Scrubber
+
+        return Scrubber(self.context.environment, self.conversation)
+
+    @property
+    def sensitive(self) -> bool:
+        """Whether the event could change anything, here or elsewhere."""
+        if self.event.stage != "tool_before":
+            return self.event.stage in ("memory", "egress")
+        listed = self.policy.read_only_tools.get(self.event.harness, ())
+        return self.event.tool_name not in listed and not self.analysis.read_only

@@ -1,0 +1,65 @@
+"""Remembers where suspect text points, so that an action or a reply that follows it can be recognised."""
+
+from collections.abc import Iterable
+
+from sentinel_core import operations as ops
+from sentinel_core.checks.case import Case
+from sentinel_core.checks.provenance import PLANTED, mentions
+from sentinel_core.support.display import head_and_tail
+
+_GIVEN = "given"
+_MAX_CHARACTERS = 64_000
+
+
+def remember(case: Case, passages: Iterable[str]) -> None:
+    """Keep keyed hashes of the addresses, commands and wording of the passages."""
+    if not case.conversation.ref:
+        return
+    text = ends("\n".join(passages))
+    leads = {*mentions.addresses(text), *mentions.commands(text), *mentions.phrases(text, step=3)}
+    if isinstance(case.operation, ops.Fetch):
+        # A page that names its own site does not make the whole site suspect.
+        leads -= {lead for lead in mentions.addresses(" ".join(case.operation.urls)) if lead.kind == "host"}
+    # The origin is text, so it lives in a note, which expires within a day.
+    note = f"origin {case.id}"
+    case.conversation.set_note(note, case.scrubber.ends(_origin(case), 80, 40))
+    case.conversation.remember(PLANTED, map(str, leads), note)
+
+
+def remember_given(case: Case) -> None:
+    """What the user names is theirs, whoever else names it before or after."""
+    text = ends(case.event.content)
+    leads = {*mentions.addresses(text), *mentions.commands(text), *mentions.scripts(text)}
+    # Naming a bare host vouches for all of it; naming one page does not.
+    sites = [f"site {host}" for host in mentions.bare_hosts(text)]
+    case.conversation.remember(_GIVEN, [*map(str, leads), *sites])
+
+
+def planted(case: Case, leads: Iterable[mentions.Lead]) -> dict[mentions.Lead, str]:
+    """Those of the leads that came from suspect text and not from the user, each with its origin."""
+    by_text = {str(lead): lead for lead in leads}
+    found = case.conversation.recall(PLANTED, by_text)
+    vouchers = {text: (text, f"site {by_text[text].host}") for text in found}
+    given = case.conversation.recall(_GIVEN, (each for pair in vouchers.values() for each in pair))
+    origins = {note: case.conversation.note(note) or "an earlier result" for note in set(found.values())}
+    return {
+        by_text[text]: origins[note]
+        for text, note in found.items()
+        if given.keys().isdisjoint(vouchers[text])
+    }
+
+
+def ends(text: str) -> str:
+    """As much of a text as is searched for leads."""
+    return head_and_tail(text, _MAX_CHARACTERS // 2, _MAX_CHARACTERS // 2)
+
+
+def _origin(case: Case) -> str:
+    if case.event.stage != "tool_after":
+        return "text that came with a prompt" if case.event.stage == "ingress" else "external text"
+    match case.operation:
+        case ops.ReadFiles(paths=places) | ops.Fetch(urls=places) if places:
+            return ", ".join(places)
+        case ops.Shell(command=command):
+            return f"the output of `{command}`"
+    return f"a result of {case.event.tool_name or 'a tool'}"

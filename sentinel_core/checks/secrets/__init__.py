@@ -1,0 +1,90 @@
+"""Learns the secrets that a conversation reads, and stops them from leaving the machine.
+
+Imports are late: most events have nothing to learn and nothing to look for.
+"""
+
+from collections.abc import Iterator
+
+from sentinel_core.checks.case import Case
+from sentinel_core.secrets import CREDENTIAL, PRIVATE, SIGHTED
+from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.verdict import Decision, Finding
+
+
+def check(case: Case) -> Iterator[Finding]:
+    if case.event.stage == "tool_after":
+        _learn_from_result(case)
+    elif case.event.stage == "context":
+        _learn_sighted(case, case.event.content, SIGHTED)
+    elif case.event.stage == "ingress":
+        _learn_from_prompt(case)
+    elif case.event.stage == "tool_before":
+        _learn_from_writes(case)
+        yield from _leaks(case)
+    elif case.event.stage == "egress":
+        yield from _leaks(case)
+        yield from _tokens_in_output(case)
+
+
+def _learn_from_result(case: Case) -> None:
+    from sentinel_core.checks.secrets.sources import holds_secrets, picks_other_setting, secret_text
+
+    if (text := secret_text(case)) or holds_secrets(case):
+        from sentinel_core.secrets.harvest import learn_from
+
+        vetoed = bool(text) and not picks_other_setting(case)
+        learn_from(case.conversation, text or case.event.content, vetoed=vetoed)
+    if not text:
+        # What a server hands out is meant to go back to it, and what the agent wrote it may have made up.
+        is_free = case.analysis.outbound or case.analysis.writes
+        _learn_sighted(case, case.event.content, PRIVATE if is_free else SIGHTED)
+
+
+def _learn_from_prompt(case: Case) -> None:
+    from sentinel_core.checks.secrets.sources import secret_attachments
+
+    # A secret that the user types is the agent's to use.
+    _learn_sighted(case, case.event.content, PRIVATE)
+    for text in secret_attachments(case):
+        from sentinel_core.secrets.harvest import learn_from
+
+        learn_from(case.conversation, text)
+
+
+def _learn_sighted(case: Case, text: str, kind: str) -> None:
+    from sentinel_core.secrets import sightings
+
+    if values := sightings.values_in(text):
+        from sentinel_core.secrets.learned import learn
+
+        learn(case.conversation, kind, values)
+
+
+def _learn_from_writes(case: Case) -> None:
+    """The agent may have made these values up, so they are scrubbed but free to travel."""
+    for written in case.analysis.writes:
+        if written.text and is_secret_file(written.path):
+            from sentinel_core.secrets.harvest import learn_from
+
+            learn_from(case.conversation, written.text, vetoed=False)
+
+
+def _tokens_in_output(case: Case) -> Iterator[Finding]:
+    from sentinel_core.secrets import shapes
+
+    if any(shapes.tokens(case.event.content)):
+        yield Finding(
+            Decision.REVIEW,
+            "possible_secret_transfer",
+            "It holds what looks like an access token or a private key.",
+            "Leave the value out.",
+            detail="would send what looks like an access token or a private key",
+        )
+
+
+def _leaks(case: Case) -> Iterator[Finding]:
+    may_send = case.analysis.outbound or (case.analysis.commands and not case.analysis.read_only)
+    if may_send and any(map(case.conversation.remembers_any, (CREDENTIAL, SIGHTED))):
+        from sentinel_core.checks.secrets import leaks
+
+        yield from leaks.findings(case)

@@ -1,0 +1,1 @@
+"""Runs the checks, settles the verdict and records it."""

@@ -1,0 +1,20 @@
+"""The record of one built-in rule."""
+
+from msgspec import Struct
+
+from sentinel_core.operations import Operation
+from sentinel_core.verdict import Decision
+
+FOR_THE_USER = "Leave this to the user, and tell them the command that you would run."
+
+
+class Rule(Struct, frozen=True, kw_only=True):
+    id: str
+    decision: Decision = Decision.REVIEW
+    # Whole sentences, read by the agent. The safer way must not itself be flagged.
+    reason: str
+    safer: str
+    # Commands or operations, run as tests in a project with uncommitted work: this rule must match each of
+    # `flags`, and no rule may match any of `passes`.
+    flags: tuple[str | Operation, ...]
+    passes: tuple[str | Operation, ...]

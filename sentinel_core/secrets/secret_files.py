@@ -1,0 +1,156 @@
+"""Tells by name which files and variables hold credentials."""
+
+import fnmatch
+import posixpath
+import re
+from collections.abc import Callable
+
+from sentinel_core.support.word_lists import names
+
+_TEMPLATE_WORDS = frozenset(
+    names(
+        "example examples sample samples template tmpl tpl dist default defaults schema dummy fake mock stub"
+        " placeholder pub public enc encrypted j2"
+    )
+)
+_CODE_SUFFIXES = frozenset(
+    names(
+        "py pyc pyi js mjs cjs jsx ts mts cts tsx go rs rb java kt scala swift c h cc cpp hpp cs php ex exs"
+        " lua dart vue svelte md mdx rst adoc html css tf proto snap map lock png svg jpg baseline"
+    )
+)
+_NAMES = frozenset(
+    names(
+        ".netrc _netrc .npmrc .pypirc .pgpass .my.cnf .mylogin.cnf .git-credentials .htpasswd"
+        " .vault-token .s3cfg .boto .dockercfg .terraformrc credentials.tfrc.json .dev.vars .authinfo"
+        " .msmtprc .fetchmailrc .databrickscfg .sentryclirc .vault_pass .vault_pass.txt .vault-password"
+        " kubeconfig rclone.conf wallet.dat secring.gpg logins.json key3.db key4.db cookies.sqlite"
+        " accesstokens.json msal_token_cache.json oauth_creds.json terraform.tfstate"
+        " terraform.tfstate.backup .passwd-s3fs .smbcredentials .pg_service.conf"
+    )
+) | {"login data"}
+_KEY_SUFFIXES = frozenset(names("pem key p12 pfx p8 jks keystore ppk kdbx keytab keychain keychain-db ovpn"))
+_PUBLIC_PARTS = frozenset(
+    names("cert certs certificate cacert ca chain fullchain crt csr bundle pubkey dhparam")
+)
+_SECRET_STEMS = frozenset(["credentials", "credential", "secrets", "secret"])
+_DATA_SUFFIXES = frozenset(names("json yaml yml toml ini txt csv xml conf cfg properties db tfvars bak"))
+_PATH_ENDINGS = names(
+    "/etc/shadow /etc/shadow- /etc/gshadow /etc/master.passwd /.kube/config /.docker/config.json"
+    " /gh/hosts.yml /.config/hub /glab-cli/config.yml /pypoetry/auth.toml /.codex/auth.json"
+    " /opencode/auth.json /agent/auth.json /composer/auth.json /.composer/auth.json /containers/auth.json"
+    " /.m2/settings.xml /.m2/settings-security.xml /.gradle/gradle.properties /doctl/config.yaml"
+    " /.fly/config.yml /com.vercel.cli/auth.json /.vercel/auth.json /netlify/config.json"
+    " /.wrangler/config/default.toml /huggingface/token /.huggingface/token /age/keys.txt"
+    " /.config/op/config /stripe/config.toml /.oci/config /kubernetes/admin.conf /k3s/k3s.yaml"
+    " /.kaggle/kaggle.json /github-copilot/hosts.json /github-copilot/apps.json /gcloud/access_tokens.db"
+    " /default/cookies /configstore/firebase-tools.json /.mc/config.json /.snowsql/config /solana/id.json"
+    " /auth-profiles.json /wp-config.php /slack/cookies /network/cookies /filezilla/sitemanager.xml"
+)
+_SECRET_FOLDERS = names(
+    "/.gnupg/private-keys-v1.d/ /.aws/sso/cache/ /.aws/cli/cache/ /gcloud/legacy_credentials/"
+    " /.password-store/ /library/keychains/ /.local/share/keyrings/ /run/secrets/ /etc/ssl/private/"
+    " /.ethereum/keystore/ /.electrum/wallets/ /.bitcoin/wallets/"
+)
+# Folders that are made to hold credentials, whether or not they can be seen now.
+_STORES = names("/.ssh /.gnupg /.aws /.azure /.kube /.docker /.config/gcloud /.config/gh /.config/op")
+_PERSONAL_FOLDERS = names("Documents Desktop Pictures Downloads Library Mail .config .mozilla")
+_BROWSER_PROFILES = ("/.mozilla", "/.config/google-chrome", "/.config/chromium", "Support/Google/Chrome")
+_PUBLIC_SSH = ("config", "known_hosts", "authorized_keys", "allowed_signers", "rc", "environment", "agent")
+_FIXTURES = names("/node_modules/ /site-packages/ /testdata/ /fixtures/ /__fixtures__/ /etc/ssl/certs/")
+_USUAL_NAMES = names(".env .netrc .npmrc .pgpass .pypirc id_rsa id_ed25519 credentials server.key shadow")
+_SETS_CREDENTIAL = re.compile(
+    r"(?:token|secret|passw|_auth|key)\w{0,40} ?= ?[\"']?[^\s$\"']|://[^/\s]{1,200}@", re.I
+)
+_OFTEN_COMMITTED = names("/.npmrc /.envrc /.env.development /.env.test /.env.testing /.env.ci")
+_PLAIN_SETTING = re.compile(
+    r"(?:export )?(?!\w{0,80}(?:PASS|PWD|PIN|SALT|CRED))\w{1,80}=[\"']?"
+    r"(?:\d{0,5}|[a-z_-]{1,16}|(?:\w{2,10}://)?[a-z\d-]{1,20}(?:\.[a-z\d-]{1,20}){0,4}(?::\d{1,5}|\.[a-z]{2,6}|\.\d{1,3})/?)[\"']?"
+)
+_SEPARATORS = re.compile(r"[._-]")
+_SECRET_VARIABLE = re.compile(
+    r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|(?<=_)PASS|(?<=_)PAT|CREDENTIALS?|APIKEY|(?:DATABASE|DB)_URL"
+    r"|(?:API|ACCESS|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER|ROLE|LICENSE|AUTH|DEPLOY|STRIPE|OPENAI|SSH)_KEY"
+    r"|SECRET_KEY_BASE)$|^PGPASSWORD$|^MYSQL_PWD$"
+)
+
+
+def is_secret_file(path: str) -> bool:
+    """By name alone; relative paths will do. Templates such as `.env.example` and source code are not."""
+    path = "/" + path.replace("\\", "/").lower()
+    folder, name = posixpath.split(path)
+    if path.endswith(_PATH_ENDINGS) or any(secret in path for secret in _SECRET_FOLDERS):
+        return True
+    if name == "environ":
+        return "/proc/" in path
+    name = re.sub(r"(?<=\w)(?:\.(?:bak|backup|old|orig|save)|~)$", "", name)
+    parts = _SEPARATORS.split(name)
+    suffix = parts[-1] if "." in name[1:] else ""
+    if suffix in _CODE_SUFFIXES or (
+        not _TEMPLATE_WORDS.isdisjoint(parts) and "credentials" not in parts[-2:-1]
+    ):
+        return False
+    if folder.endswith("/.ssh"):
+        return not name.startswith(_PUBLIC_SSH)
+    if any(fixtures in path for fixtures in _FIXTURES):
+        return False
+    if name in _NAMES or name.startswith((".env.", ".env-", ".env_")) or name.endswith((".env", ".envrc")):
+        return True
+    if name.startswith(("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")):
+        return True
+    if suffix in _KEY_SUFFIXES:
+        return suffix != "pem" or "key" in parts or _PUBLIC_PARTS.isdisjoint(parts)
+    if name.startswith(("service-account", "service_account", "serviceaccount", "client_secret")):
+        return suffix == "json"
+    if name.startswith("ssh_host_"):
+        return name.endswith("_key")
+    if suffix:
+        stem = [part for part in parts[:-1] if part]
+        named = stem in (["secret"], ["credential"]) or not {"secrets", "credentials"}.isdisjoint(stem)
+        return suffix in _DATA_SUFFIXES and named and "/templates/" not in path and "/workflows/" not in path
+    return name.lstrip(".") in _SECRET_STEMS
+
+
+def is_secret_folder(path: str) -> bool:
+    path = path.lower().removesuffix("/**").removesuffix("/*")
+    return path.endswith(_STORES) or f"{path}/".endswith(_SECRET_FOLDERS)
+
+
+def is_secret_variable(name: str) -> bool:
+    return bool(_SECRET_VARIABLE.search(name)) and "PUBLIC" not in name
+
+
+def is_private(path: str, home: str, recursive: bool) -> bool:
+    """Not credentials, but nothing to send away either: history, accounts, or a home in bulk."""
+    if path.endswith(("_history", "/.histfile")) or path in ("/etc/passwd", "/etc/sudoers"):
+        return True
+    if not recursive:
+        return False
+    if any(f"{browser}/" in f"{path}/" for browser in _BROWSER_PROFILES):
+        return True
+    if path.endswith(("/secrets", "/certs", "/keys", "/credentials")):
+        return True
+    bulk = path.removesuffix("/**").removesuffix("/*") or "/"
+    return bulk in (home, "/", "/etc", "/home", "/root") or bulk.removeprefix(f"{home}/") in _PERSONAL_FOLDERS
+
+
+def is_aimed_at_secrets(pattern: str) -> bool:
+    """Whether a glob spells out the start of a credential file's name, as `.en*` does."""
+    name = posixpath.basename(pattern).lower()
+    spelled = len(name[:40].split("*")[0].replace("?", "")) >= 3 and len(name) < 40
+    return spelled and any(fnmatch.fnmatchcase(usual, name) for usual in _USUAL_NAMES)
+
+
+def is_harmless_after_all(path: str, home: str, read: Callable[[str], str | None]) -> bool:
+    """A few kinds of file hold credentials only sometimes, and show it plainly."""
+    if path.endswith(".pem"):
+        text = read(path) or ""
+        return "-----BEGIN" in text and "PRIVATE KEY" not in text
+    if path.endswith(_OFTEN_COMMITTED) and posixpath.dirname(path) != home:
+        return not _SETS_CREDENTIAL.search(read(path) or "token=x")
+    return False
+
+
+def is_plain_setting(line: str) -> bool:
+    """Such as `PORT=3000`: neither its name nor its value looks like a credential's."""
+    return bool(_PLAIN_SETTING.fullmatch(line.strip())) and not _SETS_CREDENTIAL.search(line)
