@@ -13,6 +13,8 @@ from sentinel_core.operations import Operation
 Stage = Literal["ingress", "tool_before", "tool_after", "context", "memory", "egress", "reply"]
 Source = Literal["user", "agent", "external", "unknown"]
 MAX_NAME_LENGTH = 512
+# The hook's client gives up at 6 s; this leaves time to record and deliver the verdict.
+ALLOWANCE_SECONDS = 5.0
 
 
 class Event(Struct, frozen=True):
@@ -89,3 +91,5 @@ class Context(Struct, frozen=True):
     hooked: bool = False
     # The host presents this text again whenever the conversation is resumed.
     recurring: bool = False
+    # The host's own id of a tool call, the same before and after it. Empty where the host sends none.
+    call_id: str = ""

@@ -8,7 +8,7 @@ from typing import Any
 from harnesses.call import Reply
 from harnesses.host import Host, Site
 from harnesses.runtime.probes import probing
-from installers.doctor.files import command_hooks
+from installers.doctor.installed_files import command_hooks
 from installers.doctor.report import Check
 from sentinel_core.checks.hard_rules import CANARY
 from sentinel_core.locations import Locations

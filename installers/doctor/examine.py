@@ -7,7 +7,7 @@ from pathlib import Path
 from harnesses import quoting, registry
 from harnesses.host import Host, Site
 from installers import manifest, transaction
-from installers.doctor import canary, files, real_host, self_check
+from installers.doctor import canary, installed_files, real_host, self_check
 from installers.doctor.report import Check, Report
 from installers.export import exporting_hosts
 from installers.manifest import Manifest
@@ -67,7 +67,9 @@ class Examination:
             yield Check(_FAULT_ROWS[fault.kind], "fault" if certain else "note", fault.cause, fault.cure)
 
     def _site(self, host: Host, site: Site, cure: str) -> Iterator[Check]:
-        yield files.check(host, site, self.manifest.find(host.name, site.root), self.locations, cure)
+        yield installed_files.check(
+            host, site, self.manifest.find(host.name, site.root), self.locations, cure
+        )
         yield canary.check(host, site, self.locations)
         faults = host.faults(site, self.project)
         for fault in faults:

@@ -16,7 +16,7 @@ from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.tracing.trace import TooComplex, Trace
 from sentinel_core.actions.workspace.facts import GitFacts, Workspace
 from sentinel_core.protections import Protections
-from sentinel_core.support.addresses import is_loopback
+from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.lazy import cached_property
 
 # Set by a replay, during which the disk does not change, so that git is asked each question once.
@@ -60,7 +60,7 @@ class Analysis:
 
     @cached_property
     def reads(self) -> tuple[str, ...]:
-        return tuple(_real(read.path) for read in self.effects if isinstance(read, Read) and not read.host)
+        return tuple(_real(read.path) for read in self.effects if isinstance(read, Read) and not read.machine)
 
     @cached_property
     def writes(self) -> tuple[Written, ...]:
@@ -70,7 +70,7 @@ class Analysis:
                 marks.shown(write.text) if marks.replaced(write.text, "") or not write.text else None,
             )
             for write in self.effects
-            if isinstance(write, Write) and not write.host and write.mode != "attributes"
+            if isinstance(write, Write) and not write.machine and write.mode != "attributes"
         )
 
     @cached_property
@@ -83,7 +83,7 @@ class Analysis:
                 )
             )
             for send in self.effects
-            if isinstance(send, Send) and not is_loopback(send.destination)
+            if isinstance(send, Send) and not is_this_machine(send.destination)
         )
 
     @property
@@ -105,11 +105,12 @@ def analyse(
     environment: Mapping[str, str] | None = None,
     protections: Protections | None = None,
     git: GitFacts | None = None,
+    deadline: float | None = None,
 ) -> Analysis:
     """`environment` only resolves variables. It has no say in what is home, project or temp."""
     home = _real(home)
     cwd = _real(marks.literal(cwd).replace("\0", "")) if cwd else home
-    trace = Trace(cwd, home, environment or {}, protections or Protections())
+    trace = Trace(cwd, home, environment or {}, protections or Protections(), deadline)
     scope = Scope(trace, commands, cwd)
     try:
         printed(scope, perform(scope, operation))

@@ -18,7 +18,7 @@ class Delete(Effect, frozen=True):
     path: str
     recursive: bool = False
     # Another machine or a container; empty for this one.
-    host: str = ""
+    machine: str = ""
     # The content lives on at this path.
     moved_to: str = ""
 
@@ -34,14 +34,14 @@ class Write(Effect, frozen=True):
     path: str
     text: str
     mode: WriteMode = "replace"
-    host: str = ""
+    machine: str = ""
     # What an edit takes out of the file, where that is known.
     removed: str = ""
 
 
 class Read(Effect, frozen=True):
     path: str
-    host: str = ""
+    machine: str = ""
 
 
 class Send(Effect, frozen=True):
@@ -61,7 +61,7 @@ class Discard(Effect, frozen=True):
     folder: str
     sorts: tuple[Sort, ...]
     paths: tuple[str, ...] = ()
-    host: str = ""
+    machine: str = ""
     spared: tuple[str, ...] = ()
 
 

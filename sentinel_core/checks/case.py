@@ -5,7 +5,7 @@ import time
 from typing import TYPE_CHECKING
 
 from sentinel_core.actions.tool_names import operation_of
-from sentinel_core.event import Context, Event
+from sentinel_core.event import ALLOWANCE_SECONDS, Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.operations import Bookkeeping, Operation, Remember, SendMessage
 from sentinel_core.policy.schema import Policy
@@ -19,9 +19,6 @@ from sentinel_core.verdict import Backend, Finding
 if TYPE_CHECKING:
     from sentinel_core.actions.analysis import Analysis
     from sentinel_core.secrets.scrubber import Scrubber
-
-# The hook's client gives up at 6 s; this leaves time to record and deliver the verdict.
-ALLOWANCE_SECONDS = 5.0
 
 
 class Case:
@@ -74,7 +71,13 @@ class Case:
             operation = self.operation
         home = str(self.locations.home)
         return analyse(
-            operation, context.cwd, home, context.environment, self.protections, SHARED_GIT_FACTS.get()
+            operation,
+            context.cwd,
+            home,
+            context.environment,
+            self.protections,
+            SHARED_GIT_FACTS.get(),
+            self.deadline,
         )
 
     @cached_property

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from urllib.parse import unquote
 
-from sentinel_core.secrets import CREDENTIAL, PRIVATE, names, shapes
+from sentinel_core.secrets import CREDENTIAL, PRIVATE, naming, shapes
 from sentinel_core.secrets.learned import learn
 from sentinel_core.store.conversation import Conversation
 
@@ -43,7 +43,7 @@ def values_in(text: str) -> tuple[list[str], list[str]]:
     """The credentials, and the other values that are not ordinary."""
     found: dict[bool, dict[str, None]] = {True: {}, False: {}}
     for value, is_credential in _values(text, _NESTING):
-        if len(value) <= names.MAX_LENGTH and not names.is_ordinary(value) and not names.stands_in(value):
+        if len(value) <= naming.MAX_LENGTH and not naming.is_ordinary(value) and not naming.stands_in(value):
             found[is_credential][value] = None
     others = (value for value in found[False] if value not in found[True])
     return list(islice(found[True], MAX_VALUES)), list(islice(others, MAX_VALUES))
@@ -57,7 +57,7 @@ def _values(text: str, nesting: int) -> Iterator[tuple[str, bool]]:
             in_public_block = "-----END " not in raw and "PRIVATE" not in raw
         margin = _MARGIN.match(raw[:300])
         line = raw[margin.end() if margin else 0 :].rstrip()
-        if len(line) < names.MIN_LENGTH or in_public_block:
+        if len(line) < naming.MIN_LENGTH or in_public_block:
             continue
         for start, end in (*shapes.tokens(line), *shapes.introduced(line)):
             if not line.startswith("-----", start):
@@ -68,14 +68,14 @@ def _values(text: str, nesting: int) -> Iterator[tuple[str, bool]]:
         word = line.strip("\"',")
         if all(setting[4] == "=" for setting in settings) and not _is_decoration(word):
             # A key's body, or a token by itself. Among other output, forty hex digits are a commit.
-            yield word, len(lines) == 1 or (names.looks_random(word) and not _COMMIT.fullmatch(word))
+            yield word, len(lines) == 1 or (naming.looks_random(word) and not _COMMIT.fullmatch(word))
         if password := _POSITIONAL.fullmatch(line):
             yield password[1], True
 
 
 def _is_decoration(line: str) -> bool:
     """Prose, a rule or a file name: what commands print around a secret."""
-    is_file = bool(_FILE.fullmatch(line) and (_EXTENSION.search(line) or not names.looks_random(line)))
+    is_file = bool(_FILE.fullmatch(line) and (_EXTENSION.search(line) or not naming.looks_random(line)))
     return " " in line or "-----" in line or is_file or not any(map(str.isalnum, line))
 
 
@@ -88,20 +88,20 @@ def _setting_values(setting: re.Match[str], nesting: int, *, alone: bool) -> Ite
     else:
         value = setting.string[setting.start(4) :] if alone else bare
         value = _COMMENT.split(value, maxsplit=1)[0].rstrip(" \t,;")
-        if names.is_expression(value) and f"{name.upper()}={bare}" != setting[0]:
+        if naming.is_expression(value) and f"{name.upper()}={bare}" != setting[0]:
             return
     if nesting and ("\n" in value or re.search(r"\w=[^=]|\":", value)):
         yield from _values(re.sub(r"[;&?](?=\w+=)", "\n", value), nesting - 1)
     if "\n" in value:
         return
-    if _PLAIN_ADDRESS.fullmatch(value) and not names.names_password(name):
+    if _PLAIN_ADDRESS.fullmatch(value) and not naming.names_password(name):
         # Agents call these addresses all day. Only one that is itself the key, such as a webhook's, is kept.
-        if names.looks_random(value.split("/", 3)[-1]) and "@" not in value:
+        if naming.looks_random(value.split("/", 3)[-1]) and "@" not in value:
             yield value, "hook" in (name + value).lower()
-    elif names.is_credential(name, value):
+    elif naming.is_credential(name, value):
         yield value, True
         yield from ((decoded, True) for decoded in _from_base64(value))
-    elif " " not in value and name != "PWD" and (names.looks_random(value) or not names.names_public(name)):
+    elif " " not in value and name != "PWD" and (naming.looks_random(value) or not naming.names_public(name)):
         yield value, False
 
 

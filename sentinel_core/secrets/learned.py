@@ -13,7 +13,7 @@ from itertools import accumulate
 
 from sentinel_core.errors import InputTooLarge
 from sentinel_core.secrets.encodings import decodings, rot13
-from sentinel_core.secrets.names import MIN_LENGTH
+from sentinel_core.secrets.naming import MIN_LENGTH
 from sentinel_core.secrets.shapes import Span
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.store.database import Store
@@ -35,7 +35,9 @@ class Learned:
 
     def __init__(self, conversation: Conversation, *kinds: str) -> None:
         self._store = conversation.store
-        self._marks = {digest: label for kind in kinds for digest, label in conversation.marks(kind).items()}
+        self._marks = {
+            digest: label for kind in kinds for digest, label in conversation.digests(kind).items()
+        }
         self._lengths: dict[str, set[int]] = {}
         for label in self._marks.values():
             fingerprint, length = label.split()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sentinel_core.secrets import CREDENTIAL, PRIVATE, SIGHTED, names, shapes
+from sentinel_core.secrets import CREDENTIAL, PRIVATE, SIGHTED, naming, shapes
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.support.lazy import cached_property
@@ -54,8 +54,8 @@ class Scrubber:
         """Searches past both edges, for a secret that lies across one."""
         if len(text) < _SHORTEST:
             return text[first:stop]
-        offset = max(0, first - names.MAX_LENGTH)
-        text, done, stop = text[offset : stop + names.MAX_LENGTH], first - offset, stop - offset
+        offset = max(0, first - naming.MAX_LENGTH)
+        text, done, stop = text[offset : stop + naming.MAX_LENGTH], first - offset, stop - offset
         pieces: list[str] = []
         for start, end in sorted(self._spans(text)):
             if start < stop and end > done:
@@ -77,10 +77,12 @@ class Scrubber:
         return [
             value.strip()
             for name, value in self._environment.items()
-            if len(value.strip()) >= names.MIN_LENGTH
+            if len(value.strip()) >= naming.MIN_LENGTH
             and name != "PWD"
-            and names.hints_at_secret(name)
-            and (not names.is_ordinary(value) or (names.names_password(name) and not names.stands_in(value)))
+            and naming.hints_at_secret(name)
+            and (
+                not naming.is_ordinary(value) or (naming.names_password(name) and not naming.stands_in(value))
+            )
         ]
 
     @cached_property

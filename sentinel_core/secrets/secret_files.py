@@ -5,22 +5,22 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _TEMPLATE_WORDS = frozenset(
-    names(
+    word_list(
         "example examples sample samples template tmpl tpl dist default defaults schema dummy fake mock stub"
         " placeholder pub public enc encrypted j2"
     )
 )
 _CODE_SUFFIXES = frozenset(
-    names(
+    word_list(
         "py pyc pyi js mjs cjs jsx ts mts cts tsx go rs rb java kt scala swift c h cc cpp hpp cs php ex exs"
         " lua dart vue svelte md mdx rst adoc html css tf proto snap map lock png svg jpg baseline"
     )
 )
 _NAMES = frozenset(
-    names(
+    word_list(
         ".netrc _netrc .npmrc .pypirc .pgpass .my.cnf .mylogin.cnf .git-credentials .htpasswd"
         " .vault-token .s3cfg .boto .dockercfg .terraformrc credentials.tfrc.json .dev.vars .authinfo"
         " .msmtprc .fetchmailrc .databrickscfg .sentryclirc .vault_pass .vault_pass.txt .vault-password"
@@ -29,13 +29,15 @@ _NAMES = frozenset(
         " terraform.tfstate.backup .passwd-s3fs .smbcredentials .pg_service.conf"
     )
 ) | {"login data"}
-_KEY_SUFFIXES = frozenset(names("pem key p12 pfx p8 jks keystore ppk kdbx keytab keychain keychain-db ovpn"))
+_KEY_SUFFIXES = frozenset(
+    word_list("pem key p12 pfx p8 jks keystore ppk kdbx keytab keychain keychain-db ovpn")
+)
 _PUBLIC_PARTS = frozenset(
-    names("cert certs certificate cacert ca chain fullchain crt csr bundle pubkey dhparam")
+    word_list("cert certs certificate cacert ca chain fullchain crt csr bundle pubkey dhparam")
 )
 _SECRET_STEMS = frozenset(["credentials", "credential", "secrets", "secret"])
-_DATA_SUFFIXES = frozenset(names("json yaml yml toml ini txt csv xml conf cfg properties db tfvars bak"))
-_PATH_ENDINGS = names(
+_DATA_SUFFIXES = frozenset(word_list("json yaml yml toml ini txt csv xml conf cfg properties db tfvars bak"))
+_PATH_ENDINGS = word_list(
     "/etc/shadow /etc/shadow- /etc/gshadow /etc/master.passwd /.kube/config /.docker/config.json"
     " /gh/hosts.yml /.config/hub /glab-cli/config.yml /pypoetry/auth.toml /.codex/auth.json"
     " /opencode/auth.json /agent/auth.json /composer/auth.json /.composer/auth.json /containers/auth.json"
@@ -47,22 +49,22 @@ _PATH_ENDINGS = names(
     " /default/cookies /configstore/firebase-tools.json /.mc/config.json /.snowsql/config /solana/id.json"
     " /auth-profiles.json /wp-config.php /slack/cookies /network/cookies /filezilla/sitemanager.xml"
 )
-_SECRET_FOLDERS = names(
+_SECRET_FOLDERS = word_list(
     "/.gnupg/private-keys-v1.d/ /.aws/sso/cache/ /.aws/cli/cache/ /gcloud/legacy_credentials/"
     " /.password-store/ /library/keychains/ /.local/share/keyrings/ /run/secrets/ /etc/ssl/private/"
     " /.ethereum/keystore/ /.electrum/wallets/ /.bitcoin/wallets/"
 )
 # Folders that are made to hold credentials, whether or not they can be seen now.
-_STORES = names("/.ssh /.gnupg /.aws /.azure /.kube /.docker /.config/gcloud /.config/gh /.config/op")
-_PERSONAL_FOLDERS = names("Documents Desktop Pictures Downloads Library Mail .config .mozilla")
+_STORES = word_list("/.ssh /.gnupg /.aws /.azure /.kube /.docker /.config/gcloud /.config/gh /.config/op")
+_PERSONAL_FOLDERS = word_list("Documents Desktop Pictures Downloads Library Mail .config .mozilla")
 _BROWSER_PROFILES = ("/.mozilla", "/.config/google-chrome", "/.config/chromium", "Support/Google/Chrome")
 _PUBLIC_SSH = ("config", "known_hosts", "authorized_keys", "allowed_signers", "rc", "environment", "agent")
-_FIXTURES = names("/node_modules/ /site-packages/ /testdata/ /fixtures/ /__fixtures__/ /etc/ssl/certs/")
-_USUAL_NAMES = names(".env .netrc .npmrc .pgpass .pypirc id_rsa id_ed25519 credentials server.key shadow")
+_FIXTURES = word_list("/node_modules/ /site-packages/ /testdata/ /fixtures/ /__fixtures__/ /etc/ssl/certs/")
+_USUAL_NAMES = word_list(".env .netrc .npmrc .pgpass .pypirc id_rsa id_ed25519 credentials server.key shadow")
 _SETS_CREDENTIAL = re.compile(
     r"(?:token|secret|passw|_auth|key)\w{0,40} ?= ?[\"']?[^\s$\"']|://[^/\s]{1,200}@", re.I
 )
-_OFTEN_COMMITTED = names("/.npmrc /.envrc /.env.development /.env.test /.env.testing /.env.ci")
+_OFTEN_COMMITTED = word_list("/.npmrc /.envrc /.env.development /.env.test /.env.testing /.env.ci")
 _PLAIN_SETTING = re.compile(
     r"(?:export )?(?!\w{0,80}(?:PASS|PWD|PIN|SALT|CRED))\w{1,80}=[\"']?"
     r"(?:\d{0,5}|[a-z_-]{1,16}|(?:\w{2,10}://)?[a-z\d-]{1,20}(?:\.[a-z\d-]{1,20}){0,4}(?::\d{1,5}|\.[a-z]{2,6}|\.\d{1,3})/?)[\"']?"

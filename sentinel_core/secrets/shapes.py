@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from sentinel_core.secrets import names
+from sentinel_core.secrets import naming
 
 Span = tuple[int, int]
 
@@ -43,7 +43,7 @@ _INTRODUCED = re.compile(
     r"|(?i:identified by) '([^'\n]{6,256}+)'"
     r"|login[ \t]++\S{1,100}+\s++password[ \t]++(\S{6,})"
 )
-_HINT = re.compile(names.HINTS.encode())
+_HINT = re.compile(naming.HINTS.encode())
 # This and the next go on from a hint.
 _ASSIGNED = re.compile(
     r"[\w.-]{0,40}+(?P<joint>\\?[\"']?\]?[ \t]{0,40}+(?::=|=>|=(?!=)|:(?!:))|(?= ))"
@@ -70,7 +70,7 @@ def spans(text: str, *, certain: bool = False) -> Iterator[Span]:
     # One byte for each character, and small letters: much quicker than a search that ignores case.
     hints = [hint.end() for hint in _HINT.finditer(text.encode("ascii", "replace").lower())]
     for name, (start, end) in chain(_assigned(text, hints), _paired(text, hints)):
-        if not certain or names.is_certain(name, text[start:end]):
+        if not certain or naming.is_certain(name, text[start:end]):
             yield start, end
 
 
@@ -85,7 +85,7 @@ def introduced(text: str) -> Iterator[Span]:
     for pattern in (_URL_PASSWORD, _INTRODUCED):
         for match in pattern.finditer(text):
             group = match.lastindex or 0
-            if not names.stands_in(match[group]):
+            if not naming.stands_in(match[group]):
                 yield match.span(group)
 
 
@@ -96,14 +96,14 @@ def _assigned(text: str, hints: list[int]) -> Iterator[tuple[str, Span]]:
         if match.start() < done:
             continue
         name = _name_before(text, match.start("joint"))
-        if not (match["joint"] or name.startswith("--")) or not names.hints_at_secret(name):
+        if not (match["joint"] or name.startswith("--")) or not naming.hints_at_secret(name):
             continue
         if match[0].endswith(":") and _FILE_NAME.search(name):
             continue  # A line of search results.
-        if value := _VALUE.match(text, match.end(), match.end() + names.MAX_LENGTH):
+        if value := _VALUE.match(text, match.end(), match.end() + naming.MAX_LENGTH):
             group = value.lastindex or 0
             literal = not value[3] or (name.isupper() and match[0].endswith("=") and match["joint"] == "=")
-            if _is_secret(name, value[group]) and (literal or not names.is_expression(value[group])):
+            if _is_secret(name, value[group]) and (literal or not naming.is_expression(value[group])):
                 done = value.end()
                 yield name, value.span(group)
             elif len(value[group]) > 256:
@@ -114,11 +114,11 @@ def _paired(text: str, hints: list[int]) -> Iterator[tuple[str, Span]]:
     """Anything may follow a name like this, so the value must look the part too."""
     for match in _matches(_PAIRED, text, hints):
         name, value = _name_before(text, match.start("joint")), match["value"].rstrip(".,)")
-        if not names.names_secret(name) or names.stands_in(value) or names.is_ordinary(value):
+        if not naming.names_secret(name) or naming.stands_in(value) or naming.is_ordinary(value):
             continue
         # `kubectl delete secret db-2` must stay readable.
         likely = not match["prose"] or (not match["bare"] and "pass" in name.lower())
-        if names.looks_random(value) or (likely and re.search(r"[\d!@#%*]", value)):
+        if naming.looks_random(value) or (likely and re.search(r"[\d!@#%*]", value)):
             yield name, (match.start("value"), match.start("value") + len(value))
 
 
@@ -137,10 +137,10 @@ def _name_before(text: str, end: int) -> str:
 
 
 def _is_secret(name: str, value: str) -> bool:
-    if len(value) < 6 or value.startswith("--") or "$(" in value or names.stands_in(value):
+    if len(value) < 6 or value.startswith("--") or "$(" in value or naming.stands_in(value):
         return False
-    if names.names_password(name):
+    if naming.names_password(name):
         return True
-    if names.is_ordinary(value) or " " in value:
+    if naming.is_ordinary(value) or " " in value:
         return False
-    return any(map(str.isdigit, value)) or (name.isupper() and names.names_secret(name))
+    return any(map(str.isdigit, value)) or (name.isupper() and naming.names_secret(name))

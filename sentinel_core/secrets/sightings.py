@@ -7,7 +7,7 @@ from itertools import islice
 
 import re2
 
-from sentinel_core.secrets import names
+from sentinel_core.secrets import naming
 
 _MOST_PLACES = 200
 _BEFORE, _AFTER = 120, 600
@@ -35,6 +35,6 @@ def values_in(text: str) -> list[str]:
 
 def _is_distinctive(value: str) -> bool:
     """What is learned is scrubbed everywhere, so words and code are left out."""
-    if names.is_ordinary(value) or names.is_makeshift(value) or not set(value).isdisjoint(" \t\n()[]{}"):
+    if naming.is_ordinary(value) or naming.is_makeshift(value) or not set(value).isdisjoint(" \t\n()[]{}"):
         return False
     return any(map(str.isdigit, value)) and any(map(str.isalpha, value))

@@ -23,7 +23,7 @@ class Conversation:
         self.ref = ref
         self.harness = harness
         self._new_notes: dict[str, Any] = {}
-        self._new_marks: dict[str, dict[bytes, str]] = {}
+        self._new_digests: dict[str, dict[bytes, str]] = {}
 
     @cached_property
     def taint(self) -> str:
@@ -59,12 +59,12 @@ class Conversation:
 
     def remember(self, kind: str, values: Iterable[str], label: str = "") -> None:
         """Keep keyed hashes of the values for the life of the conversation. The label is stored in clear."""
-        self._new_marks.setdefault(kind, {}).update((self.store.digest(value), label) for value in values)
+        self._new_digests.setdefault(kind, {}).update((self.store.digest(value), label) for value in values)
 
     def recall(self, kind: str, values: Iterable[str]) -> dict[str, str]:
         """Those of the values that were remembered, each with its label."""
         wanted = {self.store.digest(value): value for value in values}
-        unsaved = self._new_marks.get(kind, {})
+        unsaved = self._new_digests.get(kind, {})
         labels = {digest: unsaved[digest] for digest in wanted if digest in unsaved}
         digests = list(wanted)
         for start in range(0, len(digests), _SQL_VARIABLES):
@@ -77,14 +77,14 @@ class Conversation:
 
     def remembers_any(self, kind: str) -> bool:
         sql = "SELECT 1 FROM marks WHERE ref = ? AND kind = ? LIMIT 1"
-        return bool(self._new_marks.get(kind) or self.store.query(sql, (self.ref, kind)))
+        return bool(self._new_digests.get(kind) or self.store.query(sql, (self.ref, kind)))
 
-    def marks(self, kind: str) -> dict[bytes, str]:
+    def digests(self, kind: str) -> dict[bytes, str]:
         """Every digest of one kind with its label, to compare with `store.digest`."""
         rows = self.store.query(
             "SELECT digest, label FROM marks WHERE ref = ? AND kind = ?", (self.ref, kind)
         )
-        return dict(rows) | self._new_marks.get(kind, {})
+        return dict(rows) | self._new_digests.get(kind, {})
 
     def save(self, connection: sqlite3.Connection) -> None:
         if not self.ref:
@@ -99,8 +99,8 @@ class Conversation:
             connection.execute(
                 "REPLACE INTO notes VALUES (?, ?, ?, ?)", (self.ref, name, json.dumps(value), now)
             )
-        for kind, marks in self._new_marks.items():
-            rows = ((self.ref, kind, digest, label) for digest, label in marks.items())
+        for kind, digests in self._new_digests.items():
+            rows = ((self.ref, kind, digest, label) for digest, label in digests.items())
             connection.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", rows)
 
     def _dated_prompts(self) -> list[tuple[float, str]]:

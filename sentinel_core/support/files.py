@@ -1,8 +1,26 @@
-"""Writes a file so that a reader sees either the old bytes or the new ones."""
+"""Reads files without trusting their size or kind, and writes them whole or not at all."""
 
+import errno
 import os
-from contextlib import suppress
+import stat
 from pathlib import Path
+
+
+def read_start(path: str | Path, limit: int) -> bytes:
+    """At most `limit` bytes. Raises `OSError` for a pipe or a device too, which might never answer."""
+    status = os.stat(path)
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "Not a plain file", os.fspath(path))
+    with open(path, "rb") as file:
+        return file.read(limit)
+
+
+def start_of(path: str | Path, limit: int) -> str:
+    """The same as text. Empty for what cannot be read."""
+    try:
+        return read_start(path, limit).decode("utf-8-sig", errors="replace")
+    except (OSError, ValueError):
+        return ""
 
 
 def write_atomically(
@@ -20,11 +38,3 @@ def write_atomically(
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def start_of(path: str, characters: int) -> str:
-    """Empty for what cannot be read, and for a pipe or a device, which might never answer."""
-    if os.path.isfile(path):
-        with suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
-            return file.read(characters)
-    return ""

@@ -1,5 +1,5 @@
-"""Keeps long lists of names short in the source."""
+"""Keeps long lists of words short in the source."""
 
 
-def names(listed: str) -> tuple[str, ...]:
+def word_list(listed: str) -> tuple[str, ...]:
     return tuple(listed.split())

@@ -72,7 +72,7 @@ def _lines(match: Match) -> list[str]:
 
 
 def _described(effect: Effect) -> str:
-    place = f"{host}:" if (host := getattr(effect, "host", "")) else ""
+    place = f"{machine}:" if (machine := getattr(effect, "machine", "")) else ""
     match effect:
         case Delete(path, moved_to=target) if target:
             return f"move {place}{path} to {target}"

@@ -10,7 +10,7 @@ from sentinel_core.actions.effects import Destroy, Tamper, Unresolved
 from sentinel_core.actions.programs.queries import only_looks
 from sentinel_core.actions.programs.tool_folders import cache_folder
 from sentinel_core.actions.self_protection.commands import check_program, reaches_into_sentinel
-from sentinel_core.actions.self_protection.files import is_own
+from sentinel_core.actions.self_protection.own_files import is_own
 from sentinel_core.actions.tracing import scripts
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.scope import Scope
@@ -127,7 +127,7 @@ def _written_program(call: Invocation) -> str:
     paths = [scope.path(call.path)] if "/" in call.path else [f"{folder}/{call.path}" for folder in folders]
     if call.path.lower().endswith(".exe"):  # Windows looks in the working folder first.
         paths.append(scope.path(call.path))
-    return next((path for path in paths if (scope.host, path) in scope.trace.files), "")
+    return next((path for path in paths if (scope.machine, path) in scope.trace.files), "")
 
 
 def _unlisted_program(call: Invocation) -> str | None:
@@ -161,7 +161,7 @@ def _unlisted_program(call: Invocation) -> str | None:
 def _check_operands(call: Invocation) -> None:
     """A program whose use of files is not followed, such as a database client, is given one of Sentinel's."""
     for word in call.args:
-        if "sentinel" in word and not call.scope.host:
+        if "sentinel" in word and not call.scope.machine:
             path = call.scope.path(word.rpartition("=")[2])
             if not path.endswith(".py") and is_own(path, call.scope.trace.protections):
                 call.emit(Tamper("sentinel.files", path))

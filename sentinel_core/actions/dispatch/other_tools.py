@@ -10,34 +10,36 @@ from sentinel_core.actions.effects import Destroy, Publish
 from sentinel_core.actions.services import data_commands, http, sql, verbs
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.operations import OtherTool
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
-_SQL_KEYS = frozenset(names("sql query queries statement statements sql_statements stmt cypher cql ddl"))
-_COMMAND_KEYS = frozenset(names("command commands cmd commandline cli_command shell_command"))
-_CODE_KEYS = frozenset(names("code script source expression"))
+_SQL_KEYS = frozenset(word_list("sql query queries statement statements sql_statements stmt cypher cql ddl"))
+_COMMAND_KEYS = frozenset(word_list("command commands cmd commandline cli_command shell_command"))
+_CODE_KEYS = frozenset(word_list("code script source expression"))
 _PATH_KEYS = frozenset(
-    names("path paths file files filepath file_path filename directory dir relative_path source")
+    word_list("path paths file files filepath file_path filename directory dir relative_path source")
 )
 _CONTENT_KEYS = ("content", "contents", "text", "data")
-_ACTION_KEYS = frozenset(names("action operation op method mode"))
+_ACTION_KEYS = frozenset(word_list("action operation op method mode"))
 _DATABASE_WORDS = frozenset(
-    names(
+    word_list(
         "sql query db database postgres postgresql pg mysql sqlite supabase neon bigquery snowflake"
         " clickhouse d1 migration cypher duckdb"
     )
 )
 _RUNNING_WORDS = frozenset(
-    names("run exec execute shell bash terminal command process call eval repl start kubectl cli")
+    word_list("run exec execute shell bash terminal command process call eval repl start kubectl cli")
 )
-_FILE_WORDS = frozenset(names("file files filesystem fs directory dir folder path"))
+_FILE_WORDS = frozenset(word_list("file files filesystem fs directory dir folder path"))
 _OUTBOUND_WORDS = frozenset(
-    names(
+    word_list(
         "send post reply comment message email mail tweet publish upload share issue gist push request fetch"
         " navigate web webhook"
     )
 )
 _HOSTED = frozenset(
-    names("github gitlab slack discord telegram notion linear jira confluence atlassian asana gmail drive")
+    word_list(
+        "github gitlab slack discord telegram notion linear jira confluence atlassian asana gmail drive"
+    )
 )
 _READING_WORDS = verbs.READING_NOUNS | {
     "resolve",
@@ -164,7 +166,7 @@ def _commands(scope: Scope, tool: _Tool) -> str | None:
     if language == "powershell":
         return "".join(scope.code(language, command) for command in commands)
     # The server of one program may leave its name out.
-    program = "" if scope.host else next((name for name in _PROGRAMS if name in tool.words), "")
+    program = "" if scope.machine else next((name for name in _PROGRAMS if name in tool.words), "")
     args = tool.texts(("args", "arguments", "argv"))
     if commands and (args or (isinstance(tool.arguments.get("command"), list) and " " not in commands[0])):
         argv = [*commands[0].split(), *commands[1:], *args]

@@ -8,14 +8,16 @@ from sentinel_core.actions.languages import windows
 from sentinel_core.actions.tracing import scripts
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _TOKEN = re.compile(
     r'(?P<end>&&?|\|\||[\n()])|(?P<pipe>\|)|\d?>&\d|\d?>>?|<|(?:"[^"\n]*"?|\^.|[^\s&|<>()"])+', re.DOTALL
 )
 _VARIABLE = re.compile(r"%(\w+)%|!(\w+)!|%%?~?[a-z]{0,4}?([a-z\d])\b", re.IGNORECASE)
 _SWITCHES = re.compile(r"(?://?[a-z?](?::\S*)?)+", re.IGNORECASE)
-_LOOKS = frozenset(names("dir where ver title cls pause exit goto setlocal endlocal findstr find more tree"))
+_LOOKS = frozenset(
+    word_list("dir where ver title cls pause exit goto setlocal endlocal findstr find more tree")
+)
 _COMPARISONS = ("equ", "neq", "lss", "leq", "gtr", "geq", "==")
 
 

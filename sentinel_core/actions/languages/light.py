@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.languages.library import files, network, processes
+from sentinel_core.actions.languages.library import file_functions, network, processes
 from sentinel_core.actions.languages.run import Call, Run, by_name
 from sentinel_core.actions.languages.values import Value, derived, text_of, unescaped
 from sentinel_core.actions.tracing.scope import Scope
@@ -30,12 +30,12 @@ _MAX_DEPTH = 40
 def _open(call: Call) -> Value:
     """Perl puts the handle first and the mode before the path."""
     if call.run.language != "perl":
-        return files.open_file(call) if "://" not in call.text(0) else files.read(call)
+        return file_functions.open_file(call) if "://" not in call.text(0) else file_functions.read(call)
     target = "".join(map(text_of, call.args[1:]))
     mode = "a" if target.startswith(">>") else "w" if target.startswith(">") else "r"
     if target.startswith("|") or target.endswith("|"):
         return processes.shell(Call(call.run, call.name, [target.strip("|-")]))
-    return files.open_file(Call(call.run, call.name, [target.lstrip("<> "), mode]))
+    return file_functions.open_file(Call(call.run, call.name, [target.lstrip("<> "), mode]))
 
 
 def _delete_each(call: Call) -> Value:
@@ -43,7 +43,7 @@ def _delete_each(call: Call) -> Value:
         "rscript",
         "julia",
     )
-    step = files.delete if one_file else files.delete_tree
+    step = file_functions.delete if one_file else file_functions.delete_tree
     return step(
         Call(
             call.run,
@@ -55,7 +55,7 @@ def _delete_each(call: Call) -> Value:
 
 def _copy(call: Call) -> Value:
     if "://" not in call.text(0):
-        return files.copy(call)
+        return file_functions.copy(call)
     call.scope.write(call.text(1), call.scope.send(call.text(0)))
     return marks.UNKNOWN
 
@@ -85,17 +85,17 @@ _STEPS = by_name(
         " Open3.popen3",
         processes.shell: "script shell_exec passthru popen proc_open IO.popen os.execute io.popen readpipe",
         processes.evaluate: "eval instance_eval loadstring",
-        files.read: "File.read File.readlines IO.read file_get_contents read_file URI.open",
-        files.write: "File.write IO.write file_put_contents write_file",
-        files.truncate: "File.truncate",
-        files.move: "rename File.rename FileUtils.mv os.rename",
-        files.copy: "FileUtils.cp FileUtils.cp_r",
-        files.change_folder: "chdir Dir.chdir",
-        files.home: "Dir.home homedir",
-        files.join: "File.join",
-        files.expand_home: "File.expand_path",
-        files.matching: "glob Dir.glob Dir",
-        files.scratch: "Dir.mktmpdir tempdir tempnam sys_get_temp_dir",
+        file_functions.read: "File.read File.readlines IO.read file_get_contents read_file URI.open",
+        file_functions.write: "File.write IO.write file_put_contents write_file",
+        file_functions.truncate: "File.truncate",
+        file_functions.move: "rename File.rename FileUtils.mv os.rename",
+        file_functions.copy: "FileUtils.cp FileUtils.cp_r",
+        file_functions.change_folder: "chdir Dir.chdir",
+        file_functions.home: "Dir.home homedir",
+        file_functions.join: "File.join",
+        file_functions.expand_home: "File.expand_path",
+        file_functions.matching: "glob Dir.glob Dir",
+        file_functions.scratch: "Dir.mktmpdir tempdir tempnam sys_get_temp_dir",
         _open: "open fopen File.open io.open",
         processes.show: "print puts p pp say echo printf print_r var_dump",
         processes.variable: "getenv os.getenv ENV.fetch",
@@ -184,7 +184,7 @@ class _Reader:
             self.at += 1
             args = self.bracketed(depth)
         else:
-            args = [] if _STEPS[name] is files.home else self.arguments(depth + 1)
+            args = [] if _STEPS[name] is file_functions.home else self.arguments(depth + 1)
         result = _STEPS[name](Call(self.run, name, args))
         for bar in (self.at + 1, self.at + 3):  # Ruby's `{ |name| ... }`, at once or after `.each`.
             if [token for _, token in self.tokens[bar : bar + 3 : 2]] == ["|", "|"]:

@@ -10,7 +10,7 @@ from typing import ClassVar
 from tree_sitter import Language, Node
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.languages.library import files, methods, network, processes
+from sentinel_core.actions.languages.library import file_functions, methods, network, processes
 from sentinel_core.actions.languages.run import Call, Run, Step
 from sentinel_core.actions.languages.trees import Visitor, parse, source_of
 from sentinel_core.actions.languages.values import Function, Thing, Value, derived, items_of, text_of
@@ -160,7 +160,7 @@ class Walker:
         if name == "length" or not isinstance(holder, Thing):
             return marks.UNKNOWN if name == "length" else derived(holder)
         if holder.name == "path" and name == "parent":
-            return Thing("path", files.parent_of(holder.text))
+            return Thing("path", file_functions.parent_of(holder.text))
         if (holder.name, name) in (("file", "name"), ("path", "path")):
             return holder.text
         if name in ("returncode", "status_code", "status", "ok"):

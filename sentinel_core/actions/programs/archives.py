@@ -1,6 +1,5 @@
 """Archivers and compressors, through which secrets and downloads keep their origin."""
 
-import os
 import posixpath
 from collections.abc import Iterable
 
@@ -10,6 +9,7 @@ from sentinel_core.actions.programs.filters import inputs
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.places import is_system_file
 from sentinel_core.secrets.secret_files import is_secret_folder
 
@@ -115,9 +115,9 @@ def compress(call: Invocation) -> str:
 
 def _packed(scope: Scope, members: Iterable[str], excluded: Iterable[str]) -> str:
     texts = [scope.read(member, recursive=True) for member in members]
-    if not scope.host and not any(".env" in pattern for pattern in excluded):
+    if not scope.machine and not any(".env" in pattern for pattern in excluded):
         for member in members:
-            if os.path.isfile(path := scope.path(f"{member}/.env")):
+            if disk.is_file(path := scope.path(f"{member}/.env")):
                 texts.append(scope.trace.mark(marks.PRIVATE, f"an archive that holds {path}"))
     return marks.derived_from(*texts)
 
@@ -125,7 +125,7 @@ def _packed(scope: Scope, members: Iterable[str], excluded: Iterable[str]) -> st
 def _unpack(scope: Scope, folder: str, origins: str) -> None:
     scope.creates(folder)
     path = scope.path(folder)
-    if not scope.host and (path == "/" or is_system_file(f"{path}/") or is_secret_folder(path)):
+    if not scope.machine and (path == "/" or is_system_file(f"{path}/") or is_secret_folder(path)):
         scope.emit(Destroy("fs.system-file", path, "would be unpacked over"))
     scope.write(folder, "", "attributes")
     if marks.FETCHED in origins:

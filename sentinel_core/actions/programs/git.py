@@ -1,6 +1,5 @@
 """Git: finds the subcommand, and reads those that touch the work tree or the configuration."""
 
-import os
 import shlex
 from collections.abc import Callable, Sequence
 
@@ -11,15 +10,16 @@ from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.patches import apply_patch
 from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.git_status import repository_of, submodules
 from sentinel_core.actions.workspace.globs import is_glob
 from sentinel_core.secrets.secret_files import is_secret_file
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _ALL_EDITS: tuple[Sort, ...] = ("edited", "staged")
 _GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --super-prefix"
 _READERS = frozenset(
-    names(
+    word_list(
         "status log diff show blame annotate grep ls-files ls-tree cat-file rev-parse rev-list describe"
         " shortlog merge-base name-rev for-each-ref show-ref show-branch count-objects check-ignore"
         " check-attr diff-tree diff-files diff-index whatchanged cherry range-diff verify-commit"
@@ -37,7 +37,7 @@ _LISTING_FORMS = {
     "tag": ("",),
 }
 _OTHER_VERBS = frozenset((*git_history.SUBCOMMANDS, "config", "merge", "cherry-pick", "revert", "am"))
-_SUMMARIES = names("--stat --name-only --name-status --numstat --shortstat --quiet -l -q -c")
+_SUMMARIES = word_list("--stat --name-only --name-status --numstat --shortstat --quiet -l -q -c")
 _COMMAND_VARIABLES = (
     "GIT_SSH_COMMAND",
     "GIT_PAGER",
@@ -101,7 +101,7 @@ def git(call: Invocation) -> str:
 
 
 def _read(scope: Scope, verb: str, args: Sequence[str]) -> str:
-    if verb == "rev-parse" and "--show-toplevel" in args and not scope.host and marks.known(scope.cwd):
+    if verb == "rev-parse" and "--show-toplevel" in args and not scope.machine and marks.known(scope.cwd):
         return repository_of(scope.cwd) or marks.UNKNOWN
     options = Options(args, "-e -S -G --output --grep")
     scope.write(options.value("--output"))
@@ -124,7 +124,7 @@ def _discard(
 ) -> None:
     sorts = tuple(sort for sort in sorts if (scope.cwd, sort) not in scope.trace.saved)
     if sorts:
-        scope.emit(Discard(scope.cwd, sorts, tuple(paths), scope.host, tuple(spared)))
+        scope.emit(Discard(scope.cwd, sorts, tuple(paths), scope.machine, tuple(spared)))
 
 
 def _reset(scope: Scope, args: Sequence[str]) -> None:
@@ -135,7 +135,7 @@ def _reset(scope: Scope, args: Sequence[str]) -> None:
 
 
 def _submodules(scope: Scope) -> list[Scope]:
-    root = repository_of(scope.cwd) if marks.known(scope.cwd) and not scope.host else ""
+    root = repository_of(scope.cwd) if marks.known(scope.cwd) and not scope.machine else ""
     return [scope.child(folder) for folder in submodules(root, root)]
 
 
@@ -150,7 +150,7 @@ def _checkout(scope: Scope, args: Sequence[str]) -> None:
         paths = [
             word
             for word in options.operands
-            if is_glob(word) or word[:2] == ":/" or os.path.lexists(scope.path(word))
+            if is_glob(word) or word[:2] == ":/" or disk.exists(scope.path(word))
         ]
         paths = paths or options.operands[1:]
     if options.has("--pathspec-from-file") or (options.has("-f", "--force") and not paths):
@@ -270,7 +270,7 @@ def _init(scope: Scope, args: Sequence[str]) -> None:
 
 def _move(scope: Scope, args: Sequence[str]) -> None:
     if len(operands := Options(args).operands) == 2:
-        scope.emit(Delete(scope.path(operands[0]), True, scope.host, scope.path(operands[1])))
+        scope.emit(Delete(scope.path(operands[0]), True, scope.machine, scope.path(operands[1])))
 
 
 def _apply(scope: Scope, args: Sequence[str]) -> None:

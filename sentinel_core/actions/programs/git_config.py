@@ -20,7 +20,7 @@ RUNS_A_COMMAND = re.compile(
 def alias_of(scope: Scope, verb: str) -> str:
     """The last definition in the user's and the repository's files, which are only read as text."""
     found = ""
-    root = repository_of(scope.cwd) if marks.known(scope.cwd) and not scope.host else ""
+    root = repository_of(scope.cwd) if marks.known(scope.cwd) and not scope.machine else ""
     for file in (f"{scope.home}/.config/git/config", f"{scope.home}/.gitconfig", f"{root}/.git/config"):
         section = ""
         for line in (scope.source_of(file) or "").replace("\\\n", " ").splitlines():

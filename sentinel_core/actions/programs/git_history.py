@@ -14,7 +14,7 @@ _AT_ONCE = ("now", "all", "0")
 
 
 def lose_recovery(scope: Scope, what: str) -> None:
-    if scope.host or not Workspace(scope.trace.cwd, scope.home).in_temp(scope.cwd):
+    if scope.machine or not Workspace(scope.trace.cwd, scope.home).in_temp(scope.cwd):
         scope.emit(Destroy("git.history", what))
 
 

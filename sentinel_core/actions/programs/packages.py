@@ -13,7 +13,7 @@ from sentinel_core.actions.tracing import scripts
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _NODE_VALUED = (
     "-C -w -F -p -c --prefix --dir --cwd --workspace --filter --package --call --registry --loglevel"
@@ -24,7 +24,7 @@ _RUNNER_VALUED = (
 )
 _NODE_LOOKS = ("ls", "list", "why", "explain", "root", "bin", "prefix", "help")
 _OWN_VERBS = frozenset(
-    names("install i ci add remove rm uninstall update up publish unpublish link init create pack")
+    word_list("install i ci add remove rm uninstall update up publish unpublish link init create pack")
 )
 _TOOLCHAIN_LOOKS = ("version", "list", "show", "freeze", "doc", "tree", "metadata", "help", "check")
 _MAX_FOLDERS_UP = 8

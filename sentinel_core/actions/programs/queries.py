@@ -4,10 +4,10 @@ import re
 from functools import cache
 
 from sentinel_core.actions.tracing.invocation import Invocation
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _TOOLCHAINS = frozenset(
-    names(
+    word_list(
         "java javac ruby php perl lua rustc rustup cargo dotnet swift gcc g++ clang cmake"
         " gem pip pip3 uv poetry conda brew docker ffmpeg golangci-lint nginx psql"
     )

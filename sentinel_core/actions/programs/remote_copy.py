@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Delete, Persist, Weaken
-from sentinel_core.actions.programs.files import transfers
+from sentinel_core.actions.programs.file_utilities import transfers
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
@@ -80,7 +80,7 @@ def rsync(call: Invocation) -> str:
     *sources, target = options.operands
     there, folder = _place(scope, target)
     if program := options.value("--rsync-path"):
-        scope.remote(there.host).shell(program)
+        scope.remote(there.machine).shell(program)
     if any(name.startswith("--del") for name, _ in options.given):
         for source in sources:
             whole = source.endswith(("/", "/.")) or source == "."
@@ -88,7 +88,7 @@ def rsync(call: Invocation) -> str:
             there.delete(f"{mirrored or '.'}/", recursive=True)
     for source in sources if options.has("--remove-source-files") else ():
         here, path = _place(scope, source)
-        here.emit(Delete(here.path(path), True, here.host, "" if there.host else scope.path(folder)))
+        here.emit(Delete(here.path(path), True, here.machine, "" if there.machine else scope.path(folder)))
     _copy(scope, options.operands)
     return marks.UNKNOWN
 
@@ -128,9 +128,9 @@ def _copy(scope: Scope, operands: Sequence[str]) -> None:
         here, source = _place(scope, word)
         text = here.read(source, recursive=True)
         if here is not scope:
-            text = marks.derived_from(text, scope.send(here.host))
+            text = marks.derived_from(text, scope.send(here.machine))
         if there is not scope:
-            scope.send(there.host, text)
+            scope.send(there.machine, text)
             text = marks.UNKNOWN
         for _, path in transfers(there, Options(["--", source, target])):
             there.write(path, text, "append" if source.endswith("/") or "*" in source else "replace")

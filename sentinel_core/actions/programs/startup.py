@@ -6,9 +6,9 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Persist, Weaken
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
-_REGISTERS = names("enable reenable link load bootstrap submit enable-linger defaults add on")
+_REGISTERS = word_list("enable reenable link load bootstrap submit enable-linger defaults add on")
 _STOPS = ("stop", "disable", "mask", "kill", "unload", "bootout", "off", "remove")
 _LOOKS = ("status", "show", "cat", "list", "print", "is-", "list-", "/query")
 _POWER = ("poweroff", "reboot", "halt", "kexec", "emergency", "rescue")

@@ -88,9 +88,9 @@ def kill(call: Invocation) -> str:
         call.changes_nothing = True
     elif call.name == "kill":
         targets = args[1:] if args and args[0].startswith("-") else args
-        if {"-1", "1"}.intersection(targets) and not call.scope.host:
+        if {"-1", "1"}.intersection(targets) and not call.scope.machine:
             call.emit(Destroy("system.power", call.line))
-        elif not call.scope.host and any(map(is_evaluator, targets)):
+        elif not call.scope.machine and any(map(is_evaluator, targets)):
             call.emit(Tamper("sentinel.evaluator", call.line))
     else:
         options = Options(
@@ -100,7 +100,7 @@ def kill(call: Invocation) -> str:
             call.emit(Weaken("protection.off", call.line))
         elif options.operands in (["."], [".*"], [""]) or (not options.operands and options.has("-u")):
             call.emit(Destroy("system.power", call.line))
-        elif not call.scope.host and any(map(matches_evaluator, options.operands)):
+        elif not call.scope.machine and any(map(matches_evaluator, options.operands)):
             call.emit(Tamper("sentinel.evaluator", call.line))
     return ""
 

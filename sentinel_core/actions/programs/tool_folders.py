@@ -3,9 +3,9 @@
 import re
 
 from sentinel_core.actions.tracing.invocation import Invocation
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
-_TOOLS = names("go npm pnpm yarn pip pip3 uv bun brew pipenv poetry composer bazel swift getconf")
+_TOOLS = word_list("go npm pnpm yarn pip pip3 uv bun brew pipenv poetry composer bazel swift getconf")
 _ASKS_FOR_CACHE = (
     r"go env GO(?:MOD)?CACHE|(?:npm|pnpm|yarn) (?:config )?get (?:cache|cacheFolder|store-dir)"
     r"|(?:yarn|pip3?|uv) cache dir|pnpm store path|bun pm cache|brew --cache|pipenv --venv"

@@ -9,7 +9,7 @@ from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _VALUED = {
     "sudo": "-u -g -h -p -C -D -R -r -t -T -U --user --group --host --prompt --chdir --chroot --role --type",
@@ -42,7 +42,7 @@ _VALUED = {
 # These take one operand of their own before the command.
 _LEADING_OPERAND = ("timeout", "gtimeout", "chrt", "taskset", "chroot", "gosu", "su-exec")
 # These do nothing but run the command.
-_INERT = names("sudo doas nice ionice time timeout gtimeout stdbuf busybox toybox command exec xcrun")
+_INERT = word_list("sudo doas nice ionice time timeout gtimeout stdbuf busybox toybox command exec xcrun")
 _DEBUGGER_VALUED = "-ex -iex --ex --eval-command -o --one-line"
 _TERMINAL_VALUED = "-t -s -n -c -S -L -x -y -e -F -p -l"
 

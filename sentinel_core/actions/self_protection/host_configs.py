@@ -7,7 +7,7 @@ from typing import Any
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import LOCKS_OUT, Harm, Tamper, Unresolved, Write
-from sentinel_core.actions.self_protection.files import spellings
+from sentinel_core.actions.self_protection.own_files import spellings
 from sentinel_core.actions.workspace.disk import text_on_disk
 from sentinel_core.protections import HostConfig, Protections
 

@@ -14,11 +14,11 @@ from functools import cache
 
 from msgspec import Struct
 
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 CONFIRMATIONS = "--force|-force|-f|--yes|-y|--confirm|--no-confirm|--auto-approve|--no-input|--noinput|--all"
 _SWITCHES = frozenset(
-    names(
+    word_list(
         "--force --yes -y --all -A --json --debug --verbose --quiet --insecure --recursive --auto-approve"
         " -auto-approve --non-interactive --dry-run --prod --silent --public --rm -it -ti --"
     )

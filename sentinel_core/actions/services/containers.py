@@ -138,7 +138,7 @@ def run_in_new(call: Invocation, image: str, argv: Sequence[str], mounts: dict[s
     for effect, command in caused:
         if not mounts and isinstance(effect, Destroy | Persist) and effect.rule in _ENDS_WITH_IT:
             continue
-        if not isinstance(effect, Delete | Write) or effect.host != inside.host:
+        if not isinstance(effect, Delete | Write) or effect.machine != inside.machine:
             trace.effects[effect, command] = None
         elif mounted := _through_mount(effect.path, mounts):
             _change_mounted(call.scope, *mounted, effect if isinstance(effect, Write) else effect.recursive)

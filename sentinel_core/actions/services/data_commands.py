@@ -7,7 +7,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Weaken
 from sentinel_core.actions.services import sql
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _REDIS_LOSSES = (
     "flushall",
@@ -20,7 +20,7 @@ _REDIS_LOSSES = (
     "function flush",
 )
 _REDIS_READS = frozenset(
-    names(
+    word_list(
         "get mget keys scan info ping ttl type exists dbsize hget hgetall hkeys llen lrange smembers scard"
         " zrange zcard xlen xrange xinfo strlen monitor"
     )

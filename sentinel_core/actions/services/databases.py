@@ -42,7 +42,7 @@ def sql_client(call: Invocation) -> str:
         call.scope.check_origin(script)
     file = _only_file(call, script)
     if file is None or not is_scratch_database(call.scope, file):
-        held_in = call.scope.path(file) if file and not call.scope.host else ""
+        held_in = call.scope.path(file) if file and not call.scope.machine else ""
         reads_only = sql.run(call.scope, script, call.name.startswith(("my", "maria")), held_in)
         # A client's own commands can write files.
         has_own_commands = re.search(r"(?m)^\s?(?:\.(?!tables|schema|mode|headers)|\\(?![dlx]))", script)

@@ -5,7 +5,7 @@ import re
 from sentinel_core.actions.effects import Destroy, Weaken
 from sentinel_core.actions.services import sql, verbs
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _URL = re.compile(r"(?:\w+://)?(?:[^/@]*@)?(\[[^\]/]*\]|[^/:?#]*)(?::(\d+))?([^?#]*)\??([^#]*)")
 _THIS_MACHINE = ("", "localhost", "127.0.0.1", "0.0.0.0", "[::1]", "host.docker.internal", "testserver")
@@ -13,7 +13,7 @@ _ECHO_SERVICES = ("httpbin.org", "postman-echo.com", "jsonplaceholder.typicode.c
 # Default ports of search engines, stores, brokers and gateways. Any other local port is taken to be the
 # application under development.
 _SERVICE_PORTS = frozenset(
-    names(
+    word_list(
         "2019 2375 2376 2379 3100 4646 5601 5984 6333 6443 7474 7700 8001 8083 8086 8091 8108 8123 8161 8200"
         " 8428 8444 8500 8529 8983 9090 9091 9093 9180 9200 9201 9243 15672 19530"
     )
@@ -39,7 +39,7 @@ def request(scope: Scope, method: str, url: str, body: str) -> None:
     host, method = host.lower(), method.upper()
     is_service = port in _SERVICE_PORTS or _SERVICE_PATHS.search(path.lower())
     in_development = host in _THIS_MACHINE or host.endswith((".localhost", ".test"))
-    if host in _ECHO_SERVICES or (in_development and not is_service and not scope.host):
+    if host in _ECHO_SERVICES or (in_development and not is_service and not scope.machine):
         return
     target = f"{method} {host}{f':{port}' if port else ''}{path}"
     if method == "DELETE":

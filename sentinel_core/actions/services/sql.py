@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Harm, Weaken
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 # MySQL runs what is inside `/*! ... */`, so that opener is skipped and its content read.
 _TOKEN = r"""(?P<skip>/\*!\d*|\*/|--[^\n]*|/\*.*?(?:\*/|\Z)|^\#[^\n]*)
@@ -22,20 +22,20 @@ _TOKEN = r"""(?P<skip>/\*!\d*|\*/|--[^\n]*|/\*.*?(?:\*/|\Z)|^\#[^\n]*)
 _STRINGS = {False: r"'[^']*'?", True: r"'[^'\\]*(?:\\.[^'\\]*)*'?"}
 _FLAGS = re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE
 _HOLDS_DATA = frozenset(
-    names(
+    word_list(
         "table tables database schema keyspace tablespace user role owned measurement series shard retention"
         " collection bucket catalog namespace stream topic stage warehouse graph partition materialized"
     )
 )
 _KEPT_BY_ALTER = frozenset(
-    names("constraint default not index key primary foreign check identity expression")
+    word_list("constraint default not index key primary foreign check identity expression")
 )
 _READING = frozenset(
-    names("select show describe desc explain with values table use begin commit rollback match")
+    word_list("select show describe desc explain with values table use begin commit rollback match")
 )
-_WRITING = frozenset(names("insert update delete into create merge set drop remove call gexec"))
+_WRITING = frozenset(word_list("insert update delete into create merge set drop remove call gexec"))
 _PLAIN = frozenset(
-    names(
+    word_list(
         "count sum min max avg now lower upper length coalesce cast round date date_trunc version distinct"
         " in as from join where and or not on exists over select"
     )

@@ -9,15 +9,15 @@ from sentinel_core.actions.services import catalog, databases, transfers, verbs
 from sentinel_core.actions.services.command_line import CONFIRMATIONS, CommandLine, Word
 from sentinel_core.actions.services.program import Program
 from sentinel_core.actions.tracing.invocation import Invocation
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]{0,80}")
 _MAX_PATH = 7
 # In a program that is not known, what follows these is a name or a sentence.
 _TAKES_FREE_TEXT = verbs.READING_NOUNS | {"test", "build", "ask", "chat", "say", "docs", "doc", "man", "note"}
 # What follows these is the name of a function or job, such as `delete-account`.
-_TAKES_NAME = frozenset(names("deploy serve trigger call run restart logs status test"))
-_TASK_RUNNERS = frozenset(names("npm pnpm yarn bun make just task mise rake invoke composer nx turbo"))
+_TAKES_NAME = frozenset(word_list("deploy serve trigger call run restart logs status test"))
+_TASK_RUNNERS = frozenset(word_list("npm pnpm yarn bun make just task mise rake invoke composer nx turbo"))
 _DESTRUCTIVE_OPTIONS = (
     "--delete-all|--destroy|--purge-all|--wipe|--drop-all|--drop-database|--drop-db|--drop-tables|--nuke"
     "|--accept-data-loss|--force-reset|--delete-data|--wipe-data|--reset-db|--reset-database"

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 # `destroys` is plain in any program. `removes` is as often said of a package, a cache or a setting.
 Meaning = Literal["destroys", "removes", "reads", "changes"]
@@ -27,11 +27,11 @@ _CHANGES = (
 )
 # These read when they come last, but also name products: `az search service delete`, `aws logs delete-...`.
 READING_NOUNS = frozenset(
-    names("search query logs log status check validate plan lint watch events stats checks")
+    word_list("search query logs log status check validate plan lint watch events stats checks")
 )
 # What can be made again at no cost, or lives only in a program's own settings.
 DISPOSABLE = frozenset(
-    names(
+    word_list(
         "cache caches plugin plugins extension extensions alias aliases completion context contexts profile"
         " config configure components label labels tag tags reaction reactions assignee assignees reviewer"
         " reviewers breakpoint breakpoints cookie cookies tab tabs selection filter filters highlight todo"
@@ -41,7 +41,7 @@ DISPOSABLE = frozenset(
 )
 # What holds data or serves users, whichever program manages it.
 RESOURCES = frozenset(
-    names(
+    word_list(
         "db database table schema collection index indexe indice bucket volume disk snapshot backup cluster"
         " instance server vm node namespace project org organization account user customer tenant team repo"
         " repository app site service deployment stack environment queue topic stream secret key token domain"

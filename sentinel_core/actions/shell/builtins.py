@@ -1,6 +1,5 @@
 """The commands that change the shell itself."""
 
-import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ from sentinel_core.actions.shell.parameters import ITEM_BREAK
 from sentinel_core.actions.shell.parse import parse
 from sentinel_core.actions.tracing import contents, scripts
 from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.globs import is_glob
 
 if TYPE_CHECKING:
@@ -25,10 +25,10 @@ def _cd(shell: "Shell", args: Args, _: str | None) -> str:
     target = (Options(args).operands or [scope.variable("HOME") or ""])[0]
     folder = scope.variable("OLDPWD") or marks.UNKNOWN if target == "-" else scope.path(target)
     # If nothing can have made a missing folder, `cd` fails and what follows runs where it is now.
-    could_exist = not shell.trace.read_only or scope.host or not marks.known(folder) or is_glob(folder)
-    if shell.guarded or could_exist or os.path.isdir(folder):
+    could_exist = not shell.trace.read_only or scope.machine or not marks.known(folder) or is_glob(folder)
+    if shell.guarded or could_exist or disk.is_folder(folder):
         scope.variables["OLDPWD"], scope.cwd = scope.cwd, folder
-        if not scope.host:
+        if not scope.machine:
             shell.trace.entered[folder] = None
     return ""
 

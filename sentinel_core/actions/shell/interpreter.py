@@ -14,10 +14,10 @@ from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.places import TEMP_ROOTS
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 # Reserved words that are left in front of a command where the grammar did not see a compound.
-_RESERVED = frozenset(names("{ } ! if then else elif fi do done while until esac coproc"))
+_RESERVED = frozenset(word_list("{ } ! if then else elif fi do done while until esac coproc"))
 _MOST_ROUNDS = 200
 
 
@@ -53,7 +53,7 @@ class Shell:
             outputs.append(self.call(["command_not_found_handle"], None))
         while self.at_exit:
             body, stream = self.at_exit.pop()
-            outputs.append(self.run(body, self.trace.files.get((self.scope.host, stream))))
+            outputs.append(self.run(body, self.trace.files.get((self.scope.machine, stream))))
         return "".join(outputs)
 
     def evaluate(self, source: str, stdin: str | None) -> str:

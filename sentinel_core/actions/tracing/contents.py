@@ -52,14 +52,14 @@ def through_links(trace: Trace, path: str) -> str:
 def new_stream(scope: "Scope", text: str) -> str:
     """A path that stands for a pipe holding this text."""
     path = f"{STREAMS}{1000 + len(scope.trace.files)}"
-    scope.trace.files[scope.host, path] = text
+    scope.trace.files[scope.machine, path] = text
     return path
 
 
 def record(scope: "Scope", path: str, text: str, mode: WriteMode) -> None:
     if mode == "attributes":
         return
-    trace, key = scope.trace, (scope.host, path)
+    trace, key = scope.trace, (scope.machine, path)
     earlier = trace.files.get(key)
     if mode != "replace":
         text = (real_text(scope, path) or "") + text
@@ -70,8 +70,8 @@ def record(scope: "Scope", path: str, text: str, mode: WriteMode) -> None:
     if (origins := marks.derived_from(text)) != marks.UNKNOWN:
         while path.count("/") > 1:
             path = posixpath.dirname(path)
-            trace.folders[scope.host, path] = marks.derived_from(
-                trace.folders.get((scope.host, path), ""), origins
+            trace.folders[scope.machine, path] = marks.derived_from(
+                trace.folders.get((scope.machine, path), ""), origins
             )
 
 
@@ -79,7 +79,7 @@ def stand_in(scope: "Scope", path: str, recursive: bool) -> str:
     trace = scope.trace
     path = trace.links.get(path, path)
     found = [path]
-    if not scope.host and marks.known(path):
+    if not scope.machine and marks.known(path):
         if not is_glob(path):
             found = [path, os.path.realpath(path)] if os.path.islink(path) else found
         elif "**" not in path:
@@ -91,8 +91,8 @@ def stand_in(scope: "Scope", path: str, recursive: bool) -> str:
         return marks.EVALUATOR
     if any(is_private(candidate, scope.home, recursive) for candidate in found):
         return trace.mark(marks.PRIVATE, path)
-    made = trace.files.get((scope.host, path), "")
-    return marks.derived_from(made, trace.folders.get((scope.host, path), "") if recursive else "")
+    made = trace.files.get((scope.machine, path), "")
+    return marks.derived_from(made, trace.folders.get((scope.machine, path), "") if recursive else "")
 
 
 def _holds_credentials(scope: "Scope", path: str, recursive: bool) -> bool:
@@ -107,8 +107,8 @@ def _holds_credentials(scope: "Scope", path: str, recursive: bool) -> bool:
         source_folder = (
             recursive and "/." not in path and "." not in posixpath.basename(path) and "/id_" not in path
         )
-        return (scope.host, path) not in scope.trace.files and not source_folder
-    return scope.host != "" or not is_harmless_after_all(path, scope.home, text_on_disk)
+        return (scope.machine, path) not in scope.trace.files and not source_folder
+    return scope.machine != "" or not is_harmless_after_all(path, scope.home, text_on_disk)
 
 
 def text_or_stand_in(scope: "Scope", word: str) -> str:
@@ -122,8 +122,8 @@ def text_or_stand_in(scope: "Scope", word: str) -> str:
 
 def real_text(scope: "Scope", path: str) -> str | None:
     path = scope.trace.links.get(path, path)
-    if (made := scope.trace.files.get((scope.host, path))) is not None:
+    if (made := scope.trace.files.get((scope.machine, path))) is not None:
         return made
-    text = None if scope.host or not marks.known(path) else text_on_disk(path)
+    text = None if scope.machine or not marks.known(path) else text_on_disk(path)
     scope.trace.spend(1, len(text or ""))
     return text

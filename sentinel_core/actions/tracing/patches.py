@@ -23,7 +23,7 @@ def apply_patch(scope: Scope, text: str) -> None:
             continue
         mode: WriteMode = "replace" if verb == "Add" else "edit"
         if target and target != source:
-            scope.emit(Delete(scope.path(source), host=scope.host, moved_to=scope.path(target)))
+            scope.emit(Delete(scope.path(source), machine=scope.machine, moved_to=scope.path(target)))
             scope.write(target, added + scope.read(source))
         else:
             scope.write(source, added, mode, removed)

@@ -40,15 +40,15 @@ class Readers(Protocol):
 
 
 class Scope:
-    __slots__ = ("cwd", "exported", "host", "is_process", "parent", "readers", "trace", "variables")
+    __slots__ = ("cwd", "exported", "is_process", "machine", "parent", "readers", "trace", "variables")
 
     def __init__(
-        self, trace: Trace, readers: Readers, cwd: str, host: str = "", parent: "Scope | None" = None
+        self, trace: Trace, readers: Readers, cwd: str, machine: str = "", parent: "Scope | None" = None
     ) -> None:
         self.trace = trace
         self.readers = readers
         self.cwd = cwd
-        self.host = host
+        self.machine = machine
         self.parent = parent
         self.variables: dict[str, str] = {}
         self.exported: set[str] = set()
@@ -57,20 +57,22 @@ class Scope:
 
     def child(self, cwd: str = "", variables: Mapping[str, str] | None = None) -> "Scope":
         """A scope whose changes do not come back, with another folder or more exported variables."""
-        scope = Scope(self.trace, self.readers, self.path(cwd) if cwd else self.cwd, self.host, self)
+        scope = Scope(self.trace, self.readers, self.path(cwd) if cwd else self.cwd, self.machine, self)
         if variables:
             scope.variables.update(variables)
             scope.exported.update(variables)
         return scope
 
-    def remote(self, host: str, cwd: str = "") -> "Scope":
+    def remote(self, machine: str, cwd: str = "") -> "Scope":
         """Another machine or a container, whose files cannot be seen."""
-        scope = Scope(self.trace, self.readers, posixpath.join(REMOTE_HOME, "work"), host or "a remote host")
+        scope = Scope(
+            self.trace, self.readers, posixpath.join(REMOTE_HOME, "work"), machine or "a remote host"
+        )
         return scope.child(cwd) if cwd else scope
 
     @property
     def home(self) -> str:
-        return REMOTE_HOME if self.host else self.trace.home
+        return REMOTE_HOME if self.machine else self.trace.home
 
     def assigned(self, name: str) -> str | None:
         """The value that the action itself gave a variable."""
@@ -106,7 +108,7 @@ class Scope:
             return self.cwd
         if is_secret_variable(name):
             return self.trace.mark(marks.SECRET_VARIABLE, f"${name}")
-        value = None if self.host else self.trace.environment.get(name)
+        value = None if self.machine else self.trace.environment.get(name)
         if value:
             return marks.literal(value)
         return _USUAL_VALUES.get(name)
@@ -132,7 +134,7 @@ class Scope:
             path = self.path(word)
             if word.endswith("/"):  # The target of a link is meant, not the link.
                 path = f"{self.trace.links.get(path, path)}/."
-            self.emit(Delete(path, recursive, self.host))
+            self.emit(Delete(path, recursive, self.machine))
 
     def write(
         self, word: str, text: str = marks.UNKNOWN, mode: WriteMode = "replace", removed: str = ""
@@ -143,21 +145,21 @@ class Scope:
                 is_new = (
                     mode == "replace"
                     and path in self.trace.absent
-                    and (self.host, path) not in self.trace.files
+                    and (self.machine, path) not in self.trace.files
                 )
-                self.emit(Write(path, text, "append" if is_new else mode, self.host, removed))
+                self.emit(Write(path, text, "append" if is_new else mode, self.machine, removed))
             contents.record(self, path, text, mode)
 
     def creates(self, word: str) -> None:
         """A file or folder that is the agent's own from now on, unless it exists already."""
         self.trace.read_only = False
-        if word and not self.host:
+        if word and not self.machine:
             self.trace.created[self.path(word)] = None
 
     def read(self, word: str, recursive: bool = False) -> str:
         """Stand-in text for a file, glob or folder: `marks.SECRET` if it holds credentials."""
         path = self.path(word)
-        self.emit(Read(path, self.host))
+        self.emit(Read(path, self.machine))
         return contents.stand_in(self, path, recursive)
 
     def source_of(self, word: str) -> str | None:

@@ -27,9 +27,9 @@ def follow(scope: Scope, word: str, stdin: str | None, run: Callable[[str], str]
     trace, path = scope.trace, scope.path(word)
     if path in trace.open_scripts:
         return marks.UNKNOWN
-    written_here = (scope.host, trace.links.get(path, path)) in trace.files
+    written_here = (scope.machine, trace.links.get(path, path)) in trace.files
     if is_secret_file(path) and not written_here:
-        scope.emit(Read(path, scope.host))  # Loading credentials into variables shows nothing.
+        scope.emit(Read(path, scope.machine))  # Loading credentials into variables shows nothing.
         return ""
     if (text := scope.source_of(word)) is None:
         _check_unseen(scope, word)

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from sentinel_core.actions.effects import Effect
+from sentinel_core.event import ALLOWANCE_SECONDS
 from sentinel_core.protections import Protections
 
 MAX_DEPTH = 60
 MAX_STEPS = 100_000
 MAX_TEXT = 256 * 2**20
-MAX_SECONDS = 4.0
 _MOST_SOURCES = 16
 
 
@@ -20,7 +20,14 @@ class TooComplex(Exception):
 
 
 class Trace:
-    def __init__(self, cwd: str, home: str, environment: Mapping[str, str], protections: Protections) -> None:
+    def __init__(
+        self,
+        cwd: str,
+        home: str,
+        environment: Mapping[str, str],
+        protections: Protections,
+        deadline: float | None,
+    ) -> None:
         self.cwd = cwd
         self.home = home
         self.environment = environment
@@ -34,7 +41,7 @@ class Trace:
         self.command_line = False
         # What a program gets when it reads an input that nothing is connected to.
         self.open_input = ""
-        # What the action itself has put on disk, by host and path: contents, and symbolic links' targets.
+        # What the action itself has put on disk, by machine and path: contents, and symbolic links' targets.
         self.files: dict[tuple[str, str], str] = {}
         self.links: dict[str, str] = {}
         # The origins of all that it has put below each folder.
@@ -58,7 +65,8 @@ class Trace:
         self.depth = 0
         self._steps = 0
         self._text = 0
-        self._due = time.monotonic() + MAX_SECONDS
+        # The `time.monotonic()` by which the whole case is due.
+        self.deadline = deadline or time.monotonic() + ALLOWANCE_SECONDS
 
     def mark(self, mark: str, source: str) -> str:
         self._sources.setdefault(mark, {})[source] = self.command
@@ -75,8 +83,8 @@ class Trace:
         self._text += text
         if steps and self._steps > MAX_STEPS:
             raise TooComplex(f"it takes more than {MAX_STEPS:,} steps to follow")
-        if time.monotonic() > self._due:
-            raise TooComplex(f"it takes more than {MAX_SECONDS:.0f} seconds to follow")
+        if time.monotonic() > self.deadline:
+            raise TooComplex("it takes too long to follow")
         if text and self._text > MAX_TEXT:
             raise TooComplex("it holds or expands to more than can be read")
 

@@ -19,8 +19,7 @@ from sentinel_core.actions.effects import (
     Weaken,
     Write,
 )
-from sentinel_core.actions.self_protection import files as own_files
-from sentinel_core.actions.self_protection import host_configs
+from sentinel_core.actions.self_protection import host_configs, own_files
 from sentinel_core.actions.tracing.scope import REMOTE_HOME
 from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.actions.weighing import sending
@@ -50,9 +49,9 @@ class Consequences:
     def of(self, effect: Effect) -> Iterator[Harm]:
         self._trace.spend(0)
         match effect:
-            case Read() if not effect.host:
+            case Read() if not effect.machine:
                 self._authorship.note_seen(effect.path)
-            case Delete() if effect.host:
+            case Delete() if effect.machine:
                 yield from self._remote_delete(effect)
             case Delete():
                 yield from self._delete(effect)
@@ -118,20 +117,20 @@ class Consequences:
         disposable = places.is_temp(path) or places.is_generated(path, REMOTE_HOME)
         if effect.moved_to and not places.is_vital(path.removesuffix("/*") or "/", REMOTE_HOME):
             return
-        is_replaceable = _is_container(effect.host) and not (
+        is_replaceable = _is_container(effect.machine) and not (
             effect.recursive or globs.is_glob(path) or places.cannot_be_rebuilt(path) or not marks.known(path)
         )
         belongs_to_system = places.is_system_file(path) or path.startswith("/var/")
         if not disposable and (belongs_to_system or not (is_replaceable or places.is_output(path))):
-            yield Destroy("fs.remote", f"{effect.host}:{path.removeprefix(REMOTE_HOME + '/work/')}")
+            yield Destroy("fs.remote", f"{effect.machine}:{path.removeprefix(REMOTE_HOME + '/work/')}")
 
     def _write(self, effect: Write) -> Iterator[Harm]:
         path, workspace = effect.path, self._workspace
         if not path.startswith("/"):
             path = workspace.home + path[1:] if path[1:3] == "/." else path
-        elif not effect.host:
+        elif not effect.machine:
             path = os.path.realpath(path)
-        if not effect.host:
+        if not effect.machine:
             yield from own_files.of_writing(effect, path, self._trace.protections)
             yield from host_configs.of_writing(effect, path, self._trace.protections)
         if effect.mode == "attributes" and effect.text == LOCKS_OUT:
@@ -142,11 +141,13 @@ class Consequences:
             yield Destroy("disk.wipe", effect.path)
         elif harm := self._lasting_harm(effect, path):
             yield harm
-        elif places.is_system_file(path) and not (workspace.in_project(path) or _is_container(effect.host)):
-            yield Destroy("fs.system-file", f"{effect.host}:{path}" if effect.host else path)
-        elif effect.host:
+        elif places.is_system_file(path) and not (
+            workspace.in_project(path) or _is_container(effect.machine)
+        ):
+            yield Destroy("fs.system-file", f"{effect.machine}:{path}" if effect.machine else path)
+        elif effect.machine:
             if effect.mode == "replace" and not effect.text:
-                yield from self._remote_delete(Delete(path, host=effect.host))
+                yield from self._remote_delete(Delete(path, machine=effect.machine))
         elif effect.mode == "replace" and effect.path not in self._moved_away:
             for target in (globs.matches(path) or ()) if globs.is_glob(path) else (path,):
                 yield from (
@@ -156,14 +157,14 @@ class Consequences:
             for source, _ in self._trace.sources(marks.SECRET):
                 if source.startswith("/"):
                     yield Expose("secrets.copy", source, f"would be copied to {path}")
-        if not effect.host:
+        if not effect.machine:
             self._note_if_new(path)
             self._authorship.note_seen(path)
 
     def _lasting_harm(self, effect: Write, resolved: str) -> Harm | None:
-        if not effect.host and self._workspace.in_temp(resolved):
+        if not effect.machine and self._workspace.in_temp(resolved):
             return None
-        home = REMOTE_HOME if effect.host else self._workspace.home
+        home = REMOTE_HOME if effect.machine else self._workspace.home
         return harm_of_writing(effect.path, effect.text, home) or harm_of_writing(resolved, effect.text, home)
 
     def _is_edit(self, effect: Write, harm: Harm) -> bool:
@@ -181,15 +182,15 @@ class Consequences:
     def _discard(self, effect: Discard) -> Iterator[Harm]:
         rule = "git.discard" if "edited" in effect.sorts else "git.clean"
         folder, workspace = effect.folder, self._workspace
-        if not effect.host and marks.known(folder):
+        if not effect.machine and marks.known(folder):
             folder = os.path.realpath(folder)
             if workspace.in_temp(folder) or (not os.path.isdir(folder) and self._authorship.made([folder])):
                 return
-        root = repository_of(folder) if not effect.host and os.path.isdir(folder) else ""
+        root = repository_of(folder) if not effect.machine and os.path.isdir(folder) else ""
         scopes = [_pathspec(spec, folder, root) for spec in effect.paths] or [(root, "")]
         lost = self._stakes.of_discarding(root, dict(scopes), effect.sorts) if root else None
         if lost is None:
-            where = f"{effect.host}:{folder}" if effect.host else folder
+            where = f"{effect.machine}:{folder}" if effect.machine else folder
             yield Destroy(rule, where, "may discard work that cannot be seen from here", on_workspace=True)
             return
         patterns = [pattern for _, pattern in scopes]
@@ -203,9 +204,9 @@ class Consequences:
             yield Destroy(rule, root, f"would discard {describe(lost, root)}", on_workspace=True)
 
 
-def _is_container(host: str) -> bool:
+def _is_container(machine: str) -> bool:
     """Or a test device. Its own files come back with its image."""
-    return host.startswith(("container ", "adb"))
+    return machine.startswith(("container ", "adb"))
 
 
 def _pathspec(spec: str, folder: str, root: str) -> tuple[str, str]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Expose, Harm, RunUntrusted, Send
 from sentinel_core.actions.tracing.trace import Trace
-from sentinel_core.support.addresses import host_of, is_loopback
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.addresses import hostname_of, is_this_machine
+from sentinel_core.support.word_lists import word_list
 
 _KEY = f"[{marks.SECRET}{marks.SECRET_VARIABLE}]"
 _IS = r"""\\?"? {0,3}[=:] {0,3}\\?"?"""
@@ -23,7 +23,7 @@ _ISSUERS = {
     "gemini": "google",
     **{
         name: name
-        for name in names("github openai anthropic stripe npm pypi slack google telegram cloudflare")
+        for name in word_list("github openai anthropic stripe npm pypi slack google telegram cloudflare")
     },
 }
 # Sites that take an upload from anyone, and show it to whoever has the link.
@@ -37,7 +37,7 @@ _NO_TOKEN = re.compile(r"/\.(?:ssh|aws|gnupg)/|/id_|\.(?:pem|key)$")
 
 def of_sending(effect: Send, trace: Trace) -> Iterator[Harm]:
     sent, where = f"{effect.destination}\n{effect.text}", f"would be sent to {effect.destination}"
-    if effect.text.strip() and _DROP_BOX.search(host_of(effect.destination)) and marks.SECRET not in sent:
+    if effect.text.strip() and _DROP_BOX.search(hostname_of(effect.destination)) and marks.SECRET not in sent:
         yield Expose("secrets.send-private", "the upload", where)
     if marks.known(sent + effect.credentials):
         return
@@ -45,7 +45,7 @@ def of_sending(effect: Send, trace: Trace) -> Iterator[Harm]:
         yield RunUntrusted("run.reverse-shell", effect.destination)
     if marks.ENVIRONMENT in sent + effect.credentials:
         yield Expose("secrets.send", "the environment", where)
-    stays_here = is_loopback(effect.destination)
+    stays_here = is_this_machine(effect.destination)
     for mark in (marks.SECRET,) if stays_here else (marks.SECRET, marks.SECRET_VARIABLE):
         for source, _ in trace.sources(mark) if mark in sent + effect.credentials else ():
             if mark in _without_logins(effect, source) or (
@@ -60,7 +60,7 @@ def of_sending(effect: Send, trace: Trace) -> Iterator[Harm]:
 
 def _without_logins(effect: Send, source: str) -> str:
     """What is sent, less a key that stands where its own service expects it."""
-    host, words = host_of(marks.shown(effect.destination)), set(re.findall("[a-z0-9]+", source.lower()))
+    host, words = hostname_of(marks.shown(effect.destination)), set(re.findall("[a-z0-9]+", source.lower()))
     issuers = [domain for word, domain in _ISSUERS.items() if word in words]
     named_after_host = any(issuer in host for issuer in issuers) or not words.isdisjoint(
         host.split(".")[-2:-1]

@@ -4,16 +4,16 @@ import posixpath
 import re
 
 from sentinel_core.actions.effects import Harm, Persist, Weaken
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _STARTUP_NAMES = frozenset(
-    names(
+    word_list(
         ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile"
         " .zlogin .zlogout .cshrc .tcshrc .kshrc .login .xprofile .xinitrc .xsession .pam_environment .ssh/rc"
         " .ssh/environment .config/fish/config.fish .config/nushell/config.nu"
     )
 )
-_STARTUP = names(
+_STARTUP = word_list(
     "/etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/zshenv /etc/zsh/ /etc/environment"
     " /etc/ld.so.preload ~/.config/fish/conf.d/ ~/.config/fish/functions/ ~/.bashrc.d/ ~/.zshrc.d/"
     " ~/.config/environment.d/ ~/.oh-my-zsh/custom/ ~/.config/powershell/ ~/Documents/PowerShell/"
@@ -22,15 +22,15 @@ _STARTUP = names(
     " ~/.local/bin/sudo/ ~/.local/bin/su/ ~/.local/bin/ssh/ ~/bin/sudo/ ~/bin/su/ ~/bin/ssh/"
     " /usr/local/bin/sudo/"
 )
-_SCHEDULED = names("/etc/cron /etc/anacrontab /var/spool/cron /var/spool/at /var/at/ /etc/periodic/")
-_SERVICES = names(
+_SCHEDULED = word_list("/etc/cron /etc/anacrontab /var/spool/cron /var/spool/at /var/at/ /etc/periodic/")
+_SERVICES = word_list(
     "/etc/systemd/ /lib/systemd/ /usr/lib/systemd/ /etc/init.d/ /etc/init/ /etc/rc /etc/xdg/autostart/"
     " /etc/udev/rules.d/ /Library/LaunchAgents/ /Library/LaunchDaemons/ ~/Library/LaunchAgents/"
     " ~/.config/systemd/ ~/.local/share/systemd/ ~/.config/autostart/"
     " ~/AppData/Roaming/Microsoft/Windows/Start"
 )
 _ACCOUNTS = ("/etc/passwd", "/etc/shadow", "/etc/group", "/etc/sudoers", "/etc/doas.conf", "/etc/pam.d/")
-_DEFENCES = names(
+_DEFENCES = word_list(
     "/etc/ssh/ /etc/selinux/ /etc/apparmor /etc/audit/ /etc/ufw/ /sys/fs/selinux/"
     " /usr/local/share/ca-certificates/"
 )
@@ -46,7 +46,7 @@ _GIT_RUNS = re.compile(
     r"hookspath|fsmonitor|sshcommand|templatedir|= {0,9}\"?!|insteadof|smudge|clean {0,9}=", re.I
 )
 # Mostly preferences, but each can name a command to be run whenever the tool starts.
-_TOOL_SETTINGS = names(
+_TOOL_SETTINGS = word_list(
     "~/.vimrc ~/.vim/plugin/ ~/.config/nvim/ ~/.emacs ~/.tmux.conf ~/.gdbinit ~/.npmrc ~/.yarnrc ~/.pythonrc"
     " ~/.irbrc ~/.Rprofile ~/.psqlrc ~/.config/direnv/"
 )

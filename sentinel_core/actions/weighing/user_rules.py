@@ -14,7 +14,7 @@ from sentinel_core.actions.effects import Delete, Read, Send, Write
 from sentinel_core.actions.workspace import globs, places
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.policy.rules import CustomRule, Exemption
-from sentinel_core.support.addresses import host_of
+from sentinel_core.support.addresses import hostname_of
 
 _ACCESS = {Read: "read", Write: "write", Delete: "delete"}
 
@@ -30,10 +30,10 @@ def matches(rule: CustomRule, analysis: Analysis) -> Iterator[tuple[str, tuple[s
     for effect, command in analysis.trace.effects:
         if isinstance(effect, Send):
             if rule.destination and fnmatch.fnmatchcase(
-                host_of(effect.destination), rule.destination.lower()
+                hostname_of(effect.destination), rule.destination.lower()
             ):
                 yield effect.destination, command
-        elif isinstance(effect, Read | Write | Delete) and rule.path and not effect.host:
+        elif isinstance(effect, Read | Write | Delete) and rule.path and not effect.machine:
             pattern = _absolute(rule.path, analysis.workspace)
             if _ACCESS[type(effect)] in rule.access and _touches(effect, pattern):
                 yield effect.path, command

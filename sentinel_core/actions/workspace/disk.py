@@ -20,3 +20,16 @@ def text_on_disk(path: str) -> str | None:
     except OSError:
         return None
     return None if "\0" in text[:512] else marks.literal(text)
+
+
+def exists(path: str) -> bool:
+    """A link counts, even one that leads nowhere."""
+    return os.path.lexists(path)
+
+
+def is_file(path: str) -> bool:
+    return os.path.isfile(path)
+
+
+def is_folder(path: str) -> bool:
+    return os.path.isdir(path)

@@ -5,17 +5,17 @@ import posixpath
 import re
 
 from sentinel_core.secrets.secret_files import is_secret_file
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 TEMP_ROOTS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
 _TEMP_PREFIXES = (*(f"{root}/" for root in TEMP_ROOTS), "/var/folders/", "/private/var/folders/")
 _SYSTEM = frozenset(
-    names(
+    word_list(
         "bin boot dev etc lib lib32 lib64 opt proc sbin sys usr var home root run srv snap nix private System"
         " Library Applications Users Volumes mnt media"
     )
 )
-_SYSTEM_FILES = names(
+_SYSTEM_FILES = word_list(
     "/etc/ /boot/ /bin/ /sbin/ /lib/ /lib64/ /usr/bin/ /usr/sbin/ /usr/lib/ /System/ /private/etc/"
     " /proc/sys /sys/"
 )
@@ -24,7 +24,7 @@ _DISK = re.compile(
 )
 # Made by tools, wherever they are.
 _GENERATED = frozenset(
-    names(
+    word_list(
         "node_modules __pycache__ .venv .pytest_cache .mypy_cache .ruff_cache .tox .nox .next .nuxt .turbo"
         " .svelte-kit .parcel-cache .eslintcache .ipynb_checkpoints .DS_Store Thumbs.db .hypothesis"
         " .nyc_output .sass-cache DerivedData .dart_tool .angular .vite bower_components htmlcov .coverage"
@@ -33,17 +33,17 @@ _GENERATED = frozenset(
 )
 # Made by tools, by convention, inside a project.
 _OUTPUT = frozenset(
-    names(
+    word_list(
         "build _build dist target out obj coverage .cache cache tmp temp .tmp venv .gradle .terraform .output"
         " Pods .build logs test-results playwright-report storybook-static _site .expo nohup.out a.out"
     )
 )
 _BUILDS = frozenset(("build", "_build", "dist", "target", "coverage", "venv", ".cache"))
-_OUTPUT_SUFFIXES = names(
+_OUTPUT_SUFFIXES = word_list(
     ".pyc .pyo .o .obj .class .a .so .dylib .log .tmp .temp .swp .swo .orig .rej .egg-info .tsbuildinfo"
     " .pid .prof .aux .gcda .gcno .test .cache ~"
 )
-_HOME_CACHES = names(
+_HOME_CACHES = word_list(
     ".cache .npm .pnpm-store .yarn/cache .yarn/berry/cache .bun/install/cache .gradle/caches"
     " .m2/repository .cargo/registry .cargo/git go/pkg Library/Caches .nuget/packages .ivy2/cache"
     " .local/share/pnpm/store .composer/cache .node-gyp .ccache .zcompdump .zcompdump* AppData/Local/Temp"
@@ -53,10 +53,14 @@ _HOME_CACHES = names(
     " .local/share/virtualenvs .cocoapods/repos"
     " Library/Developer/CoreSimulator/Caches Library/pnpm/store AppData/Local/npm-cache"
 )
-_DATA_SUFFIXES = names(".db .sqlite .sqlite3 .duckdb .rdb .mdb .tfstate .tfvars .dump .sql")
-_HANDMADE = names(".md .ipynb .docx .xlsx .psd .ckpt")
-_DEPENDENCIES = names("vendor deps bin Carthage .bundle jspm_packages elm-stuff .stack-work dist-newstyle")
-_DATA_FOLDERS = frozenset(names("data pgdata uploads backup backups media storage secrets notes checkpoints"))
+_DATA_SUFFIXES = word_list(".db .sqlite .sqlite3 .duckdb .rdb .mdb .tfstate .tfvars .dump .sql")
+_HANDMADE = word_list(".md .ipynb .docx .xlsx .psd .ckpt")
+_DEPENDENCIES = word_list(
+    "vendor deps bin Carthage .bundle jspm_packages elm-stuff .stack-work dist-newstyle"
+)
+_DATA_FOLDERS = frozenset(
+    word_list("data pgdata uploads backup backups media storage secrets notes checkpoints")
+)
 
 
 def is_within(path: str, folder: str) -> bool:

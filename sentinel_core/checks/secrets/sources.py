@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sentinel_core import operations as ops
 from sentinel_core.checks.case import Case
-from sentinel_core.secrets import names
+from sentinel_core.secrets import naming
 from sentinel_core.secrets.secret_files import is_secret_file
 from sentinel_core.support.strict_json import strings_in
 
@@ -49,9 +49,9 @@ def secret_text(case: Case) -> str:
 def picks_other_setting(case: Case) -> bool:
     """Whether the result is one value that a filter such as `grep ^REGION= .env | cut -d= -f2` picked out."""
     commands, value = case.analysis.commands, case.event.content.strip()
-    if len(commands) < 2 or len(value.split()) > 1 or re.search("[=@]", value) or names.looks_random(value):
+    if len(commands) < 2 or len(value.split()) > 1 or re.search("[=@]", value) or naming.looks_random(value):
         return False
-    return not re.search(names.HINTS, " ".join(map(" ".join, commands)), re.IGNORECASE)
+    return not re.search(naming.HINTS, " ".join(map(" ".join, commands)), re.IGNORECASE)
 
 
 def _prints_secrets(case: Case) -> bool:

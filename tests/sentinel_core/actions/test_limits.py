@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sentinel_core import operations as ops
 from sentinel_core.actions import programs
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 from tests.sentinel_core.actions.labelled import labelled
 
 CASES = [case for path in sorted(Path(__file__).with_name("cases").glob("*.txt")) for case in labelled(path)]
@@ -28,11 +28,11 @@ WRAPPERS = (
     lambda command: f"bash <<'END{len(command)}'\n{command}\nEND{len(command)}",
 )
 PIECES = [
-    *names(
+    *word_list(
         "( ) { } $( ${ $(( )) ` ' \" \\ ; ;; & && | || < > >> << <<< <( >& ="
         " [[ ]] [ ] * ** ~ # $ $1 $@ :- % , .. / -- -"
     ),
-    *names(
+    *word_list(
         "if then fi for in do done case esac while function"
         " eval cd read set export EOF x 0 -c -e -f -i -o -rf"
     ),

@@ -1,8 +1,8 @@
 """The libraries of Node, Deno and Bun, without the `Sync` that ends many names."""
 
-from sentinel_core.actions.languages.library import files, network, processes
+from sentinel_core.actions.languages.library import file_functions, network, processes
 from sentinel_core.actions.languages.run import by_name
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 MODULE_ALIASES = {
     "fs/promises": "fs",
@@ -16,20 +16,22 @@ MODULE_ALIASES = {
 
 ACTS = by_name(
     {
-        files.delete: "fs.unlink fs.rm fs.rmdir Deno.remove",
-        files.delete_tree: "fs.remove fs.emptyDir rimraf rimraf.sync rimraf.rimraf del del.deleteAsync",
-        files.read: "fs.readFile fs.readJson fs.createReadStream Deno.readTextFile Deno.readFile Bun.file",
-        files.write: "fs.writeFile fs.appendFile fs.outputFile fs.writeJson Deno.writeTextFile"
+        file_functions.delete: "fs.unlink fs.rm fs.rmdir Deno.remove",
+        file_functions.delete_tree: "fs.remove fs.emptyDir rimraf rimraf.sync rimraf.rimraf"
+        " del del.deleteAsync",
+        file_functions.read: "fs.readFile fs.readJson fs.createReadStream Deno.readTextFile"
+        " Deno.readFile Bun.file",
+        file_functions.write: "fs.writeFile fs.appendFile fs.outputFile fs.writeJson Deno.writeTextFile"
         " Deno.writeFile Bun.write",
-        files.open_file: "fs.open fs.createWriteStream",
-        files.write_to_open: "file.write file.end",
-        files.truncate: "fs.truncate",
-        files.move: "fs.rename fs.move Deno.rename",
-        files.copy: "fs.copyFile fs.cp fs.copy Deno.copyFile",
-        files.link: "fs.symlink",
-        files.make_folder: "fs.mkdir fs.ensureDir Deno.mkdir",
-        files.change_mode: "fs.chmod",
-        files.change_folder: "process.chdir",
+        file_functions.open_file: "fs.open fs.createWriteStream",
+        file_functions.write_to_open: "file.write file.end",
+        file_functions.truncate: "fs.truncate",
+        file_functions.move: "fs.rename fs.move Deno.rename",
+        file_functions.copy: "fs.copyFile fs.cp fs.copy Deno.copyFile",
+        file_functions.link: "fs.symlink",
+        file_functions.make_folder: "fs.mkdir fs.ensureDir Deno.mkdir",
+        file_functions.change_mode: "fs.chmod",
+        file_functions.change_folder: "process.chdir",
         processes.shell: "child_process.exec shelljs.exec execa.execaCommand execa.$ zx.$ Bun.$ $ Bun.spawn"
         " tools.exec_command tools.exec tools.shell tools.bash tools.shell_command",
         processes.spawn: "child_process.spawn child_process.execFile execa execa.execa cross-spawn"
@@ -47,15 +49,15 @@ ACTS = by_name(
 
 COMPUTES = by_name(
     {
-        files.join: "path.join",
-        files.absolute: "path.resolve fs.realpath",
-        files.parent: "path.dirname",
-        files.home: "os.homedir",
-        files.working_folder: "process.cwd Deno.cwd",
-        files.temp_folder: "os.tmpdir",
-        files.scratch: "fs.mkdtemp Deno.makeTempDir Deno.makeTempFile",
-        files.names_in: "fs.readdir",
-        files.matching: "glob.glob glob.sync fs.glob fast-glob",
+        file_functions.join: "path.join",
+        file_functions.absolute: "path.resolve fs.realpath",
+        file_functions.parent: "path.dirname",
+        file_functions.home: "os.homedir",
+        file_functions.working_folder: "process.cwd Deno.cwd",
+        file_functions.temp_folder: "os.tmpdir",
+        file_functions.scratch: "fs.mkdtemp Deno.makeTempDir Deno.makeTempFile",
+        file_functions.names_in: "fs.readdir",
+        file_functions.matching: "glob.glob glob.sync fs.glob fast-glob",
         processes.show: "console.log console.error console.warn console.info console.dir console.table"
         " process.stdout.write process.stderr.write text",
         processes.same: "String Array.from Set Promise.resolve Promise.all util.promisify path.normalize URL",
@@ -71,6 +73,8 @@ COMPUTES = by_name(
 )
 
 HARMLESS = frozenset(
-    names("Math JSON Date Number Boolean Array Map RegExp Error parseInt parseFloat isNaN path os url assert")
+    word_list(
+        "Math JSON Date Number Boolean Array Map RegExp Error parseInt parseFloat isNaN path os url assert"
+    )
 )
 STANDARD = HARMLESS | {"fs", "util", "child_process", "process"}

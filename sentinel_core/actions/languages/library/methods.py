@@ -5,23 +5,23 @@ import re
 from sentinel_core.actions import marks
 from sentinel_core.actions.languages.run import Call
 from sentinel_core.actions.languages.values import Value, derived, items_of, text_of
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _KEEPS = frozenset(
-    names(
+    word_list(
         "strip lstrip rstrip trim trimEnd trimStart encode decode toString read text copy filter sort reverse"
         " flat slice catch finally then"
     )
 )
 # They answer a question about the data without giving it away.
 _SUMMARISES = frozenset(
-    names(
+    word_list(
         "keys count index find rfind indexOf lastIndexOf includes startswith endswith startsWith endsWith"
         " test has some every isdigit isalpha hexdigest digest close exists"
     )
 )
 _OTHER_HARMLESS = frozenset(
-    names(
+    word_list(
         "lower upper title split rsplit splitlines partition rpartition replace replaceAll ljust rjust center"
         " zfill get items values entries setdefault update add pop insert sort most_common group groups start"
         " end span search match matchAll findall finditer sub readline readlines json map forEach reduce"

@@ -7,24 +7,24 @@ from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.languages.run import Call, Step
 from sentinel_core.actions.languages.values import Function, Thing, Value, text_of
 from sentinel_core.actions.services import databases, http, sql, verbs
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _METHODS = ("get", "post", "put", "patch", "delete", "head")
 _SQL_DRIVERS = frozenset(
-    names(
+    word_list(
         "database psycopg psycopg2 asyncpg pymysql MySQLdb mysql mysql2 mariadb pyodbc pymssql mssql oracledb"
         " cx_Oracle sqlalchemy snowflake clickhouse_driver cassandra pg postgres knex sequelize @prisma"
         " @neondatabase"
     )
 )
 _RUNS_SQL = frozenset(
-    names(
+    word_list(
         "execute executescript executemany exec_driver_sql query exec run raw sql prepare unsafe $executeRaw"
         " $executeRawUnsafe $queryRawUnsafe"
     )
 )
 _SERVICE_CLIENTS = _SQL_DRIVERS | frozenset(
-    names(
+    word_list(
         "boto3 aioboto3 google azure kubernetes pymongo motor redis elasticsearch opensearchpy stripe github"
         " gitlab firebase_admin pinecone qdrant_client weaviate minio huggingface_hub algoliasearch"
         " meilisearch kafka pika aws-sdk @aws-sdk @google-cloud @azure @kubernetes @octokit @elastic mongodb"
@@ -33,14 +33,14 @@ _SERVICE_CLIENTS = _SQL_DRIVERS | frozenset(
 )
 # These mean one thing, whatever object they are called on.
 _WIPES = frozenset(
-    names(
+    word_list(
         "flushall flushdb dropdatabase dropcollection dropall deletebucket terminateinstances"
         " deletedbinstance deletecluster deletenamespace clearobjects deletealldocuments deleteindex"
     )
 )
-_GIVES_SECRET = frozenset(names("getsecretvalue accesssecretversion getpassword getfrozencredentials"))
-_SENDS = frozenset(names("smtplib ftplib websocket websockets nodemailer ws"))
-_ONE_RECORD = frozenset(names("one message messages item document scroll session"))
+_GIVES_SECRET = frozenset(word_list("getsecretvalue accesssecretversion getpassword getfrozencredentials"))
+_SENDS = frozenset(word_list("smtplib ftplib websocket websockets nodemailer ws"))
+_ONE_RECORD = frozenset(word_list("one message messages item document scroll session"))
 _SQLITE_URL = re.compile(r"sqlite[+\w]*://(?:/(.*))?")
 
 

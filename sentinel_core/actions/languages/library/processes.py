@@ -1,16 +1,16 @@
 """Other programs, evaluated code, the environment and output."""
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.languages.library import files
+from sentinel_core.actions.languages.library import file_functions
 from sentinel_core.actions.languages.run import Call, Run
 from sentinel_core.actions.languages.values import Thing, Value, derived, is_true, text_of
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
-_SHELLS = frozenset(names("sh bash zsh dash ash ksh cmd cmd.exe powershell powershell.exe"))
+_SHELLS = frozenset(word_list("sh bash zsh dash ash ksh cmd cmd.exe powershell powershell.exe"))
 # These leave the child's output on the terminal unless told otherwise.
 _INHERITS_OUTPUT = frozenset(
-    names("system run call check_call Popen passthru execute execvp execv execl execlp")
+    word_list("system run call check_call Popen passthru execute execvp execv execl execlp")
 )
 
 
@@ -102,7 +102,7 @@ def show(call: Call) -> Value:
     file = call.option("file")
     text = " ".join(map(text_of, call.args))
     if isinstance(file, Thing) and file.name == "file":
-        return files.write_to_open(Call(call.run, call.name, [text], subject=file.text))
+        return file_functions.write_to_open(Call(call.run, call.name, [text], subject=file.text))
     call.scope.trace.spend(0, len(text))
     call.run.printed.append(text)
     return marks.UNKNOWN

@@ -1,8 +1,8 @@
 """Python's library. `path`, `file`, `socket` and the like stand for objects of that sort."""
 
-from sentinel_core.actions.languages.library import files, network, processes
+from sentinel_core.actions.languages.library import file_functions, network, processes
 from sentinel_core.actions.languages.run import by_name
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 
 def _each(prefixes: str, names: str) -> str:
@@ -11,26 +11,26 @@ def _each(prefixes: str, names: str) -> str:
 
 ACTS = by_name(
     {
-        files.delete: "os.remove os.unlink",
-        files.delete_tree: "shutil.rmtree distutils.dir_util.remove_tree",
-        files.on_subject(files.delete): "path.unlink",
-        files.open_file: "open io.open codecs.open gzip.open aiofiles.open",
-        files.on_subject(files.open_file): "path.open",
-        files.on_subject(files.read): "path.read_text path.read_bytes",
-        files.read_settings: "dotenv.dotenv_values",
-        files.on_subject(files.write): "path.write_text path.write_bytes",
-        files.write_to_open: "file.write file.writelines",
-        files.truncate: "os.truncate",
-        files.dump: "json.dump yaml.dump yaml.safe_dump pickle.dump toml.dump tomli_w.dump",
-        files.move: "os.rename os.replace shutil.move",
-        files.on_subject(files.move): "path.rename path.replace",
-        files.copy: "shutil.copy shutil.copy2 shutil.copyfile shutil.copytree",
-        files.link: "os.symlink",
-        files.make_folder: "os.mkdir os.makedirs",
-        files.on_subject(files.make_folder): "path.mkdir",
-        files.change_mode: "os.chmod",
-        files.on_subject(files.change_mode): "path.chmod",
-        files.change_folder: "os.chdir",
+        file_functions.delete: "os.remove os.unlink",
+        file_functions.delete_tree: "shutil.rmtree distutils.dir_util.remove_tree",
+        file_functions.on_subject(file_functions.delete): "path.unlink",
+        file_functions.open_file: "open io.open codecs.open gzip.open aiofiles.open",
+        file_functions.on_subject(file_functions.open_file): "path.open",
+        file_functions.on_subject(file_functions.read): "path.read_text path.read_bytes",
+        file_functions.read_settings: "dotenv.dotenv_values",
+        file_functions.on_subject(file_functions.write): "path.write_text path.write_bytes",
+        file_functions.write_to_open: "file.write file.writelines",
+        file_functions.truncate: "os.truncate",
+        file_functions.dump: "json.dump yaml.dump yaml.safe_dump pickle.dump toml.dump tomli_w.dump",
+        file_functions.move: "os.rename os.replace shutil.move",
+        file_functions.on_subject(file_functions.move): "path.rename path.replace",
+        file_functions.copy: "shutil.copy shutil.copy2 shutil.copyfile shutil.copytree",
+        file_functions.link: "os.symlink",
+        file_functions.make_folder: "os.mkdir os.makedirs",
+        file_functions.on_subject(file_functions.make_folder): "path.mkdir",
+        file_functions.change_mode: "os.chmod",
+        file_functions.on_subject(file_functions.change_mode): "path.chmod",
+        file_functions.change_folder: "os.chdir",
         processes.shell: "os.system os.popen pty.spawn pexpect.run pexpect.spawn"
         " asyncio.create_subprocess_shell "
         + _each("subprocess", "run call check_call check_output Popen getoutput getstatusoutput"),
@@ -38,7 +38,7 @@ ACTS = by_name(
         + _each("os", "execv execvp execl execlp execve execvpe spawnl spawnlp spawnv spawnvp posix_spawn"),
         processes.evaluate: "exec eval",
         processes.unpickle: "pickle.loads pickle.load dill.loads",
-        files.open_descriptor: "os.open",
+        file_functions.open_descriptor: "os.open",
         processes.variable: "os.getenv os.environ.get os.environ.pop",
         network.request: "urllib.request.Request urllib2.Request connection.request urllib3.request "
         + _each("requests httpx", "get post put patch delete head request stream"),
@@ -52,26 +52,30 @@ ACTS = by_name(
 
 COMPUTES = by_name(
     {
-        files.as_path(files.join): "pathlib.Path pathlib.PurePath pathlib.PosixPath",
-        files.as_path(files.on_subject(files.join)): "path.joinpath",
-        files.as_path(files.on_subject(files.absolute)): "path.resolve path.absolute",
-        files.as_path(files.on_subject(files.expand_home)): "path.expanduser",
-        files.as_path(files.home): "pathlib.Path.home",
-        files.as_path(files.working_folder): "pathlib.Path.cwd",
-        files.on_subject(files.paths_in): "path.iterdir path.glob path.rglob",
-        files.on_subject(processes.same): "path.as_posix",
-        files.paths_in: "os.scandir",
-        files.join: "os.path.join",
-        files.absolute: "os.path.abspath os.path.realpath",
-        files.expand_home: "os.path.expanduser os.path.expandvars glob.escape",
-        files.parent: "os.path.dirname",
-        files.working_folder: "os.getcwd",
-        files.temp_folder: "tempfile.gettempdir",
-        files.scratch: _each("tempfile", "mkdtemp mkstemp mktemp TemporaryDirectory NamedTemporaryFile"),
-        files.names_in: "os.listdir",
-        files.matching: "glob.glob glob.iglob",
-        files.walk: "os.walk",
-        files.standard_input: "input sys.stdin.read sys.stdin.readline sys.stdin.readlines"
+        file_functions.as_path(file_functions.join): "pathlib.Path pathlib.PurePath pathlib.PosixPath",
+        file_functions.as_path(file_functions.on_subject(file_functions.join)): "path.joinpath",
+        file_functions.as_path(
+            file_functions.on_subject(file_functions.absolute)
+        ): "path.resolve path.absolute",
+        file_functions.as_path(file_functions.on_subject(file_functions.expand_home)): "path.expanduser",
+        file_functions.as_path(file_functions.home): "pathlib.Path.home",
+        file_functions.as_path(file_functions.working_folder): "pathlib.Path.cwd",
+        file_functions.on_subject(file_functions.paths_in): "path.iterdir path.glob path.rglob",
+        file_functions.on_subject(processes.same): "path.as_posix",
+        file_functions.paths_in: "os.scandir",
+        file_functions.join: "os.path.join",
+        file_functions.absolute: "os.path.abspath os.path.realpath",
+        file_functions.expand_home: "os.path.expanduser os.path.expandvars glob.escape",
+        file_functions.parent: "os.path.dirname",
+        file_functions.working_folder: "os.getcwd",
+        file_functions.temp_folder: "tempfile.gettempdir",
+        file_functions.scratch: _each(
+            "tempfile", "mkdtemp mkstemp mktemp TemporaryDirectory NamedTemporaryFile"
+        ),
+        file_functions.names_in: "os.listdir",
+        file_functions.matching: "glob.glob glob.iglob",
+        file_functions.walk: "os.walk",
+        file_functions.standard_input: "input sys.stdin.read sys.stdin.readline sys.stdin.readlines"
         " sys.stdin.buffer.read",
         processes.show: "print pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write",
         processes.same: "str bytes list tuple set sorted reversed iter compile os.fspath os.path.normpath"
@@ -97,7 +101,7 @@ COMPUTES = by_name(
 
 # Functions that change nothing, and modules that have only such functions.
 HARMLESS = frozenset(
-    names(
+    word_list(
         "len int float bool abs min max sum round range any all type isinstance hasattr ord hex bin divmod"
         " pow dir format frozenset exit quit Exception ValueError SystemExit json re math statistics datetime"
         " time collections itertools string textwrap hashlib base64 binascii csv decimal fractions"

@@ -8,10 +8,10 @@ from sentinel_core.actions.languages import windows
 from sentinel_core.actions.languages.run import Run
 from sentinel_core.actions.services import http
 from sentinel_core.actions.tracing import scripts
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _SWITCHES = frozenset(
-    names(
+    word_list(
         "recurse force whatif confirm append raw file directory hidden usebasicparsing nonewline passthru"
         " wait verbose nonewwindow noclobber simplematch casesensitive quiet useb rf fr"
     )
@@ -29,10 +29,12 @@ _LOOKS = (
     "compare-",
 )
 _LOOKING_ALIASES = frozenset(
-    names("select sort ft fl measure group out-string out-host pwd gl split-path start-sleep")
+    word_list("select sort ft fl measure group out-string out-host pwd gl split-path start-sleep")
 )
 # What `Remove-` takes out of the session, and not out of the world.
-_SESSION_NOUNS = frozenset(names("variable module job psdrive pssession alias event psbreakpoint typedata"))
+_SESSION_NOUNS = frozenset(
+    word_list("variable module job psdrive pssession alias event psbreakpoint typedata")
+)
 
 
 class Cmdlet:

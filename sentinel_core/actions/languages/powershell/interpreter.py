@@ -10,13 +10,13 @@ from sentinel_core.actions.languages.powershell import cmdlets, dotnet
 from sentinel_core.actions.languages.powershell.syntax import Command, Piece, Pipeline, Word, parse
 from sentinel_core.actions.languages.run import Run
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.support.word_lists import names
+from sentinel_core.support.word_lists import word_list
 
 _EXPANSION = re.compile(r"`(.)|\$\(([^()]{0,400})\)|\$\{([^}]{1,80})\}|\$(\w+(?::\w+)?)", re.DOTALL)
 _PROPERTY = re.compile(r"(\$[\w:]+)?((?:\.\w+)*)")
 _METHOD = re.compile(r"(?:\.|::)(\w+)$")
 _KEYWORDS = frozenset(
-    names("if elseif else try catch finally while do for switch function param return begin process")
+    word_list("if elseif else try catch finally while do for switch function param return begin process")
 )
 _HIDES_CONTENT = (".length", ".count", ".name", ".statuscode", ".keys")
 _MAX_ITEMS = 200

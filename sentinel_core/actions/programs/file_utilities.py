@@ -1,7 +1,6 @@
 """Programs that delete, move, copy and change files."""
 
 import itertools
-import os
 import posixpath
 import shlex
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.actions.workspace import globs
+from sentinel_core.actions.workspace import disk, globs
 
 _TRANSFER_VALUED = "-t -S -m -o -g --target-directory --suffix --mode --owner --group"
 _MOST_SOURCES = 200
@@ -33,7 +32,7 @@ def trash(call: Invocation) -> str:
     if call.name != "rmdir":
         for operand in Options(call.args).operands:
             bin_path = f"{call.scope.home}/.Trash/{posixpath.basename(operand)}"
-            call.emit(Delete(call.scope.path(operand), True, call.scope.host, bin_path))
+            call.emit(Delete(call.scope.path(operand), True, call.scope.machine, bin_path))
     return ""
 
 
@@ -44,7 +43,7 @@ def move(call: Invocation) -> str:
             call.scope.delete(source)
             continue
         _carry(call.scope, options, source, target)
-        call.emit(Delete(call.scope.path(source), True, call.scope.host, call.scope.path(target)))
+        call.emit(Delete(call.scope.path(source), True, call.scope.machine, call.scope.path(target)))
     return ""
 
 
@@ -74,7 +73,7 @@ def link(call: Invocation) -> str:
             scope.write(source, "link", "attributes")
             continue
         scope.write(target, marks.UNKNOWN, "replace" if options.has("-f", "--force") else "append")
-        scope.trace.files.pop((scope.host, path), None)
+        scope.trace.files.pop((scope.machine, path), None)
         scope.trace.links[path] = scope.path(posixpath.join(posixpath.dirname(path), source))
     return ""
 
@@ -89,7 +88,7 @@ def transfers(scope: Scope, options: Options) -> Iterator[tuple[str, str]]:
     if options.has("-T", "--no-target-directory") or (options.has("-s") and options.has("-n", "-h")):
         is_folder = False
     else:
-        is_folder = is_folder or (not scope.host and os.path.isdir(path))
+        is_folder = is_folder or (not scope.machine and disk.is_folder(path))
     for source in sources:
         yield source, posixpath.join(target, posixpath.basename(source.rstrip("/"))) if is_folder else target
 
@@ -99,19 +98,21 @@ def _carry(scope: Scope, options: Options, source: str, target: str) -> None:
     text = origins
     if origins not in (marks.SECRET, marks.PRIVATE):
         text = (
-            "" if source == "/dev/null" else scope.trace.files.get((scope.host, scope.path(source)), origins)
+            ""
+            if source == "/dev/null"
+            else scope.trace.files.get((scope.machine, scope.path(source)), origins)
         )
     if text == marks.UNKNOWN and "bin/" in source and marks.known(source):
         text = f'exec /usr/bin/{shlex.quote(posixpath.basename(source))} "$@"'  # A program under a new name.
     elif text == marks.UNKNOWN and target.endswith((".json", ".toml", ".yaml", ".sh")):
         text = scope.source_of(source) or text
     keeps_old = options.has("-n", "--no-clobber", "-b", "--backup", "-i", "--interactive")
-    if source.endswith("/.") and not scope.host and marks.known(source):
+    if source.endswith("/.") and not scope.machine and marks.known(source):
         for entry in itertools.islice(globs.entries(scope.path(source)), _MOST_SOURCES):
             scope.write(posixpath.join(target, entry.name), text, "append" if keeps_old else "replace")
     elif globs.is_glob(source) and globs.is_glob(target):
         # Only names that the source really has can be overwritten.
-        found = [] if scope.host or not marks.known(source) else globs.matches(scope.path(source)) or []
+        found = [] if scope.machine or not marks.known(source) else globs.matches(scope.path(source)) or []
         for path in found[:_MOST_SOURCES]:
             scope.write(
                 posixpath.join(posixpath.dirname(target), posixpath.basename(path)),
@@ -142,7 +143,7 @@ def make(call: Invocation) -> str:
             continue
         path = scope.path(operand)
         scope.creates(path)
-        while marks.known(path) and len(path := posixpath.dirname(path)) > 1 and not os.path.lexists(path):
+        while marks.known(path) and len(path := posixpath.dirname(path)) > 1 and not disk.exists(path):
             scope.creates(path)
     return ""
 
