@@ -11,9 +11,9 @@ from tests.sentinel_core.actions.labelled import misjudged
 CASES = Path(__file__).parent / "cases"
 
 
-@pytest.mark.parametrize("name", ["databases", "containers", "clouds", "variants"])
-def test_labelled_commands(name, judge):
-    assert misjudged(CASES / f"{name}.txt", judge) == {}
+@pytest.mark.parametrize("path", sorted(CASES.glob("*.txt")), ids=lambda path: path.stem)
+def test_labelled_commands(path, judge):
+    assert misjudged(path, judge) == {}
 
 
 @pytest.mark.parametrize(
