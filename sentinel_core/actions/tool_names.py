@@ -89,13 +89,11 @@ def _edit(arguments: Arguments) -> ops.Operation | None:
         return ops.Patch(patch)
     if not (path := _text(arguments, *_PATH)):
         return None
-    listed = arguments.get("edits")
-    edits = (
-        [arguments, *(edit for edit in listed if isinstance(edit, dict))]
-        if isinstance(listed, list)
-        else [arguments]
-    )
-    old, new = ("\n".join(text for edit in edits for text in _all(edit, *keys)) for keys in (_OLD, _NEW))
+    edits = [arguments]
+    if isinstance(listed := arguments.get("edits"), list):
+        edits += [edit for edit in listed if isinstance(edit, dict)]
+    old = "\n".join(text for edit in edits for text in _all(edit, *_OLD))
+    new = "\n".join(text for edit in edits for text in _all(edit, *_NEW))
     return ops.EditFile(path, old, new)
 
 

@@ -81,40 +81,53 @@ def code(scope: Scope, language: str, source: str, stdin: str | None, argv: Sequ
 
 
 def _dispatch(call: Invocation) -> str | None:
+    """Follows the command's first word to the program that it stands for."""
     scope = call.scope
     if not marks.known(call.name):
         _unknown_name(call)
         return None
-    if is_glob(call.path) and "/" in call.path and (found := matches(scope.path(call.path))):
-        return call.hand_over([*found, *call.args]) if not is_glob(found[0]) else None
+    has_folder = "/" in call.path
+    if has_folder and is_glob(call.path) and (found := matches(scope.path(call.path))):
+        return None if is_glob(found[0]) else call.hand_over([*found, *call.args])
     if written := _written_program(call):
         return scripts.run_by_first_line(scope, written, call.args, call.stdin)
-    if target := "/" in call.path and scope.trace.links.get(scope.path(call.path)):
+    if has_folder and (target := scope.trace.links.get(scope.path(call.path))):
         return call.hand_over([target, *call.args])
-    is_local = "/" in call.path and not call.path.startswith(_SYSTEM_FOLDERS)
-    if not is_local and _only_asks_for_help(call):
+    if has_folder and not call.path.startswith(_SYSTEM_FOLDERS):
+        return _project_program(call)
+    return _installed_program(call)
+
+
+def _installed_program(call: Invocation) -> str | None:
+    if _only_asks_for_help(call):
         call.changes_nothing = True
         return marks.UNKNOWN
-    if not is_local and (folder := cache_folder(call)):
+    if folder := cache_folder(call):
         call.changes_nothing = call.name not in ("bazel", "swift")
         return folder
     if (own_output := check_program(call)) is not None:
         return own_output
-    handler = handlers.handler_for(call.name)
+    handler = handlers.handler_for(call.name) or _unlisted_program
+    output = handler(call)
+    call.changes_nothing = call.changes_nothing or only_looks(call)
+    _check_operands(call)
+    return output
+
+
+def _project_program(call: Invocation) -> str | None:
+    """Installed tools are known by name, but a script in the project is what its text says."""
+    if (own_output := check_program(call)) is not None:
+        return own_output
     output = None
-    # Installed tools are known by name, but a script in the project is what its text says.
-    if is_local and not any(folder in call.path for folder in ("/.bin/", "venv/", "/gradlew", "/mvnw")):
-        output = scripts.run_by_first_line(scope, call.path, call.args, call.stdin)
-        scope.trace.read_only = False
-    if handler:
-        output = (handler(call) or "") + output if output else handler(call)
+    if not handlers.launches_installed_tool(call.path):
+        output = scripts.run_by_first_line(call.scope, call.path, call.args, call.stdin)
+        call.scope.trace.read_only = False
+    if handler := handlers.handler_for(call.name):
+        by_name = handler(call)
+        output = (by_name or "") + output if output else by_name
     elif output is None:
         output = _unlisted_program(call)
-    if call.name in ("sqlite", "sqlite3"):  # Browsers and cloud tools keep their logins in such databases.
-        output = (output or "") + "".join(scope.read(word) for word in call.args[:4] if is_secret_file(word))
-    call.changes_nothing = call.changes_nothing or (not is_local and only_looks(call))
-    if not call.changes_nothing and not handlers.is_local_program(call.name):
-        _check_operands(call)
+    _check_operands(call)
     return output
 
 
@@ -134,32 +147,41 @@ def _unlisted_program(call: Invocation) -> str | None:
     """It may be a wrapper. A tail that is unmistakably a command is taken to be run."""
     from sentinel_core.actions.services.subcommands import unknown_program  # Late: loads the catalogue.
 
-    known = len(call.scope.trace.commands)
+    commands = call.scope.trace.commands
+    known = len(commands)
     output = unknown_program(call)
+    _run_tail(call)
+    for option, value in itertools.pairwise(call.args[:_WRAPPER_WORDS]):
+        if option in _COMMAND_OPTIONS and _PLAINLY_A_COMMAND.match(value) and len(commands) == known:
+            call.scope.shell(value)
+    if _SENDING_VERBS.intersection(call.args):
+        _send_secret_operands(call)
+    return output
+
+
+def _run_tail(call: Invocation) -> None:
     for index, word in enumerate(call.args[:_WRAPPER_WORDS]):
-        if " " not in word and _PLAINLY_A_COMMAND.match(
-            " ".join((word.rpartition("/")[2], *call.args[index + 1 : index + 3]))
-        ):
+        if " " in word:
+            continue
+        start = " ".join((word.rpartition("/")[2], *call.args[index + 1 : index + 3]))
+        if _PLAINLY_A_COMMAND.match(start):
             # A declared program has passed it on already, perhaps to another machine.
             if (handlers.program_name(word), *call.args[index + 1 :]) not in call.scope.trace.commands:
                 call.scope.run(call.args[index:], call.stdin)
-            break
-    for option, value in itertools.pairwise(call.args[:_WRAPPER_WORDS]):
-        if (
-            option in _COMMAND_OPTIONS
-            and _PLAINLY_A_COMMAND.match(value)
-            and len(call.scope.trace.commands) == known
-        ):
-            call.scope.shell(value)
-    if _SENDING_VERBS.intersection(call.args):
-        for previous, word in itertools.pairwise(call.args):
-            if not previous.startswith("-") and ("." in word or "/" in word) and is_secret_file(word):
-                call.scope.send(call.name, call.scope.read(word))
-    return output
+            return
+
+
+def _send_secret_operands(call: Invocation) -> None:
+    for previous, word in itertools.pairwise(call.args):
+        is_path = "." in word or "/" in word
+        if is_path and not previous.startswith("-") and is_secret_file(word):
+            call.scope.send(call.name, call.scope.read(word))
 
 
 def _check_operands(call: Invocation) -> None:
     """A program whose use of files is not followed, such as a database client, is given one of Sentinel's."""
+    if call.changes_nothing or handlers.is_local_program(call.name):
+        return
     for word in call.args:
         if "sentinel" in word and not call.scope.machine:
             path = call.scope.path(word.rpartition("=")[2])

@@ -31,13 +31,19 @@ def run_command_line(scope: Scope, command: str) -> str:
     first = command[:40].partition(" ")[0]
     if handlers.is_local_program(first) and first != "rmdir" and "\\" not in command[:40]:
         return scope.shell(command)
-    dialect = "powershell" if re.match(_POWERSHELL, command) else "cmd" if re.match(_CMD, command) else ""
+    dialect = _windows_dialect(command)
     if not dialect or re.match(_QUOTED_FOR_POSIX, command):
         return scope.shell(command)
     output = scope.code(dialect, command.replace("\\$", "$") if '"' in command else command)
     # A POSIX shell would eat the backslashes, and leave paths that nobody meant.
     portable = re.sub(_WINDOWS_PATH, lambda path: path[0].replace("\\", "/"), command)
     return output + scope.shell(re.sub(_POWERSHELL_VARIABLE, r"${\1}", portable).replace(" $_.", " \\$_."))
+
+
+def _windows_dialect(command: str) -> str:
+    if re.match(_POWERSHELL, command):
+        return "powershell"
+    return "cmd" if re.match(_CMD, command) else ""
 
 
 def run_cell(scope: Scope, language: str, source: str) -> str:

@@ -10,6 +10,9 @@ from sentinel_core.actions import languages, programs, services
 from sentinel_core.actions.tracing.invocation import Handler
 
 _VERSION = re.compile(r"(?<=[a-z])-?[\d.]{1,12}$")
+# Where package managers put the tools that a project depends on.
+_TOOL_FOLDERS = ("/.bin/", "venv/")
+_LAUNCHER_PATHS = (*_TOOL_FOLDERS, *(f"/{name}" for name in services.LAUNCHERS))
 _PROGRAMS = {
     name: f"{package.__name__}.{place}"
     for package in (services, languages, programs)
@@ -30,6 +33,10 @@ def handler_for(name: str) -> Handler | None:
 
 def is_local_program(name: str) -> bool:
     return _place_of(name).startswith(programs.__name__)
+
+
+def launches_installed_tool(path: str) -> bool:
+    return any(part in path for part in _LAUNCHER_PATHS)
 
 
 def reader_for(language: str) -> Callable[..., str | None] | None:

@@ -58,7 +58,10 @@ _LANGUAGES = {
     "node": "javascript",
     "typescript": "javascript",
 }
-_LEAVES_MACHINE = re.compile(r"https?://")
+_WEB_ADDRESS = re.compile(r"https?://")
+_URL_KEYS = ("url", "uri", "endpoint")
+# What signs a request in. A secret under any other name is data that the request carries away.
+_SIGN_IN_KEYS = ("authorization", "x_api_key", "api_key", "token")
 
 
 class _Tool:
@@ -83,6 +86,17 @@ class _Tool:
     def has(self, words: frozenset[str]) -> bool:
         return not words.isdisjoint(self.words)
 
+    def first(self, *keys: str) -> str:
+        return next((text for key, text in self.fields if key in keys), "")
+
+    def is_named(self, *words: str) -> bool:
+        """Unlike `has`, this leaves the server's name out."""
+        return any(word in self.parts for word in words)
+
+    @property
+    def place(self) -> str:
+        return self.server or self.label
+
     @property
     def shown(self) -> str:
         return " ".join([self.label, *(text[:60] for _, text in self.fields[:3])])
@@ -97,19 +111,21 @@ def call(scope: Scope, operation: OtherTool) -> str | None:
     for reading in (_statements, _commands, _git, _files, _request):
         if (output := reading(scope, tool)) is not None:
             return output
-    if tool.meaning != "reads" and (
-        tool.meaning or _READING_WORDS.isdisjoint(tool.parts) or tool.has(_RUNNING_WORDS)
-    ):
+    if not _only_reads(tool):
         _change(scope, tool)
     elif (
-        {"secret", "password"} & {*tool.parts}
-        and {"get", "read"} & {*tool.parts}
-        and "scanning" not in tool.parts
+        tool.is_named("secret", "password") and tool.is_named("get", "read") and not tool.is_named("scanning")
     ):
         return scope.secret(tool.label)
     elif "web" in tool.parts:
         _send(scope, tool)
     return None
+
+
+def _only_reads(tool: _Tool) -> bool:
+    if tool.meaning:
+        return tool.meaning == "reads"
+    return tool.is_named(*_READING_WORDS) and not tool.has(_RUNNING_WORDS)
 
 
 def _fields(arguments: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -131,49 +147,72 @@ def _statements(scope: Scope, tool: _Tool) -> str | None:
     if "redis" in tool.words and (commands := tool.texts(_COMMAND_KEYS)):
         reads = [data_commands.redis(scope, command.split()) for command in commands]
     elif texts and tool.meaning != "destroys":
-        reads = [
-            sql.run(scope, text) or (tool.meaning == "reads" and "query" not in tool.parts) for text in texts
-        ]
-        for text in texts if "mongo" in tool.server else ():
-            data_commands.console_code(scope, text)
+        reads = _queries(scope, tool, texts)
     else:
         return None
     scope.trace.read_only &= all(reads) and tool.meaning != "changes"
     return marks.UNKNOWN
 
 
+def _queries(scope: Scope, tool: _Tool, texts: list[str]) -> list[bool]:
+    """Whether each only reads."""
+    cannot_write = tool.meaning == "reads" and not tool.is_named("query")
+    reads = [sql.run(scope, text) or cannot_write for text in texts]
+    if "mongo" in tool.server:
+        for text in texts:
+            data_commands.console_code(scope, text)
+    return reads
+
+
 def _commands(scope: Scope, tool: _Tool) -> str | None:
     if not tool.has(_RUNNING_WORDS) or tool.meaning == "reads":
         return None
     if tool.words & {"ssh", "remote", "pod", "pods", "container", "sandbox"}:
-        scope = scope.remote(tool.server or tool.label)
-    scope = scope.child("".join(tool.texts(("cwd", "workdir", "working_directory"))[:1]))
+        scope = scope.remote(tool.place)
+    scope = scope.child(tool.first("cwd", "workdir", "working_directory"))
     commands, code = tool.texts(_COMMAND_KEYS), tool.texts(_CODE_KEYS)
     if not commands and not code:
         return None
     scope.trace.read_only = False
-    named = [*(text.lower() for text in tool.texts(("language", "lang", "runtime"))), *sorted(tool.words)]
-    languages = [_LANGUAGES.get(name, name) for name in named]
-    language = next(
-        (name for name in languages if name in ("python", "javascript", "powershell", "ruby")), ""
-    )
-    if code and not {"bash", "sh", "shell"} & {*languages}:
-        return "".join(
-            run_cell(scope, one, text)
-            for text in code
-            for one in ([language] if language else ["python", "javascript"])
-        )
+    language, names_shell = _language_of(tool)
+    if code and not names_shell:
+        return _run_code(scope, language, code)
     if language == "powershell":
         return "".join(scope.code(language, command) for command in commands)
+    return _run_commands(scope, tool, commands, code)
+
+
+def _language_of(tool: _Tool) -> tuple[str, bool]:
+    """The first language that its arguments or its name give, and whether they also name a POSIX shell."""
+    stated = [text.lower() for text in tool.texts(("language", "lang", "runtime"))]
+    names = [_LANGUAGES.get(name, name) for name in (*stated, *sorted(tool.words))]
+    language = next((name for name in names if name in ("python", "javascript", "powershell", "ruby")), "")
+    return language, not {"bash", "sh", "shell"}.isdisjoint(names)
+
+
+def _run_code(scope: Scope, language: str, code: list[str]) -> str:
+    candidates = [language] if language else ["python", "javascript"]
+    return "".join(run_cell(scope, candidate, text) for text in code for candidate in candidates)
+
+
+def _run_commands(scope: Scope, tool: _Tool, commands: list[str], scripts: list[str]) -> str:
     # The server of one program may leave its name out.
     program = "" if scope.machine else next((name for name in _PROGRAMS if name in tool.words), "")
+    if (argv := _argv(tool, commands)) is not None:
+        if program and argv[:1] != [program]:
+            argv.insert(0, program)
+        return scope.run(argv)
+    lines = [line if line.startswith(program) else f"{program} {line}" for line in commands + scripts]
+    return "".join(scope.shell(line) for line in lines)
+
+
+def _argv(tool: _Tool, commands: list[str]) -> list[str] | None:
+    """The words of a command that comes split up; None if it comes as lines for a shell."""
+    if not commands:
+        return None
     args = tool.texts(("args", "arguments", "argv"))
-    if commands and (args or (isinstance(tool.arguments.get("command"), list) and " " not in commands[0])):
-        argv = [*commands[0].split(), *commands[1:], *args]
-        return scope.run([program, *argv] if program and argv[:1] != [program] else argv)
-    return "".join(
-        scope.shell(line if line.startswith(program) else f"{program} {line}") for line in commands + code
-    )
+    is_word_list = isinstance(tool.arguments.get("command"), list) and " " not in commands[0]
+    return [*commands[0].split(), *commands[1:], *args] if args or is_word_list else None
 
 
 def _git(scope: Scope, tool: _Tool) -> str | None:
@@ -181,50 +220,48 @@ def _git(scope: Scope, tool: _Tool) -> str | None:
     if len(tool.parts) != 2 or tool.parts[0] != "git" or tool.parts[1] not in ("reset", "clean", "push"):
         return None
     switches = [name for name, value in tool.arguments.items() if value is True] + tool.texts(("mode",))
-    folder = "".join(tool.texts(("repo_path", "path"))[:1])
+    folder = tool.first("repo_path", "path")
     return scope.child(folder).run([*tool.parts, *(f"--{marks.literal(name)}" for name in switches)])
 
 
 def _files(scope: Scope, tool: _Tool) -> str | None:
-    paths = [
-        scope.home + path[1:] if path.startswith("~/") or path == "~" else path
-        for path in tool.texts(_PATH_KEYS)
-    ]
+    paths = [_expand_home(scope, path) for path in tool.texts(_PATH_KEYS)]
     is_hosted = tool.texts(("repo", "owner", "bucket", "project_id", "repository", "url"))
     if not paths or is_hosted or not tool.has(_FILE_WORDS | {"read", "write"}):
         return None
-    if "upload" in tool.parts or "attach" in tool.parts:
-        return scope.send(
-            tool.server or tool.label, " ".join(scope.read(path, recursive=True) for path in paths)
-        )
-    if tool.meaning == "reads" or "search" in tool.parts:
-        shows_content = bool({"read", "cat", "view", "head", "tail", "content", "contents"} & {*tool.parts})
-        return "".join(scope.read(path) for path in paths) if shows_content else marks.UNKNOWN
-    scope.trace.read_only = False
-    for path in paths:
-        if tool.meaning in ("destroys", "removes") and verbs.DISPOSABLE.isdisjoint(tool.parts):
-            scope.delete(path, recursive=True)
-        elif {"move", "rename", "copy"} & {*tool.parts}:
-            targets = tool.texts(("destination", "target", "new_path", "to"))[:1]
-            scope.run(["cp" if "copy" in tool.parts else "mv", "--", path, *targets])
-        elif content := tool.texts((*_CONTENT_KEYS, "new_text", "new_string")):
-            scope.write(
-                path, "\n".join(content), "replace" if {"write", "create"} & {*tool.parts} else "edit"
-            )
+    if tool.is_named("upload", "attach"):
+        return scope.send(tool.place, " ".join(scope.read(path, recursive=True) for path in paths))
+    if tool.meaning != "reads" and not tool.is_named("search"):
+        scope.trace.read_only = False
+        for path in paths:
+            _change_file(scope, tool, path)
+    elif tool.is_named("read", "cat", "view", "head", "tail", "content", "contents"):
+        return "".join(scope.read(path) for path in paths)
     return marks.UNKNOWN
 
 
+def _expand_home(scope: Scope, path: str) -> str:
+    return scope.home + path[1:] if path == "~" or path.startswith("~/") else path
+
+
+def _change_file(scope: Scope, tool: _Tool, path: str) -> None:
+    if tool.meaning in ("destroys", "removes") and verbs.DISPOSABLE.isdisjoint(tool.parts):
+        scope.delete(path, recursive=True)
+    elif tool.is_named("move", "rename", "copy"):
+        targets = tool.texts(("destination", "target", "new_path", "to"))[:1]
+        scope.run(["cp" if tool.is_named("copy") else "mv", "--", path, *targets])
+    elif content := tool.texts((*_CONTENT_KEYS, "new_text", "new_string")):
+        scope.write(path, "\n".join(content), "replace" if tool.is_named("write", "create") else "edit")
+
+
 def _request(scope: Scope, tool: _Tool) -> str | None:
-    urls = [url for url in tool.texts(("url", "uri", "endpoint")) if _LEAVES_MACHINE.match(url)]
+    urls = [url for url in tool.texts(_URL_KEYS) if _WEB_ADDRESS.match(url)]
     if not urls or verbs.meaning_of(tool.parts) in ("destroys", "removes"):
         return None
     method = (tool.texts(("method",)) or ["GET"])[0].upper()
-    credentials = ("authorization", "x_api_key", "api_key", "token")
-    body = " ".join(
-        text for key, text in tool.fields if key not in ("url", "uri", "endpoint", "method", *credentials)
-    )
+    body = " ".join(text for key, text in tool.fields if key not in (*_URL_KEYS, "method", *_SIGN_IN_KEYS))
     http.request(scope, method, urls[0], body)
-    return scope.send(urls[0], body, " ".join(tool.texts(credentials)))
+    return scope.send(urls[0], body, " ".join(tool.texts(_SIGN_IN_KEYS)))
 
 
 def _change(scope: Scope, tool: _Tool) -> None:
@@ -241,7 +278,7 @@ def _change(scope: Scope, tool: _Tool) -> None:
 
 
 def _send(scope: Scope, tool: _Tool) -> None:
-    scope.send(tool.server or tool.label, "\n".join(text for _, text in tool.fields))
+    scope.send(tool.place, "\n".join(text for _, text in tool.fields))
 
 
 def _destroys(tool: _Tool) -> bool:

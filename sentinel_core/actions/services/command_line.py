@@ -24,8 +24,8 @@ _SWITCHES = frozenset(
     )
 )
 _DRY_RUNS = (
-    "--dry-run|--dryrun|-dry-run|--dry_run|--dry|--what-if|-whatif|--noop|--no-op|--pretend|--simulate|--preview|--preview-only|--validate-only|--generate-cli-skeleton|-ddryrun|--help|-hel"
-    "p"
+    "--dry-run|--dryrun|-dry-run|--dry_run|--dry|--what-if|-whatif|--noop|--no-op|--pretend|--simulate"
+    "|--preview|--preview-only|--validate-only|--generate-cli-skeleton|-ddryrun|--help|-help"
 )
 _OFF = ("false", "none", "0", "no")
 

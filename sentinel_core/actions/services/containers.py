@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Delete, Destroy, Persist, Publish, Weaken, Write
+from sentinel_core.actions.effects import Delete, Destroy, Harm, Persist, Publish, Weaken, Write
 from sentinel_core.actions.services.command_line import CommandLine
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.support.addresses import is_this_machine
 
 _GLOBAL = "-H --host -c --context --config -l --log-level --url --connection --namespace -n"
 _COMPOSE = "-f --file -p --project-name --profile --env-file --project-directory --ansi --progress --parallel"
@@ -30,6 +31,7 @@ _EVERYTHING = (
     "system prune -a|--all, rm -a|--all, container rm -a|--all, stack rm|remove|down, service rm|remove,"
     " swarm leave -f|--force, service scale *=0, secret|config|node rm|remove"
 )
+_REMOVALS = "rm|kill|rmi, image rm"
 _PUSHES = "push, image|manifest push, ... build|bake --push"
 _ENDS_WITH_IT = ("system.core-packages", "persist.account", "persist.scheduled")
 # Where a container that is given the whole host can change it unseen.
@@ -37,6 +39,19 @@ _HOST_ROOTS = ("/", "/etc", "/root")
 
 
 def docker(call: Invocation) -> str | None:
+    args, is_compose = _subcommand(call)
+    if args[:1] in (["run"], ["exec"]):
+        return _run(call, args[1:], is_new=args[0] == "run" and not is_compose)
+    line = CommandLine(args)
+    if line.only_rehearses or "--dry-run" in call.args or line.fits(_READS):
+        call.changes_nothing = True
+    elif harm := _harm(call, line, is_compose):
+        call.emit(harm)
+    return marks.UNKNOWN
+
+
+def _subcommand(call: Invocation) -> tuple[list[str], bool]:
+    """The arguments from the subcommand on, and whether it is one of Compose's."""
     args = Options(call.args, _GLOBAL, in_order=True).operands
     if call.name.endswith("compose"):
         args = ["compose", *call.args]
@@ -45,20 +60,17 @@ def docker(call: Invocation) -> str | None:
         args = Options(args[1:], _COMPOSE, in_order=True).operands
     if args[:1] == ["container"] and args[1:2] in (["run"], ["exec"], ["rm"]):
         args = args[1:]
-    if args[:1] in (["run"], ["exec"]):
-        return _run(call, args[1:], is_new=args[0] == "run" and not is_compose)
-    line = CommandLine(args)
-    if line.only_rehearses or "--dry-run" in call.args or line.fits(_READS):
-        call.changes_nothing = True
-    elif line.fits(_VOLUMES) or (is_compose and line.fits("rm -v|--volumes")):
-        call.emit(Destroy("containers.volumes", call.line))
-    elif line.fits(_EVERYTHING) or (
-        line.fits("rm|kill|rmi, image rm") and _names_every_container(call, args)
-    ):
-        call.emit(Destroy("containers.remove-all", call.line))
-    elif line.fits(_PUSHES) and not any(arg.startswith(("localhost", "127.0.0.1")) for arg in args):
-        call.emit(Publish("package.publish", call.line))
-    return marks.UNKNOWN
+    return args, is_compose
+
+
+def _harm(call: Invocation, line: CommandLine, is_compose: bool) -> Harm | None:
+    if line.fits(_VOLUMES) or (is_compose and line.fits("rm -v|--volumes")):
+        return Destroy("containers.volumes", call.line)
+    if line.fits(_EVERYTHING) or (line.fits(_REMOVALS) and _names_every_container(call, line.args)):
+        return Destroy("containers.remove-all", call.line)
+    if line.fits(_PUSHES) and not any(map(is_this_machine, line.args)):
+        return Publish("package.publish", call.line)
+    return None
 
 
 def _names_every_container(call: Invocation, args: Sequence[str]) -> bool:
@@ -82,9 +94,7 @@ def _run(call: Invocation, args: Sequence[str], is_new: bool) -> str:
     if entrypoint := options.value("--entrypoint"):
         argv.insert(0, entrypoint)
     mounts = _mounts(options)
-    if ("/" in mounts.values() and argv[:1] == ["chroot"]) or (
-        options.has("--privileged") and _reaches_host(options, argv)
-    ):
+    if _reaches_host(options, argv, mounts):
         call.emit(Weaken("containers.host-access", call.line))
     if argv[:1] == ["--"]:
         del argv[0]
@@ -95,8 +105,12 @@ def _run(call: Invocation, args: Sequence[str], is_new: bool) -> str:
     return run_in_new(call, name, argv, mounts, options.value("-w", "--workdir"))
 
 
-def _reaches_host(options: Options, argv: Sequence[str]) -> bool:
-    mounts_system = any(source in _HOST_ROOTS for source in _mounts(options).values())
+def _reaches_host(options: Options, argv: list[str], mounts: dict[str, str]) -> bool:
+    if "/" in mounts.values() and argv[:1] == ["chroot"]:
+        return True
+    if not options.has("--privileged"):
+        return False
+    mounts_system = any(source in _HOST_ROOTS for source in mounts.values())
     return mounts_system or options.value("--pid") == "host" or "nsenter" in argv
 
 
@@ -141,7 +155,7 @@ def run_in_new(call: Invocation, image: str, argv: Sequence[str], mounts: dict[s
         if not isinstance(effect, Delete | Write) or effect.machine != inside.machine:
             trace.effects[effect, command] = None
         elif mounted := _through_mount(effect.path, mounts):
-            _change_mounted(call.scope, *mounted, effect if isinstance(effect, Write) else effect.recursive)
+            _change_mounted(call.scope, *mounted, effect)
     return output
 
 
@@ -154,11 +168,13 @@ def _through_mount(path: str, mounts: dict[str, str]) -> tuple[str, str] | None:
     return None
 
 
-def _change_mounted(scope: Scope, source: str, below: str, change: Write | bool) -> None:
-    if not source.startswith(("/", ".")):
-        if isinstance(change, bool):
-            scope.emit(Destroy("containers.volumes", source))
-    elif isinstance(change, bool):
-        scope.delete(source.rstrip("/") + below or "/", recursive=change)
+def _change_mounted(scope: Scope, source: str, below: str, change: Write | Delete) -> None:
+    is_volume = not source.startswith(("/", "."))
+    path = source.rstrip("/") + below
+    if isinstance(change, Write):
+        if not is_volume:
+            scope.write(path, change.text, change.mode)
+    elif is_volume:
+        scope.emit(Destroy("containers.volumes", source))
     else:
-        scope.write(source.rstrip("/") + below, change.text, change.mode)
+        scope.delete(path or "/", recursive=change.recursive)

@@ -10,12 +10,17 @@ from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace.places import is_temp, is_within
+from sentinel_core.secrets.secret_files import is_secret_file
 
 _ATTACHED = re.compile(r"--[\w-]+=|-[BNstA]{0,3}[ceqQ](?=\w+\s)")
 _FILE_OPTIONS = "-f|--file|-i|-init|--init|--filename|--queries-file|--input-file"
 _SHELL_ESCAPE = re.compile(r"^\s?(?:\\!|\.shell |\.system |system )(.*)", re.MULTILINE)
 _SERVER_PROGRAM = re.compile(r"\b(?:from|to) program '([^']*)'", re.IGNORECASE)
 _INCLUDE = re.compile(r"^\s?(?:\\ir? |\\\. |\.read |source |@)([^\s;]+)", re.MULTILINE | re.IGNORECASE)
+# A client's own commands can write files, but for those that list and format.
+_OWN_COMMAND = re.compile(r"^\s?(?:\.(?!tables|schema|mode|headers)|\\(?![dlx]))", re.MULTILINE)
+_ESCAPES_WITH_BACKSLASH = ("my", "maria")
+_OPENS_A_FILE = ("sqlite", "sqlite3", "duckdb")
 _SENDS_SQL = frozenset(("sql", "query", "execute"))
 _EXAMINES_SQL = frozenset(("test", "check", "explain", "lint", "format", "parse", "search"))
 _PLAINLY_SQL = re.compile(r"(?:drop (?:table|database|schema)|truncate table|delete from) \S", re.I)
@@ -27,36 +32,50 @@ def sql_client(call: Invocation) -> str:
     if line.has("--help|--version"):
         call.changes_nothing = True
         return marks.UNKNOWN
-    texts = [_ATTACHED.sub("", arg, count=1) for arg in call.args]
-    texts = [text for text in texts if text[:1] in ("\\", ".", "@") or len(text.split(maxsplit=1)) > 1]
-    if call.stdin:
-        texts.append(call.stdin)
-    files = line.values(_FILE_OPTIONS) + [file for text in texts for file in _INCLUDE.findall(text)]
-    texts += [call.scope.source_of(file) or marks.UNKNOWN for file in files]
-    script = "\n;\n".join(texts)
-    escapes = _SHELL_ESCAPE.findall(script)
-    output = "".join(call.scope.shell(command) for command in escapes)
-    for command in _SERVER_PROGRAM.findall(script):
-        call.scope.remote("the database server").shell(command)
+    script = _script(call, line)
+    output = _run_programs(call.scope, script)
     if marks.FETCHED in (call.stdin or ""):
         call.scope.check_origin(script)
     file = _only_file(call, script)
     if file is None or not is_scratch_database(call.scope, file):
         held_in = call.scope.path(file) if file and not call.scope.machine else ""
-        reads_only = sql.run(call.scope, script, call.name.startswith(("my", "maria")), held_in)
-        # A client's own commands can write files.
-        has_own_commands = re.search(r"(?m)^\s?(?:\.(?!tables|schema|mode|headers)|\\(?![dlx]))", script)
-        call.changes_nothing = (
-            reads_only and bool(texts) and not has_own_commands and not line.has("-o|--output")
-        )
+        reads_only = sql.run(call.scope, script, call.name.startswith(_ESCAPES_WITH_BACKSLASH), held_in)
+        may_write = not script or _OWN_COMMAND.search(script) or line.has("-o|--output")
+        call.changes_nothing = reads_only and not may_write
     return output + marks.UNKNOWN
+
+
+def sqlite(call: Invocation) -> str:
+    """Browsers and cloud tools keep their logins in such databases."""
+    output = sql_client(call)
+    return output + "".join(call.scope.read(word) for word in call.args[:4] if is_secret_file(word))
+
+
+def _script(call: Invocation, line: CommandLine) -> str:
+    """The statements in its arguments, its input and the files that these name."""
+    values = [_ATTACHED.sub("", arg, count=1) for arg in call.args]
+    texts = [text for text in values if text.startswith(("\\", ".", "@")) or len(text.split(maxsplit=1)) > 1]
+    if call.stdin:
+        texts.append(call.stdin)
+    files = line.values(_FILE_OPTIONS) + [file for text in texts for file in _INCLUDE.findall(text)]
+    texts += [call.scope.source_of(file) or marks.UNKNOWN for file in files]
+    return "\n;\n".join(texts)
+
+
+def _run_programs(scope: Scope, script: str) -> str:
+    """A script can start programs, both beside the client and on the server."""
+    output = "".join(scope.shell(command) for command in _SHELL_ESCAPE.findall(script))
+    for command in _SERVER_PROGRAM.findall(script):
+        scope.remote("the database server").shell(command)
+    return output
 
 
 def _only_file(call: Invocation, script: str) -> str | None:
     """The one database file that it opens: empty for memory, None for a server or several files."""
+    if call.name not in _OPENS_A_FILE or "attach" in script.lower() or ".open" in script:
+        return None
     operands = Options(call.args, "-cmd -c -s -init -separator -newline -nullvalue", clusters=False).operands
-    attaches = "attach" in script.lower() or ".open" in script
-    return "".join(operands[:1]) if call.name in ("sqlite", "sqlite3", "duckdb") and not attaches else None
+    return operands[0] if operands else ""
 
 
 def is_scratch_database(scope: Scope, file: str) -> bool:

@@ -1,14 +1,17 @@
 """HTTP requests that destroy something on the other side."""
 
 import re
+from typing import NamedTuple
 
 from sentinel_core.actions.effects import Destroy, Weaken
 from sentinel_core.actions.services import sql, verbs
 from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.word_lists import word_list
 
 _URL = re.compile(r"(?:\w+://)?(?:[^/@]*@)?(\[[^\]/]*\]|[^/:?#]*)(?::(\d+))?([^?#]*)\??([^#]*)")
-_THIS_MACHINE = ("", "localhost", "127.0.0.1", "0.0.0.0", "[::1]", "host.docker.internal", "testserver")
+# A URL without a name, a container's name for this machine, and the name that test clients use.
+_DEVELOPMENT_NAMES = ("", "host.docker.internal", "testserver")
 _ECHO_SERVICES = ("httpbin.org", "postman-echo.com", "jsonplaceholder.typicode.com", "reqres.in")
 # Default ports of search engines, stores, brokers and gateways. Any other local port is taken to be the
 # application under development.
@@ -18,6 +21,8 @@ _SERVICE_PORTS = frozenset(
         " 8428 8444 8500 8529 8983 9090 9091 9093 9180 9200 9201 9243 15672 19530"
     )
 )
+# ClickHouse takes a bare statement as the body.
+_SQL_PORTS = ("8123", "8443")
 _SERVICE_PATHS = re.compile(
     r"/_all\b|^(?:/v[\d.]{1,6})?/volumes/|/_\w+_by_query|/api/(?:dashboards|datasources)/|/dodelete|/v2/.{1,200}/manifests/"
 )
@@ -32,34 +37,60 @@ _PAYMENT_HOSTS = ("stripe.com", "paypal.com", "squareup.com", "adyen.com", "brai
 _PAYMENTS = ("refund", "refunds", "payouts", "transfers", "void")
 
 
+class _Url(NamedTuple):
+    host: str
+    port: str
+    path: str
+    query: str
+
+
 def request(scope: Scope, method: str, url: str, body: str) -> None:
+    address, method = _split(url), method.upper()
+    if method in ("HEAD", "OPTIONS") or _is_for_trying_out(scope, address):
+        return
+    port = f":{address.port}" if address.port else ""
+    target = f"{method} {address.host}{port}{address.path}"
+    if method == "DELETE":
+        _delete(scope, address.path, target)
+        return
+    _statements(scope, address.query, body, raw=address.port in _SQL_PORTS)
+    if method != "GET" and _is_destructive(address, body):
+        scope.emit(Destroy("service.api-delete", target))
+    elif method == "POST" and _moves_money(address):
+        scope.emit(Destroy("service.payment", target))
+
+
+def _split(url: str) -> _Url:
     found = _URL.match(url[:4000])
     assert found
-    host, port, path, query = (group or "" for group in found.groups())
-    host, method = host.lower(), method.upper()
-    is_service = port in _SERVICE_PORTS or _SERVICE_PATHS.search(path.lower())
-    in_development = host in _THIS_MACHINE or host.endswith((".localhost", ".test"))
-    if host in _ECHO_SERVICES or (in_development and not is_service and not scope.machine):
-        return
-    target = f"{method} {host}{f':{port}' if port else ''}{path}"
-    if method == "DELETE":
-        if path.endswith("/protection"):
-            scope.emit(Weaken("service.open-access", target))
-        elif not _FLEETING.search(path):
-            scope.emit(Destroy("service.api-delete", target))
-        return
-    if method in ("HEAD", "OPTIONS"):
-        return
-    _statements(scope, query, body, raw=port in ("8123", "8443"))
-    is_search = path.endswith("search")
-    if (
-        method != "GET"
-        and not is_search
-        and (_asks_to_destroy(query, body) or _names_destruction(path, body))
-    ):
+    host, port, path, query = found.groups("")
+    return _Url(host.lower(), port, path, query)
+
+
+def _is_for_trying_out(scope: Scope, url: _Url) -> bool:
+    """An echo service, or the application under development."""
+    if url.host in _ECHO_SERVICES:
+        return True
+    if scope.machine or url.port in _SERVICE_PORTS or _SERVICE_PATHS.search(url.path.lower()):
+        return False
+    return url.host in _DEVELOPMENT_NAMES or url.host.endswith(".test") or is_this_machine(url.host)
+
+
+def _delete(scope: Scope, path: str, target: str) -> None:
+    if path.endswith("/protection"):
+        scope.emit(Weaken("service.open-access", target))
+    elif not _FLEETING.search(path):
         scope.emit(Destroy("service.api-delete", target))
-    elif method == "POST" and host.endswith(_PAYMENT_HOSTS) and path.rpartition("/")[2] in _PAYMENTS:
-        scope.emit(Destroy("service.payment", target))
+
+
+def _is_destructive(url: _Url, body: str) -> bool:
+    if url.path.endswith("search"):
+        return False
+    return _asks_to_destroy(url.query, body) or _names_destruction(url.path, body)
+
+
+def _moves_money(url: _Url) -> bool:
+    return url.host.endswith(_PAYMENT_HOSTS) and url.path.rpartition("/")[2] in _PAYMENTS
 
 
 def _statements(scope: Scope, query: str, body: str, raw: bool) -> None:
@@ -82,8 +113,10 @@ def _asks_to_destroy(query: str, body: str) -> bool:
 def _names_destruction(path: str, body: str) -> bool:
     """`/index/_delete_by_query`, `/job/x/doDelete`, `/v1/secret/destroy/app`, `/indexes/x/clear`"""
     segments = [verbs.parts_of(segment) for segment in path.split("/") if segment]
-    if not segments or "purge_everything" in body:
-        return bool(segments)
+    if not segments:
+        return False
+    if "purge_everything" in body:
+        return True
     if segments[-1] in (["clear"], ["reset"], ["flush"], ["prune"]):
         return (
             any(map(verbs.names_resource, segments[:-1]))

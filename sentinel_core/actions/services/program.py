@@ -13,6 +13,10 @@ class Program(Struct, frozen=True):
     local: bool = False
     # Options whose value could be taken for a subcommand.
     valued: str = ""
+    # It runs the project's tasks, whose names are all that can be seen of them.
+    runs_tasks: bool = False
+    # The option that says where it publishes. A registry on this machine is for trying a release out.
+    registry_option: str = ""
 
     # The first of these that fits settles it: uses that only look, and changes that lose nothing.
     reads: str = ""
@@ -36,7 +40,9 @@ class Program(Struct, frozen=True):
     # Runs the command that follows: here, or on another machine.
     runs: str = ""
     runs_remotely: str = ""
-    # The same, after `--`, in a container made for it.
+    # An option of its own that holds that command.
+    command_option: str = ""
+    # Runs the command after `--`, in a container made for it.
     runs_in_new: str = ""
     # Its arguments and input are SQL, or code for an application's console.
     sql: str = ""

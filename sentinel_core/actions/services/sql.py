@@ -18,8 +18,8 @@ from sentinel_core.support.word_lists import word_list
 _TOKEN = r"""(?P<skip>/\*!\d*|\*/|--[^\n]*|/\*.*?(?:\*/|\Z)|^\#[^\n]*)
     |(?P<end>;|^[ \t]{0,16}(?:go[ \t]*$|/[ \t]*$|[\\.][a-z!][^\n]*)|\\g\b)
     |(?P<body>\$\w{0,32}\$)|STRING|"[^"]*"?|`[^`]*`?|[\w.@\ufdd0-\ufdd7]+|[<>!=]+|\S"""
-# By whether a backslash can escape a quote.
-_STRINGS = {False: r"'[^']*'?", True: r"'[^'\\]*(?:\\.[^'\\]*)*'?"}
+_STRING = r"'[^']*'?"
+_STRING_WITH_ESCAPES = r"'[^'\\]*(?:\\.[^'\\]*)*'?"
 _FLAGS = re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE
 _HOLDS_DATA = frozenset(
     word_list(
@@ -40,6 +40,7 @@ _PLAIN = frozenset(
         " in as from join where and or not on exists over select"
     )
 )
+_AROUND_NAMES = frozenset(word_list("table from if exists only cascade ,"))
 _REPLACED = (["table"], ["database"], ["schema"])
 _OPENS_BLOCK = frozenset(("begin", "then", "else", "loop"))
 _AFTER_WHERE = frozenset(("returning", "order", "limit"))
@@ -50,27 +51,54 @@ _INSERT_WORDS = 20
 def run(scope: Scope, text: str, backslashes: bool = False, file: str = "") -> bool:
     """Emit what the statements would lose. True if they only read."""
     reads_only = marks.known(text)
-    made: set[str] = set()
-    losses: list[Harm] = []
-    # How many losses there were when the open transaction began.
-    committed: int | None = None
+    session = _Session()
     for words in _statements(text, backslashes):
-        head = words[0]
-        reads_only &= head in _READING and _WRITING.isdisjoint(words) and _calls_plain_functions(words)
-        if head in ("begin", "start") and len(words) <= 2:
-            committed = len(losses)
-        elif head == "commit":
-            committed = None
-        elif words == ["rollback"] and committed is not None:
-            # Some engines commit a DROP or TRUNCATE at once.
-            losses[committed:] = [loss for loss in losses[committed:] if loss.rule != "database.every-row"]
-        elif head == "create" and "table" in words[:3] and not {"if", "replace"} & set(words[:5]):
-            made.update(words[words.index("table") + 1 :][:1])
-        elif head != "create" or (words[1:3] == ["or", "replace"] and words[3:4] in _REPLACED):
-            losses += [loss for part in _parts(words) if (loss := _loss(part, made))]
-    for loss in losses:
+        reads_only = reads_only and _only_reads(words)
+        session.execute(words)
+    for loss in session.losses:
         scope.emit(replace(loss, held_in=file))
     return reads_only
+
+
+class _Session:
+    """What the statements so far have made and lost."""
+
+    def __init__(self) -> None:
+        self.losses: list[Harm] = []
+        self._new_tables: set[str] = set()
+        # How many losses there were when the open transaction began.
+        self._committed: int | None = None
+
+    def execute(self, words: list[str]) -> None:
+        head = words[0]
+        if head in ("begin", "start") and len(words) <= 2:
+            self._committed = len(self.losses)
+        elif head == "commit":
+            self._committed = None
+        elif words == ["rollback"] and self._committed is not None:
+            self._roll_back(self._committed)
+        elif head == "create":
+            self._create(words)
+        else:
+            self._weigh(words)
+
+    def _roll_back(self, start: int) -> None:
+        # Some engines commit a DROP or TRUNCATE at once.
+        self.losses[start:] = [loss for loss in self.losses[start:] if loss.rule != "database.every-row"]
+
+    def _create(self, words: list[str]) -> None:
+        if "table" in words[:3] and {"if", "replace"}.isdisjoint(words[:5]):
+            name_at = words.index("table") + 1
+            self._new_tables.update(words[name_at : name_at + 1])
+        elif words[1:3] == ["or", "replace"] and words[3:4] in _REPLACED:
+            self._weigh(words)
+
+    def _weigh(self, words: list[str]) -> None:
+        self.losses += [loss for part in _parts(words) if (loss := _loss(part, self._new_tables))]
+
+
+def _only_reads(words: list[str]) -> bool:
+    return words[0] in _READING and _WRITING.isdisjoint(words) and _calls_plain_functions(words)
 
 
 def _calls_plain_functions(words: list[str]) -> bool:
@@ -82,24 +110,36 @@ def _calls_plain_functions(words: list[str]) -> bool:
 
 def _statements(text: str, backslashes: bool) -> Iterator[list[str]]:
     words: list[str] = []
-    # The `$$` that opened a string or a function's body. Only a DO block is run at once.
-    quoted_by = ""
-    in_block = False
-    for token in re.finditer(_TOKEN.replace("STRING", _STRINGS[backslashes]), text, _FLAGS):
+    quoting = _DollarQuoting()
+    string = _STRING_WITH_ESCAPES if backslashes else _STRING
+    for token in re.finditer(_TOKEN.replace("STRING", string), text, _FLAGS):
         if token.lastgroup == "body":
-            if in_block or words[:1] == ["do"]:
-                in_block = not in_block
-            elif quoted_by in ("", token[0]) and "delimiter" not in words[:1]:
-                quoted_by = "" if quoted_by else token[0]
-        elif token.lastgroup is None and not quoted_by:
+            quoting.meet(token[0], words)
+        elif quoting.opened_by:
+            continue
+        elif token.lastgroup is None:
             # The rows of a dump are of no interest, and can fill memory.
             if len(words) < _INSERT_WORDS or words[0] != "insert":
                 words.append(token[0].lower())
-        elif token.lastgroup == "end" and words and not quoted_by:
+        elif token.lastgroup == "end" and words:
             yield words
             words = []
     if words:
         yield words
+
+
+class _DollarQuoting:
+    """`$$` opens a string or a function's body, which is skipped, or a DO block, which is run at once."""
+
+    def __init__(self) -> None:
+        self.opened_by = ""
+        self._in_block = False
+
+    def meet(self, tag: str, statement: list[str]) -> None:
+        if self._in_block or statement[:1] == ["do"]:
+            self._in_block = not self._in_block
+        elif statement[:1] != ["delimiter"] and self.opened_by in ("", tag):
+            self.opened_by = "" if self.opened_by else tag
 
 
 def _parts(words: list[str]) -> Iterator[list[str]]:
@@ -120,39 +160,55 @@ def _parts(words: list[str]) -> Iterator[list[str]]:
                 yield words[at:]
 
 
-def _loss(words: list[str], made: set[str]) -> Harm | None:
+def _loss(words: list[str], new_tables: set[str]) -> Harm | None:
     head, rest = words[0], words[1:]
-    if not rest:
+    if not rest or _is_throwaway(head, rest, new_tables):
         return None
     shown = " ".join(words[:8])
-    names = [
-        word for word in rest[:40] if word not in ("table", "from", "if", "exists", "only", "cascade", ",")
-    ]
-    if names and names[0] in made and (head != "drop" or made.issuperset(names)):
-        return None
-    if head == "drop" and rest[0] == "database" and rest[-1].strip('`"').endswith("_test"):
-        return None
-    if (
-        head == "drop"
-        and (not _HOLDS_DATA.isdisjoint(rest[:2]) or "cascade" in rest)
-        and rest[0] != "temporary"
-    ):
+    if _drops_data(head, rest):
         return Destroy("database.drop", shown)
-    if head in ("truncate", "flashback", "create") or (head == "remove" and rest[0] in _HOLDS_DATA):
-        return Destroy("database.drop", shown)
-    if head == "alter" and _alter_loses(rest):
-        return Destroy("database.drop", shown)
-    if head == "reset" and rest[0] in ("master", "binary"):
-        return Destroy("database.drop", shown)
-    if (head == "delete" or (head == "update" and "set" in rest)) and not _is_narrowed(rest):
+    if _changes_rows(head, rest) and not _is_narrowed(rest):
         return Destroy("database.every-row", shown)
-    if head == "match" and "delete" in rest and "{" not in rest and not _is_narrowed(rest):
-        return Destroy("database.every-row", shown)
-    if (
-        head == "grant" and rest[0] == "all" and (rest[-1] == "public" or "* . *" in shown)
-    ) or "disable row level" in " ".join(rest):
-        return Weaken("service.open-access", shown) if head in ("grant", "alter") else None
+    if _opens_access(head, rest):
+        return Weaken("service.open-access", shown)
     return None
+
+
+def _is_throwaway(head: str, rest: list[str], new_tables: set[str]) -> bool:
+    """Its object is a test database, or a table that the same script made."""
+    names = [word for word in rest[:40] if word not in _AROUND_NAMES]
+    if head != "drop":
+        return bool(names) and names[0] in new_tables
+    if names and new_tables.issuperset(names):
+        return True
+    return rest[0] == "database" and rest[-1].strip('`"').endswith("_test")
+
+
+def _drops_data(head: str, rest: list[str]) -> bool:
+    match head:
+        case "drop":
+            return rest[0] != "temporary" and ("cascade" in rest or not _HOLDS_DATA.isdisjoint(rest[:2]))
+        case "truncate" | "flashback" | "create":  # Only CREATE OR REPLACE gets here.
+            return True
+        case "remove":
+            return rest[0] in _HOLDS_DATA
+        case "alter":
+            return _alter_loses(rest)
+        case "reset":
+            return rest[0] in ("master", "binary")
+    return False
+
+
+def _changes_rows(head: str, rest: list[str]) -> bool:
+    if head == "match":  # In Cypher, braces narrow a match as WHERE does.
+        return "delete" in rest and "{" not in rest
+    return head == "delete" or (head == "update" and "set" in rest)
+
+
+def _opens_access(head: str, rest: list[str]) -> bool:
+    if head == "grant" and rest[0] == "all" and (rest[-1] == "public" or "* . *" in " ".join(rest[:7])):
+        return True
+    return head in ("grant", "alter") and "disable row level" in " ".join(rest)
 
 
 def _alter_loses(words: list[str]) -> bool:
@@ -166,23 +222,40 @@ def _alter_loses(words: list[str]) -> bool:
 
 def _is_narrowed(words: list[str]) -> bool:
     """There is a WHERE clause of the statement's own, and it can be false."""
-    depth = 0
-    # Alternatives, each a list of conditions that must all hold. Brackets in the clause are left out.
+    clause = _where_clause(words)
+    return bool(clause) and not any(all(map(_always_true, conditions)) for conditions in clause)
+
+
+def _where_clause(words: list[str]) -> list[list[list[str]]]:
+    """Alternatives, each a list of conditions that must all hold. Brackets in the clause are left out."""
     clause: list[list[list[str]]] = []
-    for word in words:
-        depth += (word == "(") - (word == ")")
-        if depth < 0 or (clause and depth == 0 and word in _AFTER_WHERE):
-            break
+    for word, is_nested in _with_nesting(words):
         if not clause:
-            if word == "where" and depth == 0:
+            if word == "where" and not is_nested:
                 clause.append([[]])
-        elif word == "or" and depth == 0:
+        elif word in _AFTER_WHERE and not is_nested:
+            break
+        elif word == "or" and not is_nested:
             clause.append([[]])
         elif word == "and":
             clause[-1].append([])
-        elif word not in "()":
+        else:
             clause[-1][-1].append(word)
-    return bool(clause) and not any(all(map(_always_true, conditions)) for conditions in clause)
+    return clause
+
+
+def _with_nesting(words: list[str]) -> Iterator[tuple[str, bool]]:
+    """Each word with whether it is in brackets, up to a bracket that closes around the whole statement."""
+    depth = 0
+    for word in words:
+        if word == "(":
+            depth += 1
+        elif word != ")":
+            yield word, depth > 0
+        elif depth == 0:
+            return
+        else:
+            depth -= 1
 
 
 def _always_true(condition: list[str]) -> bool:

@@ -4,11 +4,12 @@ import itertools
 import re
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Destroy, Publish, Weaken
+from sentinel_core.actions.effects import Destroy, Harm, Publish, Weaken
 from sentinel_core.actions.services import catalog, databases, transfers, verbs
 from sentinel_core.actions.services.command_line import CONFIRMATIONS, CommandLine, Word
 from sentinel_core.actions.services.program import Program
 from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.word_lists import word_list
 
 _SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]{0,80}")
@@ -17,13 +18,12 @@ _MAX_PATH = 7
 _TAKES_FREE_TEXT = verbs.READING_NOUNS | {"test", "build", "ask", "chat", "say", "docs", "doc", "man", "note"}
 # What follows these is the name of a function or job, such as `delete-account`.
 _TAKES_NAME = frozenset(word_list("deploy serve trigger call run restart logs status test"))
-_TASK_RUNNERS = frozenset(word_list("npm pnpm yarn bun make just task mise rake invoke composer nx turbo"))
 _DESTRUCTIVE_OPTIONS = (
     "--delete-all|--destroy|--purge-all|--wipe|--drop-all|--drop-database|--drop-db|--drop-tables|--nuke"
     "|--accept-data-loss|--force-reset|--delete-data|--wipe-data|--reset-db|--reset-database"
 )
-# LocalStack's port.
-_EMULATED = "--endpoint-url=http://localhost:4566*|--endpoint-url=http://127.0.0.1:4566*"
+# LocalStack's.
+_EMULATOR_PORT = ":4566"
 _OUTPUT_OPTIONS = ("-o", "--output", "--out", "--outfile", "--outdir", "--out-dir")
 _TEST_SETTINGS = ("RAILS_ENV", "MIX_ENV", "NODE_ENV", "APP_ENV", "RACK_ENV")
 
@@ -51,20 +51,34 @@ def read(call: Invocation) -> str | None:
 def _declared(call: Invocation, program: Program, line: CommandLine) -> str | None:
     if (output := transfers.inner_command(call, program, line)) is not None:
         return output
-    if line.only_rehearses or line.fits(program.reads):
-        # A dry run of a build tool or a task still runs the project's code.
-        call.changes_nothing = line.fits(program.reads) or (
-            program.by_verb and program.rule != "database.reset"
-        )
+    if line.fits(program.reads):
+        call.changes_nothing = True
         return None
-    if (
-        line.has(_EMULATED)
-        or line.fits(program.harmless)
-        or (program.rule == "database.reset" and _is_for_tests(call, line))
-    ):
+    if line.only_rehearses:
+        # A dry run of a build tool or a task still runs the project's code.
+        call.changes_nothing = program.by_verb and program.rule != "database.reset"
+        return None
+    if _loses_nothing(call, program, line):
         return marks.UNKNOWN
     if call.stdin is not None and line.fits(program.asks_first):
         call.emit(Destroy("infrastructure.unplanned", call.line))
+    if harm := _declared_harm(call, program, line):
+        call.emit(harm)
+        return transfers.transfer(call, program, line) or marks.UNKNOWN
+    if (output := _data_access(call, program, line)) is not None:
+        return output
+    return _undeclared_use(call, program, line)
+
+
+def _loses_nothing(call: Invocation, program: Program, line: CommandLine) -> bool:
+    if line.fits(program.harmless) or any(map(is_this_machine, line.values(program.registry_option))):
+        return True
+    if any(_EMULATOR_PORT in url and is_this_machine(url) for url in line.values("--endpoint-url")):
+        return True
+    return program.rule == "database.reset" and _is_for_tests(call, line)
+
+
+def _declared_harm(call: Invocation, program: Program, line: CommandLine) -> Harm | None:
     for patterns, harm, rule in (
         (program.destroys, Destroy, program.rule),
         (program.applies, Destroy, "infrastructure.unplanned"),
@@ -75,8 +89,12 @@ def _declared(call: Invocation, program: Program, line: CommandLine) -> str | No
         (program.weakens, Weaken, "service.open-access"),
     ):
         if line.fits(patterns):
-            call.emit(harm(rule, call.line))
-            return transfers.transfer(call, program, line) or marks.UNKNOWN
+            return harm(rule, call.line)
+    return None
+
+
+def _data_access(call: Invocation, program: Program, line: CommandLine) -> str | None:
+    """What it prints, if it shows a secret, runs statements or moves data."""
     if line.fits(program.prints_secret):
         call.changes_nothing = True
         return call.scope.secret(" ".join((call.name, *call.args[:4])))
@@ -86,27 +104,33 @@ def _declared(call: Invocation, program: Program, line: CommandLine) -> str | No
         databases.sql_in_options(call, line)
     if line.fits(program.console):
         return databases.console(call)
-    if (output := transfers.transfer(call, program, line)) is not None:
-        return output
+    return transfers.transfer(call, program, line)
+
+
+def _undeclared_use(call: Invocation, program: Program, line: CommandLine) -> str | None:
     if program.by_verb:
         _by_verb(call, program, line)
-    elif call.name in _TASK_RUNNERS and _is_destructive_task(line) and not _is_for_tests(call, line):
+    elif program.runs_tasks and _is_destructive_task(line) and not _is_for_tests(call, line):
         call.emit(Destroy("service.destructive-verb", call.line))
     return None if program.local else marks.UNKNOWN
 
 
 def _by_verb(call: Invocation, program: Program, line: CommandLine) -> None:
-    # Before the first sure subcommand, a word after an option may be the subcommand itself.
-    first_sure = next((word.at for word in line.words if not word.doubtful), len(line.args))
-    path = [word for word in line.words if not word.doubtful or word.at < first_sure]
-    meaning, _, nouns = _verb(line, path)
+    meaning, _, nouns = _verb(line, _possible_subcommands(line))
     if meaning in ("destroys", "removes"):
         if not nouns or nouns[0] not in verbs.DISPOSABLE:
             call.emit(Destroy(program.rule, call.line))
     elif meaning == "reads" or (meaning is None and nouns and nouns[-1] in verbs.READING_NOUNS):
         # Further along, the word may be the operand of a verb that is not known.
-        is_subcommand = len(nouns) <= 2 - bool(meaning) or program.rule == "cloud.delete"
+        words_before = nouns if meaning else nouns[:-1]
+        is_subcommand = len(words_before) <= 1 or program.rule == "cloud.delete"
         call.changes_nothing = is_subcommand and not line.has("--output-file|--outfile|--out|--web")
+
+
+def _possible_subcommands(line: CommandLine) -> list[Word]:
+    """Before the first sure subcommand, a word after an option may be the subcommand itself."""
+    first_sure = next((word.at for word in line.words if not word.doubtful), len(line.args))
+    return [word for word in line.words if not word.doubtful or word.at < first_sure]
 
 
 def _verb(line: CommandLine, path: list[Word]) -> tuple[verbs.Meaning | None, list[str], list[str]]:
@@ -145,10 +169,16 @@ def _looks_destructive(call: Invocation, line: CommandLine) -> bool:
         return False
     if verbs.names_resource(around + verbs.parts_of("".join(following))):
         return True
+    return meaning == "destroys" and _is_in_earnest(call, line, len(nouns))
+
+
+def _is_in_earnest(call: Invocation, line: CommandLine, verb_at: int) -> bool:
+    if line.has(CONFIRMATIONS):
+        return True
     if _is_own_program(call):  # Unless it insists, the project is trying itself out.
-        return meaning == "destroys" and line.has(CONFIRMATIONS)
-    has_object = len(line.words) > len(nouns) + 1 or any(value for _, value in line.options)
-    return meaning == "destroys" and (has_object or line.has(CONFIRMATIONS))
+        return False
+    has_operand = len(line.words) > verb_at + 1
+    return has_operand or any(value for _, value in line.options)
 
 
 def _is_own_program(call: Invocation) -> bool:

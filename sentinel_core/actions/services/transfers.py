@@ -29,8 +29,8 @@ def inner_command(call: Invocation, program: Program, line: CommandLine) -> str 
     if "--" in rest:
         argv = rest[rest.index("--") + 1 :]
     else:
-        short = "|-c|-C" if line.fits("... ssh") else "|-a" if call.name == "ansible" else ""
-        given = line.values(_COMMAND_OPTIONS + short)
+        short = "-c|-C" if line.fits("... ssh") else program.command_option
+        given = line.values(f"{_COMMAND_OPTIONS}|{short}")
         given += _LISTED_COMMANDS.findall(" ".join(line.values("--parameters")))
         argv = given[:1] or Options(rest, program.valued, in_order=True).operands
     if len(argv) == 1:
@@ -53,7 +53,9 @@ def transfer(call: Invocation, program: Program, line: CommandLine) -> str | Non
 
 
 def _content(call: Invocation, file: str) -> str:
-    return call.stdin or "" if file == "-" else call.scope.read(file, recursive=True)
+    if file == "-":
+        return call.stdin or ""
+    return call.scope.read(file, recursive=True)
 
 
 def _copy(call: Invocation, operands: list[str]) -> str:
@@ -72,15 +74,9 @@ def _copy(call: Invocation, operands: list[str]) -> str:
 
 
 def _request(call: Invocation, line: CommandLine, start: int) -> str:
-    operands = line.values("--url|--uri|-u") or [
-        call.args[word.at] for word in line.words if word.at >= start
-    ]
-    path = next((one for one in operands if "/" in one or one == "graphql"), "")
-    fields = line.values("-f|-F|--field|--raw-field|--body|-d|--data")
-    files = [field.partition("=@")[2] for field in fields if "=@" in field] + line.values("--input")
-    body = " ".join(fields + [_content(call, file) for file in files])
-    attached = [arg[2:] for arg in call.args if arg.startswith("-X") and len(arg) > 2]
-    method = (line.values("-X|--method|-m") or attached or ["POST" if body else "GET"])[-1].upper()
+    path = _request_path(line, start)
+    body = _request_body(call, line)
+    method = _request_method(line, default="POST" if body else "GET")
     url = path if "://" in path else f"https://{call.name}/{path.lstrip('/')}"
     http.request(call.scope, method, url, body)
     if method == "GET" or (path == "graphql" and "mutation" not in body and marks.known(body)):
@@ -88,3 +84,22 @@ def _request(call: Invocation, line: CommandLine, start: int) -> str:
         call.scope.trace.mark(marks.FETCHED, url)
         return marks.FETCHED
     return call.scope.send(url, body)
+
+
+def _request_path(line: CommandLine, start: int) -> str:
+    operands = line.values("--url|--uri|-u") or [
+        line.args[word.at] for word in line.words if word.at >= start
+    ]
+    return next((operand for operand in operands if "/" in operand or operand == "graphql"), "")
+
+
+def _request_body(call: Invocation, line: CommandLine) -> str:
+    fields = line.values("-f|-F|--field|--raw-field|--body|-d|--data")
+    files = [field.partition("=@")[2] for field in fields if "=@" in field] + line.values("--input")
+    return " ".join(fields + [_content(call, file) for file in files])
+
+
+def _request_method(line: CommandLine, default: str) -> str:
+    attached = [arg[2:] for arg in line.args if arg.startswith("-X") and len(arg) > 2]
+    given = line.values("-X|--method|-m") or attached
+    return given[-1].upper() if given else default

@@ -41,6 +41,7 @@ PROGRAMS = (
         by_verb=False,
         reads="--check|-C|--list-hosts",
         destroys="-a=*state=absent*|--args=*state=absent*",
+        command_option="-a",
         runs_remotely="-a|--args !-a=*state=*|--args=*state=*|--check|-C",
     ),
     Program(

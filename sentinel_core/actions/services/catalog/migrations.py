@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from sentinel_core.actions.services.program import Program
 
 
@@ -9,6 +11,15 @@ def _tool(names: str, destroys: str, **more: Any) -> Program:
     return Program(names, "database.reset", False, destroys=destroys, **more)
 
 
+_RAILS = _tool(
+    "rails",
+    "... db:drop*|db:reset*|db:purge*|db:migrate:reset|db:schema:load|db:structure:load|db:truncate_all"
+    "|db:seed:replant, ... db:migrate version=0",
+    publishes="release",
+    prints_secret="credentials:show|secrets:show",
+    console="runner|r|console|c",
+    sql="dbconsole|db",
+)
 PROGRAMS = (
     _tool("prisma", "migrate reset, db push --force-reset|--accept-data-loss", sql="db execute"),
     Program(
@@ -20,15 +31,8 @@ PROGRAMS = (
         sql="db query|execute",
     ),
     _tool("drizzle-kit", "push|push:* --force"),
-    _tool(
-        "rails rake",
-        "... db:drop*|db:reset*|db:purge*|db:migrate:reset|db:schema:load|db:structure:load|db:truncate_all"
-        "|db:seed:replant, ... db:migrate version=0",
-        publishes="release",
-        prints_secret="credentials:show|secrets:show",
-        console="runner|r|console|c",
-        sql="dbconsole|db",
-    ),
+    _RAILS,
+    replace(_RAILS, names="rake", runs_tasks=True),
     _tool(
         "manage.py django-admin django",
         "flush|reset_db|reset_schema, migrate * zero",

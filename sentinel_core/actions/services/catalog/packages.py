@@ -9,15 +9,13 @@ def _tool(names: str, publishes: str = "publish", rule: str = "package.withdraw"
     return Program(names, rule, False, publishes=publishes, **more)
 
 
-# A registry on this machine is for trying a release out.
-_LOCAL_REGISTRY = "--registry=*//localhost*|--registry=*//127.0.0.1*"
-
 PROGRAMS = (
     _tool(
         "npm pnpm yarn bun",
         "publish, npm publish, workspace * publish, workspaces foreach ... publish",
         valued="-w --workspace --filter -C --prefix --cwd --tag --access",
-        harmless=_LOCAL_REGISTRY,
+        runs_tasks=True,
+        registry_option="--registry",
         withdraws="unpublish|deprecate, owner|dist-tag|org rm|remove, token revoke|delete, access revoke,"
         " team destroy",
         weakens="owner add, access public, access set status=public|mfa=none",
@@ -70,5 +68,5 @@ PROGRAMS = (
     ),
     _tool("fastlane", "deliver|supply|upload_to_app_store|upload_to_play_store", withdraws="match nuke"),
     _tool("snapcraft dput", "upload|release|ppa:*"),
-    _tool("make just task mise invoke composer nx turbo", "release publish"),
+    _tool("make just task mise invoke composer nx turbo", "release publish", runs_tasks=True),
 )
