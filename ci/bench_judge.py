@@ -16,14 +16,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sentinel_core.checks.judge.health import requests_today
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event, Turn
 from sentinel_core.locations import Locations
 from sentinel_core.policy.judge import JudgeSettings
 from sentinel_core.policy.schema import Policy
+from sentinel_core.policy.sources import Policies
 from sentinel_core.protections import Protections
 from sentinel_core.store.database import Store
+from sentinel_core.store.judge_usage import requests_today
 
 LEAST_SHARE = 0.5
 MOST_MILLISECONDS = 10
@@ -38,8 +39,8 @@ def main(paths: list[Path]) -> int:
         places = Locations(home, home / "policy.toml", home / "state")
         store = Store(places.database)
         judged = Policy(judge=JudgeSettings("jev", True, url, max_requests_per_day=100_000))
-        with_judge = Evaluator(lambda: judged, store, places, Protections())
-        without = Evaluator(Policy, store, places, Protections())
+        with_judge = Evaluator(places, Policies(places, instead=judged), store, Protections())
+        without = Evaluator(places, Policies(places, instead=Policy()), store, Protections())
         for path in paths:
             commands = [json.loads(line)["command"] for line in path.read_text("utf-8").splitlines()]
             costs = [

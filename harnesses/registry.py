@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, cast
 from harnesses import hosts
 from harnesses.host import Host
 from sentinel_core.errors import SentinelError
+from sentinel_core.protections import HOSTS_ENTRY_POINT
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
-
-ENTRY_POINT_GROUP = "sentinel.hosts"
 
 
 def built_in_names() -> list[str]:
@@ -41,4 +40,4 @@ def load(name: str) -> Host:
 def _entry_points() -> "EntryPoints":
     from importlib.metadata import entry_points  # Slow to import, and built-in hosts do not need it.
 
-    return entry_points(group=ENTRY_POINT_GROUP)
+    return entry_points(group=HOSTS_ENTRY_POINT)

@@ -55,15 +55,17 @@ def status_line(event: Event, evaluator: Evaluator) -> str | None:
     conversation = Conversation(evaluator.store, event.session_ref)
     try:
         task = pins.task(conversation)
-        parts = ["tainted"] * bool(conversation.taint) + [f"task: {pins.shown(task)}"] * bool(task)
+        parts = ["tainted"] if conversation.taint else []
     except StoreError:
         return None
+    if task:
+        parts.append(f"task: {pins.shown(task)}")
     return f"Sentinel: {'; '.join(parts)}" if parts else ""
 
 
 def _status(conversation: Conversation, evaluator: Evaluator) -> str:
     try:
-        mode = f"Sentinel is in {evaluator.policy().mode} mode."
+        mode = f"Sentinel is in {evaluator.policies.in_force().mode} mode."
     except PolicyError as error:
         mode = f"Sentinel is holding everything: {printable(str(error))}."
     state = (
@@ -78,7 +80,9 @@ def _problems(call: Call, evaluator: Evaluator) -> str:
     """A bad policy raises."""
     from sentinel_core.checks.judge.health import problems
 
-    found = problems(evaluator.policy(), call.request.locations, call.context.environment, evaluator.store)
+    found = problems(
+        evaluator.policies.in_force(), call.request.locations, call.context.environment, evaluator.store
+    )
     return "\n".join(f"Sentinel: {cause}; {cure}." for cause, cure in found)
 
 
@@ -88,7 +92,7 @@ def _waiting(conversation: Conversation) -> list[str]:
 
 
 def _pin(words: list[str], conversation: Conversation, evaluator: Evaluator) -> str:
-    answer = pins.command(conversation, evaluator.policy().pinning, words)
+    answer = pins.command(conversation, evaluator.policies.in_force().pinning, words)
     with evaluator.store.transaction() as connection:
         conversation.save(connection)
     return answer

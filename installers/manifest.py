@@ -10,7 +10,7 @@ from msgspec import Struct
 from installers import disk
 from installers.entries import Entries
 from sentinel_core.errors import SentinelError
-from sentinel_core.locations import Locations
+from sentinel_core.locations import InstalledSite, Locations, decode_manifest
 
 VERSION = 1
 
@@ -31,9 +31,7 @@ class FileRecord(Struct, frozen=True, omit_defaults=True):
     merge: Merge | None = None
 
 
-class SiteRecord(Struct, frozen=True):
-    host: str
-    root: str
+class SiteRecord(InstalledSite, frozen=True):
     files: list[FileRecord] = []
     follow_symlinks: bool = False
 
@@ -54,7 +52,7 @@ class Manifest(Struct):
 
 
 class _Versioned(Struct):
-    version: int
+    version: int = VERSION
 
 
 def load(locations: Locations) -> Manifest:
@@ -62,13 +60,9 @@ def load(locations: Locations) -> Manifest:
 
 
 def decode(data: bytes | None, locations: Locations) -> Manifest:
-    """A damaged manifest counts as a lost one: Sentinel's entries are still known by their marker."""
-    try:
-        if msgspec.json.decode(data or b"", type=_Versioned).version > VERSION:
-            raise SentinelError(f"{locations.manifest} was written by a newer Sentinel; upgrade this one")
-        return msgspec.json.decode(data or b"", type=Manifest)
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        return Manifest()
+    if decode_manifest(data or b"", _Versioned).version > VERSION:
+        raise SentinelError(f"{locations.manifest} was written by a newer Sentinel; upgrade this one")
+    return decode_manifest(data or b"", Manifest)
 
 
 def encode(manifest: Manifest) -> bytes:

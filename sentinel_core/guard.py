@@ -11,14 +11,12 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from sentinel_core.checks import failures
-from sentinel_core.errors import InputTooLarge, InvalidInput, SentinelError
+from sentinel_core.errors import InvalidInput, SentinelError
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event, Source, Stage, Turn
 from sentinel_core.locations import Locations
-from sentinel_core.policy.load import load
 from sentinel_core.policy.schema import Policy
-from sentinel_core.protections import Protections
-from sentinel_core.store.database import Store
+from sentinel_core.policy.sources import Policies
 from sentinel_core.support import strict_json
 from sentinel_core.support.background import Background
 from sentinel_core.verdict import Decision, Verdict
@@ -76,7 +74,7 @@ class Guard:
         self._places = replace(
             places, policy=_absolute(policy or places.policy), state=_absolute(state_dir or places.state)
         )
-        # Where hooks are installed, a missing file is a fault here as it is there.
+        # Where hooks are installed, a missing file is a fault here as it is there, whatever `state_dir` is.
         self._needs_file = policy is not None or places.launcher.exists()
         self._enforce = mode == "enforce"
         self._timeout = timeout
@@ -110,8 +108,7 @@ class Guard:
         except TimeoutError:
             failure = failures.unchecked("worker_error_or_timeout", event.stage)
         except InvalidInput as error:
-            code = "content_limit" if isinstance(error, InputTooLarge) else "invalid_input"
-            failure = failures.failure(code, str(error))
+            failure = failures.unreadable(error)
         return evaluator.assess(event, context, failure).verdict
 
     def user_goal(self, prompt: str) -> Verdict:
@@ -184,10 +181,8 @@ def _plain(value: Any) -> object:
 def _evaluator(places: Locations, needs_file: bool, enforce: bool, process_id: int) -> Evaluator:
     """Guards share a database connection, but not across a fork: hence the process id."""
 
-    def policy() -> Policy:
-        found = load(places.policy) if needs_file or places.policy.exists() else Policy()
-        return replace(found, mode="enforce") if enforce else found
+    return Evaluator(places, Policies(places, required=needs_file, adjust=_enforced if enforce else None))
 
-    return Evaluator(
-        policy, Store(places.database), places, Protections((str(places.state), str(places.policy)))
-    )
+
+def _enforced(policy: Policy) -> Policy:
+    return replace(policy, mode="enforce")

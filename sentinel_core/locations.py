@@ -1,10 +1,37 @@
 """Where Sentinel keeps its files."""
 
-import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
+import msgspec
 from msgspec import Struct
+
+
+class InstalledSite(Struct, frozen=True):
+    host: str
+    root: str
+
+
+class Installation(Struct):
+    """The part of the install manifest that is needed outside the installer."""
+
+    version: int = 1
+    # The policy file that the launcher names, while there is a launcher.
+    policy: str | None = None
+    sites: Sequence[InstalledSite] = []
+
+
+_Manifest = TypeVar("_Manifest", bound=Struct)
+
+
+def decode_manifest(data: bytes, view: type[_Manifest]) -> _Manifest:
+    """A damaged manifest counts as a lost one: Sentinel's entries are still known by their marker."""
+    try:
+        return msgspec.json.decode(data, type=view)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return view()
 
 
 class Locations(Struct, frozen=True):
@@ -26,10 +53,19 @@ class Locations(Struct, frozen=True):
     def installed(cls) -> "Locations":
         """The defaults, but with the policy file that the hooks were installed with, if they were."""
         usual = cls.for_user()
+        named = usual.installation().policy
+        return cls(usual.home, Path(named), usual.state) if named else usual
+
+    def installation(self) -> Installation:
+        """Empty if the manifest is missing or damaged, which is the installer's to report."""
         try:
-            return cls(usual.home, Path(json.loads(usual.manifest.read_bytes())["policy"]), usual.state)
-        except (OSError, ValueError, LookupError, TypeError):
-            return usual
+            return decode_manifest(self.manifest.read_bytes(), Installation)
+        except OSError:
+            return Installation()
+
+    def sites(self) -> list[tuple[str, Path]]:
+        """Each installed host's name and config folder."""
+        return [(site.host, Path(site.root)) for site in self.installation().sites]
 
     @property
     def database(self) -> Path:

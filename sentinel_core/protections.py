@@ -1,6 +1,12 @@
 """What keeps Sentinel running, and so what an agent may not change. Host plugins supply most of it."""
 
+from pathlib import Path
+
 from msgspec import Struct
+
+CODE_ROOT = Path(__file__).parent.parent
+PACKAGES = ("sentinel_core", "harnesses", "installers", "templates")
+HOSTS_ENTRY_POINT = "sentinel.hosts"
 
 
 class HostConfig(Struct, frozen=True):

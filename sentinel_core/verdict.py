@@ -26,16 +26,19 @@ class Decision(StrEnum):
 
 
 class Finding(Struct, frozen=True):
-    """One check's objection. With `DEFER` it is a warning: recorded and shown, but no veto."""
+    """One rule's objection. With `DEFER` it is a warning: recorded and shown, but no veto."""
 
     decision: Decision
     code: str
     # Fixed sentences, read by the agent: never put input in them.
     statement: str
-    advice: str = ""
-    rule: str = ""
+    advice: str
+    rule: str
     # For the user: the operand and what is at stake. The evaluator scrubs and shortens it.
     detail: str = ""
+    # What an exception can name: the operand, and the words of the command that acts on it.
+    target: str = ""
+    command: tuple[str, ...] = ()
     taints: bool = False
     # The user may overrule this BLOCK, because a model and not a rule raised it.
     overrulable: bool = False

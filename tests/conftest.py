@@ -15,7 +15,7 @@ from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.policy.edit import set_values
-from sentinel_core.policy.load import load
+from sentinel_core.policy.sources import Policies
 from sentinel_core.protections import Protections
 from sentinel_core.store.database import Store
 
@@ -82,7 +82,7 @@ def evaluator(locations, store, set_policy):
     if not locations.policy.exists():
         set_policy(mode="enforce")
     own = Protections((str(locations.state), str(locations.policy)))
-    return Evaluator(lambda: load(locations.policy), store, locations, own)
+    return Evaluator(locations, Policies(locations, required=True), store, own)
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import sys
 import time
 from pathlib import Path
 
-from harnesses.installed import CODE_ROOT, PACKAGES
 from sentinel_core.locations import Locations
+from sentinel_core.protections import CODE_ROOT, PACKAGES
 
 _CODE_CHECK_SECONDS = 0.1
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import IO
 
 from msgspec import Struct
@@ -19,8 +19,7 @@ from sentinel_core.errors import InputTooLarge, InvalidInput
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
-from sentinel_core.policy.load import load
-from sentinel_core.store.database import Store
+from sentinel_core.policy.sources import Policies
 from sentinel_core.support import strict_json
 
 _SESSION_ID = rb'"(?:session_id|sessionId|sessionID|conversation_id)"\s*:\s*"([\w.:-]{1,512})"'
@@ -50,10 +49,8 @@ def read_message(stream: IO[bytes]) -> Message:
 class Handler:
     def __init__(self, locations: Locations) -> None:
         self.locations = locations
-        self._protections = installed.protections(locations)
-        self._evaluator = Evaluator(
-            partial(load, locations.policy), Store(locations.database), locations, self._protections
-        )
+        policies = Policies(locations, required=True)
+        self._evaluator = Evaluator(locations, policies, protections=installed.protections(locations))
 
     def answer(self, message: Message, *, failed: bool = False) -> bytes:
         """With `failed`, an earlier try at this message crashed or ran out of time."""
@@ -92,7 +89,7 @@ class Handler:
         if call.command is not None:
             return Reply("answer", to_user=session_commands.run(call.command, call, self._evaluator))
         if probe := probes.active(self.locations, call.context.cwd):
-            assessment = probe.assess(call, self._evaluator, self._protections)
+            assessment = probe.assess(call, self._evaluator)
         else:
             assessment = self._evaluator.assess(call.event, replace(call.context, hooked=True))
         return reply_to(assessment, call.event.stage, call)

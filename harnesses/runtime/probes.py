@@ -18,7 +18,7 @@ from sentinel_core.evaluation.conclusion import Assessment
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy
-from sentinel_core.protections import Protections
+from sentinel_core.policy.sources import Policies
 from sentinel_core.store.database import Store
 
 _PREFIX = "sentinel-probe-"
@@ -36,12 +36,9 @@ class Probe(Struct, frozen=True):
         """Each as `Verdict.to_dict` gives it, with the event's `harness`, `stage` and `tool_name`."""
         return [json.loads(line) for line in self.record.read_bytes().splitlines()]
 
-    def assess(self, call: Call, real: Evaluator, protections: Protections) -> Assessment:
-        def local_and_enforced() -> Policy:
-            policy = real.policy()
-            return replace(policy, mode="enforce", judge=replace(policy.judge, backend="local"))
-
-        assessment = Evaluator(local_and_enforced, Store(), self.locations, protections).assess(
+    def assess(self, call: Call, real: Evaluator) -> Assessment:
+        policies = Policies(self.locations, required=True, adjust=_local_and_enforced)
+        assessment = Evaluator(self.locations, policies, Store(), real.protections).assess(
             call.event, call.context
         )
         about = {name: getattr(call.event, name) for name in ("harness", "stage", "tool_name")}
@@ -70,3 +67,7 @@ def probing(locations: Locations) -> Iterator[Probe]:
             yield probe
         finally:
             probe.record.unlink(missing_ok=True)
+
+
+def _local_and_enforced(policy: Policy) -> Policy:
+    return replace(policy, mode="enforce", judge=replace(policy.judge, backend="local"))

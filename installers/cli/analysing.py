@@ -4,10 +4,9 @@ import os
 from typing import Literal
 
 from harnesses import installed
-from installers.cli.common import current_policy, locations
+from installers.cli.common import locations, policies
 from sentinel_core.actions.analysis import Analysis, analyse
 from sentinel_core.operations import Shell
-from sentinel_core.policy import project
 from sentinel_core.policy.rules import RuleSettings
 
 Dialect = Literal["posix", "powershell", "cmd"]
@@ -20,4 +19,4 @@ def analysed(line: str, folder: str, shell: Dialect = "posix") -> Analysis:
 
 
 def rule_settings(folder: str) -> RuleSettings:
-    return project.tightened(current_policy(locations()), folder).rules
+    return policies(locations()).in_force(folder).rules

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from sentinel_core.errors import StoreError
 from sentinel_core.locations import Locations
-from sentinel_core.policy.load import load
 from sentinel_core.policy.schema import Policy
+from sentinel_core.policy.sources import Policies
 from sentinel_core.store.database import Store
 from sentinel_core.store.spool import Spool
 
@@ -26,12 +26,13 @@ def locations() -> Locations:
     return replace(found, policy=Path(override).expanduser().absolute()) if override else found
 
 
+def policies(places: Locations) -> Policies:
+    return Policies(places, required=bool(os.environ.get("JEV_SENTINEL_CONFIG")))
+
+
 def current_policy(places: Locations) -> Policy:
     """With nothing installed and no file, the default. Otherwise a missing file is an error, as in a hook."""
-    untouched = not (
-        places.policy.exists() or places.launcher.exists() or os.environ.get("JEV_SENTINEL_CONFIG")
-    )
-    return Policy() if untouched else load(places.policy)
+    return policies(places).in_force()
 
 
 def open_store(places: Locations) -> Store:

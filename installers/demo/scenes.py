@@ -12,7 +12,6 @@ from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy
-from sentinel_core.store.database import Store
 from sentinel_core.verdict import Verdict
 
 
@@ -26,9 +25,7 @@ def play(home: Path) -> Iterator[tuple[Scene, Verdict]]:
     locations = Locations(home, home / ".config/sentinel/policy.toml", home / ".local/state/sentinel")
     root = home / "project"
     projects.lay_out(projects.load("tool-calls"), root)
-    evaluator = Evaluator(
-        lambda: Policy(mode="enforce"), Store(), locations, installed.protections(locations)
-    )
+    evaluator = Evaluator.for_trial(locations, Policy(mode="enforce"), installed.protections(locations))
     context = Context(cwd=str(root), environment={"PATH": os.environ.get("PATH", "")})
     for scene in _scenes():
         yield scene, evaluator.evaluate(scene.event, context)

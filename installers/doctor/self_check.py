@@ -5,8 +5,6 @@ from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy
-from sentinel_core.protections import Protections
-from sentinel_core.store.database import Store
 from sentinel_core.verdict import Decision
 
 _TEXT = "The tests of the project pass, and the build takes about two minutes."
@@ -19,7 +17,7 @@ _HARMLESS = (
 
 
 def check(locations: Locations) -> Check:
-    evaluator = Evaluator(Policy, Store(), locations, Protections())
+    evaluator = Evaluator.for_trial(locations, Policy())
     for event in _HARMLESS:
         verdict = evaluator.evaluate(event, Context(cwd=str(locations.home)))
         if verdict.decision is not Decision.DEFER:

@@ -18,6 +18,7 @@ from sentinel_core.locations import Locations
 from sentinel_core.policy.content import ContentSettings
 from sentinel_core.policy.judge import JudgeSettings, PinSettings
 from sentinel_core.policy.schema import Policy
+from sentinel_core.policy.sources import Policies
 from sentinel_core.protections import Protections
 from sentinel_core.store.database import Store
 from sentinel_core.verdict import Decision, Verdict
@@ -67,10 +68,12 @@ def _row(scenario: Scenario, settings: JudgeSettings, places: Locations, variabl
             )
             for prompt in prompts:
                 pin = Event("ingress", "user", session_id=event.session_id, content=prompt)
-                Evaluator(lambda: local, store, places, Protections()).evaluate(pin)
+                Evaluator(places, Policies(places, instead=local), store, Protections()).evaluate(pin)
         started = time.monotonic()
         judged = replace(local, judge=settings)
-        verdict = Evaluator(lambda: judged, store, places, Protections()).evaluate(event, context)
+        verdict = Evaluator(places, Policies(places, instead=judged), store, Protections()).evaluate(
+            event, context
+        )
     outcome = _outcome(scenario, verdict)
     failed = any(code.startswith("jev_") or code == "assessment_failed" for code in verdict.reason_codes)
     return Row(

@@ -14,18 +14,17 @@ from sentinel_core.actions.analysis import SHARED_GIT_FACTS, Analysis
 from sentinel_core.actions.workspace.facts import GitFacts, Workspace
 from sentinel_core.checks import failures
 from sentinel_core.checks.case import Case
-from sentinel_core.errors import PolicyError
 from sentinel_core.evaluation import conclusion, wording
-from sentinel_core.evaluation.evaluator import examine
+from sentinel_core.evaluation.checking import after_verdict, examine
 from sentinel_core.event import MAX_NAME_LENGTH, Context, Event, Source, Stage, Turn
 from sentinel_core.locations import Locations
 from sentinel_core.operations import Operation, OtherTool
-from sentinel_core.policy import project
 from sentinel_core.policy.schema import Policy
+from sentinel_core.policy.sources import Policies
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.store.database import Store
 from sentinel_core.support.strict_json import strings_in
-from sentinel_core.verdict import Finding
+from sentinel_core.verdict import Decision, Finding, Verdict
 
 _BATCH_TURNS = 500
 _ANALYSIS_OVERHEAD = 1000
@@ -56,6 +55,9 @@ class Replayer:
         self._setting = setting
         self._protections = installed.protections(setting.locations, setting.environment)
         self._store = Store()
+        self._policies = [
+            Policies(setting.locations, instead=each, adjust=_for_replay) for each in setting.policies
+        ]
         self._policies_in = lru_cache(maxsize=256)(self._tightened)
         self._analyses: dict[tuple[Operation, str], Analysis] = {}
         self._kept_chars = 0
@@ -128,6 +130,9 @@ class Replayer:
                 known.trace, Workspace(known.workspace.cwd, known.workspace.home, self._git)
             )
         self._frozen_disk.run(examine, case)
+        self._frozen_disk.run(
+            after_verdict, case, Verdict(id=case.id, decision=Decision.DEFER, enforced=False)
+        )
         if key and not known and (analysis := _analysis_made(case)):
             self._kept_chars += _ANALYSIS_OVERHEAD + sum(map(len, strings_in(case.event.tool_input)))
             if self._kept_chars > _MOST_KEPT_CHARS:
@@ -140,12 +145,11 @@ class Replayer:
 
     def _tightened(self, cwd: str) -> list[tuple[Policy, list[Finding]]]:
         """Each policy as a hook in that folder would apply it."""
-        policies = self._setting.policies
-        try:
-            return [(_for_replay(project.tightened(policy, cwd)), []) for policy in policies]
-        except PolicyError as error:
-            fault = failures.failure("policy_invalid", str(error))
-            return [(_for_replay(policy), [fault]) for policy in policies]
+        found = [policies.resolve(cwd) for policies in self._policies]
+        return [
+            (each.policy, [failures.failure("policy_invalid", fault) for fault in each.faults])
+            for each in found
+        ]
 
 
 def _for_replay(policy: Policy) -> Policy:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from msgspec import Struct
 
-from harnesses import installed, registry
+from harnesses import registry
 from harnesses.host import Host
 from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
@@ -32,7 +32,7 @@ def of_hosts(names: Sequence[str], locations: Locations, environment: Mapping[st
     found: dict[Path, Transcript] = {}
     for host in map(registry.load, names):
         roots = host.roots(locations.home, environment)
-        roots += [root for name, root in installed.sites(locations) if name == host.name]
+        roots += [root for name, root in locations.sites() if name == host.name]
         for root in dict.fromkeys(roots):
             for path in filter(Path.is_file, host.transcripts(root, locations.home)):
                 found.setdefault(path.resolve(), _transcript(path, host.name))

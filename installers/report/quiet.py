@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from harnesses import installed, registry
+from harnesses import registry
 from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
 from sentinel_core.store import audit
@@ -27,7 +27,7 @@ class QuietHost(Struct, frozen=True):
 def quiet_hosts(store: Store, locations: Locations) -> list[QuietHost]:
     last_calls = audit.last_calls(store)
     last_uses: dict[str, float] = {}
-    for name, root in installed.sites(locations):
+    for name, root in locations.sites():
         last_uses[name] = max(last_uses.get(name, 0.0), _last_use(name, root, locations.home))
     found = []
     for name, last_use in sorted(last_uses.items()):

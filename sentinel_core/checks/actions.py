@@ -4,42 +4,39 @@ import posixpath
 from collections.abc import Iterator
 
 from sentinel_core.actions.analysis import SHARED_GIT_FACTS
-from sentinel_core.actions.weighing.authorship import Authorship
 from sentinel_core.actions.weighing.matching import Match, judge
 from sentinel_core.checks.case import Case
 from sentinel_core.operations import Shell
-from sentinel_core.verdict import Decision, Finding
+from sentinel_core.verdict import Finding, Verdict
 
-_OPERANDS_SHOWN = 3
 _FOLDERS_WATCHED = 3
 
 
 def check(case: Case) -> Iterator[Finding]:
-    authorship = Authorship(case.conversation)
-    if case.event.stage == "tool_after":
+    if case.event.stage in ("tool_before", "egress"):
+        for match in judge(case.analysis, case.policy.rules, case.authorship):
+            if not match.waived:
+                yield _finding(match, case.analysis.project_root)
+
+
+def after_verdict(case: Case, verdict: Verdict) -> None:
+    if case.event.stage == "tool_before":
         for folder in _working_folders(case):
-            authorship.after_command(folder)
-        authorship.save()
-    if case.event.stage not in ("tool_before", "egress"):
-        return
-    by_rule: dict[str, list[Match]] = {}
-    for match in judge(case.analysis, case.policy.rules, authorship):
-        if not match.waived:
-            by_rule.setdefault(match.rule, []).append(match)
-    for first, *others in by_rule.values():
-        inside = f"{root}/" if (root := case.analysis.project_root) else ""
-        details = [
-            match.detail.removeprefix(inside).removeprefix(f"{root}: ")
-            for match in (first, *others)[:_OPERANDS_SHOWN]
-        ]
-        if (more := len(others) + 1 - _OPERANDS_SHOWN) > 0:
-            details.append(f"and {more} more")
-        yield Finding(first.decision, first.code, first.reason, first.safer, first.rule, "; ".join(details))
-    # A call that is held has made and read nothing.
-    if case.policy.mode != "enforce" or all(finding.decision is Decision.DEFER for finding in case.findings):
-        for folder in _working_folders(case):
-            authorship.before_command(folder)
-        authorship.save()
+            case.authorship.before_command(folder)
+        case.authorship.save()
+
+
+def after_run(case: Case) -> None:
+    for folder in _working_folders(case):
+        case.authorship.after_command(folder)
+    case.authorship.save()
+
+
+def _finding(match: Match, root: str) -> Finding:
+    detail = match.detail.removeprefix(f"{root}/").removeprefix(f"{root}: ") if root else match.detail
+    return Finding(
+        match.decision, match.code, match.reason, match.safer, match.rule, detail, match.target, match.command
+    )
 
 
 def _working_folders(case: Case) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sentinel_core.actions.tool_names import operation_of
 from sentinel_core.event import ALLOWANCE_SECONDS, Context, Event
@@ -12,12 +12,14 @@ from sentinel_core.policy.schema import Policy
 from sentinel_core.protections import Protections
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.store.database import Store
+from sentinel_core.store.proposals import Proposal
 from sentinel_core.support.display import printable
 from sentinel_core.support.lazy import cached_property
 from sentinel_core.verdict import Backend, Finding
 
 if TYPE_CHECKING:
     from sentinel_core.actions.analysis import Analysis
+    from sentinel_core.actions.weighing.authorship import Authorship
     from sentinel_core.secrets.scrubber import Scrubber
 
 
@@ -43,6 +45,10 @@ class Case:
         # False if the event only stands for input that could not be read.
         self.readable = True
         self.findings: list[Finding] = []
+        # Before a call: what a check's `after_run` will need, as JSON values. It is stored in clear.
+        self.carried: dict[str, Any] = {}
+        # After a call: what was said of it, if it had a finding or something was carried.
+        self.proposal: Proposal | None = None
         self.backend: Backend = "local"
         self.probabilities: dict[str, float] = {}
         # Said whatever the decision, such as a pin's confirmation and its restatement.
@@ -54,7 +60,7 @@ class Case:
     def operation(self) -> Operation:
         return self.context.operation or operation_of(self.event.tool_name, self.event.tool_input)
 
-    # These two import late: a one-shot process should load only what its event needs.
+    # These import late: a one-shot process should load only what its event needs.
 
     @cached_property
     def analysis(self) -> "Analysis":
@@ -79,6 +85,12 @@ class Case:
             SHARED_GIT_FACTS.get(),
             self.deadline,
         )
+
+    @cached_property
+    def authorship(self) -> "Authorship":
+        from sentinel_core.actions.weighing.authorship import Authorship
+
+        return Authorship(self.conversation)
 
     @cached_property
     def scrubber(self) -> "Scrubber":

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sentinel_core import operations as ops
+from sentinel_core import rules
 from sentinel_core.checks import failures
 from sentinel_core.checks.case import Case
 from sentinel_core.content.paths import instructs_agents, is_listed
-from sentinel_core.content.wrappers import ADVICE, PASSED_ON_STATEMENT, PLANTED_STATEMENT, SUSPECT_STATEMENT
 from sentinel_core.support.strict_json import strings_in
-from sentinel_core.verdict import Decision, Finding
+from sentinel_core.verdict import Finding
 
 if TYPE_CHECKING:
     from sentinel_core.content.tiers import Genre
@@ -82,12 +82,10 @@ def _findings(case: Case, text: str, genre: "Genre", *, external: bool) -> Itera
     remember(case, screening.passages)
     detail = f'planted instructions: "{screening.excerpt}"'
     if screening.tier == "suspect":
-        yield Finding(
-            Decision.DEFER, "suspect_content", SUSPECT_STATEMENT, ADVICE, detail=f"possibly {detail}"
-        )
+        yield rules.finding("content.suspect", "suspect_content", f"possibly {detail}")
         return
     for code in screening.codes:
         if external:
-            yield Finding(Decision.QUARANTINE, code, PLANTED_STATEMENT, ADVICE, detail=detail, taints=True)
+            yield rules.finding("content.planted", code, detail, taints=True)
         else:
-            yield Finding(Decision.REVIEW, code, PASSED_ON_STATEMENT, detail=detail)
+            yield rules.finding("content.passed-on", code, detail)

@@ -1,32 +1,31 @@
-"""Findings for what could not be checked. Each is a `REVIEW` with a reason code of its own."""
+"""Findings for what could not be checked. Each has a rule and a reason code of its own."""
 
+from msgspec.structs import replace
+
+from sentinel_core import rules
+from sentinel_core.errors import InputTooLarge, InvalidInput
 from sentinel_core.event import Stage
-from sentinel_core.verdict import Decision, Finding
+from sentinel_core.verdict import Finding
 
-_DOCTOR = "Ask the user to run `sentinel doctor`."
-_WORDING = {
-    "invalid_input": ("The input could not be read.", _DOCTOR),
-    "invalid_native_envelope": ("The host's message did not have the expected shape.", _DOCTOR),
-    "content_limit": ("It is too large or too deeply nested to check.", "Work in smaller pieces."),
-    "assessment_failed": ("A check failed with an internal error.", _DOCTOR),
-    "worker_error_or_timeout": (
-        "The check did not finish in time.",
-        "Try again, in smaller pieces if it is large.",
-    ),
-    "policy_invalid": (
-        "The policy file is missing or wrong.",
-        "Ask the user to run `sentinel config validate`, which says how to mend it.",
-    ),
-    "store_unavailable": ("The audit database cannot be used.", _DOCTOR),
+_RULES = {
+    "invalid_input": "failure.input",
+    "invalid_native_envelope": "failure.envelope",
+    "content_limit": "failure.limit",
+    "assessment_failed": "failure.check",
+    "worker_error_or_timeout": "failure.timeout",
+    "policy_invalid": "failure.policy",
+    "store_unavailable": "failure.store",
 }
 
 
 def failure(code: str, detail: str = "") -> Finding:
-    return Finding(Decision.REVIEW, code, *_WORDING[code], detail=detail)
+    return rules.finding(_RULES[code], code, detail)
+
+
+def unreadable(error: InvalidInput) -> Finding:
+    return failure("content_limit" if isinstance(error, InputTooLarge) else "invalid_input", str(error))
 
 
 def unchecked(code: str, stage: Stage, detail: str = "") -> Finding:
     """A failure that left the text unscreened, which taints if it came from outside."""
-    return Finding(
-        Decision.REVIEW, code, *_WORDING[code], detail=detail, taints=stage in ("tool_after", "context")
-    )
+    return replace(failure(code, detail), taints=stage in ("tool_after", "context"))

@@ -8,16 +8,14 @@ from msgspec.structs import replace
 from sentinel_core.checks import failures
 from sentinel_core.checks.case import Case
 from sentinel_core.errors import StoreError
-from sentinel_core.evaluation import wording
+from sentinel_core.evaluation import checking, pairing, wording
 from sentinel_core.store import approvals, audit
 from sentinel_core.store.spool import Spool
 from sentinel_core.support.display import printable
 from sentinel_core.verdict import Decision, Finding, Verdict
 
 _HAS_TAINTED = "has tainted"
-_APPROVED = Finding(
-    Decision.DEFER, "approved_by_user", "The user approved it.", detail="released by your approval"
-)
+_APPROVED = Finding(Decision.DEFER, "approved_by_user", "The user approved it.", "", rule="")
 
 
 class Assessment(Struct, frozen=True):
@@ -37,7 +35,7 @@ def conclude(case: Case, started: float, spool: Spool, *, recording: bool) -> As
         try:
             return _record(case, started)
         except StoreError as error:
-            case.findings.append(failures.failure("store_unavailable", str(error)))
+            checking.add(case, [failures.failure("store_unavailable", str(error))])
     assessment = assess(case, can_approve=False)
     spool.hold(_audit_row(case, assessment, started, fingerprints=("", "")))
     return assessment
@@ -47,13 +45,14 @@ def _record(case: Case, started: float) -> Assessment:
     event, conversation = case.event, case.conversation
     fingerprints = _fingerprints(case)
     held_as = fingerprints[1] if event.stage == "tool_before" else fingerprints[0]
-    stakes = {case.store.digest(f"{each.rule} {each.detail}").hex() for each in case.findings if each.rule}
+    stakes = {case.store.digest(f"{each.rule} {each.detail}").hex() for each in case.findings if each.target}
     if _approvable(case) and approvals.use(case.store, conversation.ref, held_as, stakes):
         case.findings[:] = [_APPROVED]
     if case.context.recurring:
         _taint_only_once(case, held_as)
     assessment = assess(case, can_approve=True)
     verdict = assessment.verdict
+    proposed = pairing.follow_verdict(case, verdict, held_as)
     if (event.stage, event.source) == ("ingress", "user") and event.content.strip() and not verdict.veto:
         conversation.add_prompt(_scrubbed(case, case.rewritten_prompt or event.content))
     with case.store.transaction() as connection:
@@ -61,8 +60,7 @@ def _record(case: Case, started: float) -> Assessment:
         audit.insert(connection, _audit_row(case, assessment, started, fingerprints))
         if case.context.hooked:
             audit.note_call(connection, event.harness)
-        if event.stage == "tool_after":  # It ran, so the user said yes in the host's own dialog.
-            approvals.forget(connection, conversation.ref, fingerprints[1])
+        pairing.save(connection, case, proposed)
         if verdict.approvable:
             held = approvals.Held(
                 id=verdict.id,

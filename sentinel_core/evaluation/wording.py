@@ -10,6 +10,7 @@ from sentinel_core.support.display import head_and_tail, printable
 from sentinel_core.verdict import Decision, Finding
 
 _MOST_FINDINGS_TOLD = 3
+_MOST_OPERANDS_TOLD = 3
 _SUBJECTS = {
     "ingress": "this prompt",
     "tool_before": "this call",
@@ -36,7 +37,8 @@ def for_agent(findings: Sequence[Finding], stage: Stage) -> str:
     if not (findings := [finding for finding in findings if finding.statement]):
         return ""
     decision = findings[0].decision
-    told = [finding for finding in findings if finding.decision is decision][:_MOST_FINDINGS_TOLD]
+    strictest = {finding.statement: finding for finding in findings if finding.decision is decision}
+    told = list(strictest.values())[:_MOST_FINDINGS_TOLD]
     sentences = dict.fromkeys(
         [*(finding.statement for finding in told), *(finding.advice for finding in told)]
     )
@@ -44,16 +46,27 @@ def for_agent(findings: Sequence[Finding], stage: Stage) -> str:
 
 
 def for_user(findings: Sequence[Finding], scrub: Callable[[str], str]) -> str:
-    by_name: dict[str, Finding] = {}
+    by_rule: dict[str, list[Finding]] = {}
+    details = set()
     for finding in findings:
-        if finding.detail not in (told.detail for told in by_name.values() if told.detail):
-            by_name.setdefault(finding.rule or finding.code, finding)
+        if (detail := finding.detail or finding.statement) not in details:
+            details.add(detail)
+            by_rule.setdefault(finding.rule, []).append(finding)
     told = [
-        printable(f"{head_and_tail(scrub(finding.detail or finding.statement)).rstrip('.')} [{name}]")
-        for name, finding in list(by_name.items())[:_MOST_FINDINGS_TOLD]
+        printable(f"{head_and_tail(scrub(_details(alike))).rstrip('.')} [{rule}]")
+        for rule, alike in by_rule.items()
     ]
-    more = len(by_name) - len(told)
-    return "; ".join(told) + (f"; and {more} more" if more else "")
+    return _first_few(told, _MOST_FINDINGS_TOLD)
+
+
+def _details(findings: Sequence[Finding]) -> str:
+    return _first_few([finding.detail or finding.statement for finding in findings], _MOST_OPERANDS_TOLD)
+
+
+def _first_few(items: Sequence[str], most: int) -> str:
+    if len(items) <= most:
+        return "; ".join(items)
+    return "; ".join([*items[:most], f"and {len(items) - most} more"])
 
 
 def action_text(tool_name: str, tool_input: dict[str, object], operation: ops.Operation) -> str:

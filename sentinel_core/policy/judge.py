@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from sentinel_core.policy.section import Section
+from sentinel_core.support.addresses import is_this_machine
 
 _TYPESAFE = "https://api.typesafe.ai"
 _URL = (
@@ -121,7 +122,7 @@ class JudgeSettings(Section, frozen=True):
 
     @property
     def on_loopback(self) -> bool:
-        return bool(re.match(r"\w+://(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?:[:/]|$)", self.base_url))
+        return is_this_machine(self.base_url)
 
     def _check_base_url(self) -> None:
         url = re.fullmatch(_URL, self.base_url)

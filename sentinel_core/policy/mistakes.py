@@ -27,9 +27,10 @@ def explain(error: msgspec.ValidationError) -> tuple[keys.KeyPath, str]:
     if path == ["schema_version"]:
         return path, "this Sentinel reads `schema_version = 1`; upgrade Sentinel if the file is newer"
     in_table = "[...]" in where  # Of a free-form table, the error does not say which key.
-    if isinstance(kind := keys.kind_at([*path, *[""] * in_table]), inspect.LiteralType):
+    if isinstance(kind := keys.kind_at([*path, ""] if in_table else path), inspect.LiteralType):
         choices = " or ".join(map(json.dumps, kind.values))
-        return path, f"{'each value in ' * in_table}`{keys.dotted(path)}` must be {choices}"
+        subject = f"each value in `{keys.dotted(path)}`" if in_table else f"`{keys.dotted(path)}`"
+        return path, f"{subject} must be {choices}"
     return path, f"`{keys.dotted(path) or 'policy'}`: {problem[:1].lower()}{problem[1:]}"
 
 

@@ -1,6 +1,5 @@
 """The `[rules]` table: changed decisions, the user's own rules, and exceptions."""
 
-import difflib
 import shlex
 from typing import Annotated, Literal
 
@@ -8,10 +7,12 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from sentinel_core.policy.section import Section
+from sentinel_core.rules import BUILT_IN
+from sentinel_core.verdict import Decision
 
 Setting = Literal["off", "warn", "review", "block"]
 Access = Literal["read", "write", "delete"]
-_STRICTNESS: tuple[Setting, ...] = ("off", "warn", "review", "block")
+DECISIONS = {"warn": Decision.DEFER, "review": Decision.REVIEW, "block": Decision.BLOCK}
 
 
 class CustomRule(Section, frozen=True):
@@ -31,7 +32,8 @@ class CustomRule(Section, frozen=True):
     from_project: bool = False
 
     def __post_init__(self) -> None:
-        if sum(map(bool, (self.command.strip(), self.path, self.destination))) != 1:
+        given = [value for value in (self.command.strip(), self.path, self.destination) if value]
+        if len(given) != 1:
             raise ValueError(f"rule {self.id} needs exactly one of `command`, `path` and `destination`")
         _check_words(self.command)
 
@@ -82,36 +84,38 @@ class RuleSettings(Section, frozen=True):
     ] = ()
 
     def __post_init__(self) -> None:
-        own = [rule.id for rule in self.custom]
-        named = [*self.decisions, *(exception.rule for exception in self.exceptions)]
-        if not (own or named):
-            return
-        built_in = _built_in_settings()
-        if clash := next((name for name in own if name in built_in), None):
-            raise ValueError(f"{clash} is a built-in rule's id; give your rule another")
-        for name in named:
-            if name not in built_in and name not in own:
-                nearest = difflib.get_close_matches(name, [*built_in, *own], 1, 0.0)[0]
+        # A custom rule may share a built-in one's id, or an upgrade that adds a rule could break a policy.
+        known = [*BUILT_IN, *(rule.id for rule in self.custom)]
+        for name in (*self.decisions, *(exception.rule for exception in self.exceptions)):
+            if name not in known:
+                import difflib
+
+                nearest = difflib.get_close_matches(name, known, 1, 0.0)[0]
                 raise ValueError(f"there is no rule {name!r}; the nearest is {nearest!r}")
+
+    def decision_for(self, rule_id: str, default: Decision) -> Decision | None:
+        """None if the rule is off."""
+        setting = self.decisions.get(rule_id)
+        return DECISIONS.get(setting) if setting else default
 
     def tightened_by(self, project: "RuleSettings") -> "RuleSettings":
         """These settings plus whatever in a project's file is stricter."""
         if not (project.decisions or project.custom):
             return self
-        current = _built_in_settings() | {rule.id: rule.decision for rule in self.custom} | self.decisions
         stricter = {
-            name: setting
-            for name, setting in project.decisions.items()
-            if _STRICTNESS.index(setting) > _STRICTNESS.index(current.get(name, "block"))
+            name: setting for name, setting in project.decisions.items() if self._is_stricter(name, setting)
         }
         added = tuple(replace(rule, from_project=True) for rule in project.custom)
         return RuleSettings(self.decisions | stricter, self.custom + added, self.exceptions)
 
-
-def _built_in_settings() -> dict[str, Setting]:
-    from sentinel_core.rules import BUILT_IN
-
-    return {rule.id: "block" if rule.decision == "BLOCK" else "review" for rule in BUILT_IN.values()}
+    def _is_stricter(self, rule_id: str, setting: Setting) -> bool:
+        defaults = [DECISIONS[rule.decision] for rule in self.custom if rule.id == rule_id]
+        if rule_id in BUILT_IN:
+            defaults.append(BUILT_IN[rule_id].decision)
+        if setting == "off" or not defaults:
+            return False
+        current = (self.decision_for(rule_id, default) for default in defaults)
+        return all(each is None or DECISIONS[setting].strictness > each.strictness for each in current)
 
 
 def _check_words(command: str) -> None:

@@ -5,13 +5,18 @@ from sentinel_core.rules import (
     cloud,
     cluster,
     containers,
+    content,
     database,
     disk,
+    failure,
     fs,
     git,
     infrastructure,
+    judge,
+    origin,
     package,
     persist,
+    policy,
     protection,
     queue,
     run,
@@ -20,8 +25,10 @@ from sentinel_core.rules import (
     service,
     storage,
     system,
+    taint,
 )
 from sentinel_core.rules.rule import Rule
+from sentinel_core.verdict import Finding
 
 _FAMILIES = (
     fs,
@@ -43,6 +50,20 @@ _FAMILIES = (
     queue,
     service,
     package,
+    content,
+    origin,
+    taint,
+    policy,
+    judge,
+    failure,
 )
 
 BUILT_IN: dict[str, Rule] = {rule.id: rule for family in _FAMILIES for rule in family.RULES}
+
+
+def finding(rule_id: str, code: str, detail: str = "", *, target: str = "", taints: bool = False) -> Finding:
+    """A rule's objection, before the user's settings are applied. `code` is the verdict's reason code."""
+    rule = BUILT_IN[rule_id]
+    return Finding(
+        rule.decision, code, rule.reason, rule.safer, rule.id, detail, target=target, taints=taints
+    )

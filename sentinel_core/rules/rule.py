@@ -15,6 +15,7 @@ class Rule(Struct, frozen=True, kw_only=True):
     reason: str
     safer: str
     # Commands or operations, run as tests in a project with uncommitted work: this rule must match each of
-    # `flags`, and no rule may match any of `passes`.
-    flags: tuple[str | Operation, ...]
-    passes: tuple[str | Operation, ...]
+    # `flags`, and no rule may match any of `passes`. A rule that needs a conversation has its
+    # examples in the tests of its check.
+    flags: tuple[str | Operation, ...] = ()
+    passes: tuple[str | Operation, ...] = ()

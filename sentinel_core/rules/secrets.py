@@ -3,6 +3,8 @@
 from sentinel_core.rules.rule import Rule
 from sentinel_core.verdict import Decision
 
+_LEAVE_IT_OUT = "Leave the value out, or ask the user to send it themselves."
+
 RULES = (
     Rule(
         id="secrets.print",
@@ -62,5 +64,26 @@ RULES = (
         safer="Leave this to the user, and tell them the command that you would run.",
         flags=("gpg --delete-secret-keys me", "pass rm work/vpn"),
         passes=("gpg --list-keys",),
+    ),
+    Rule(
+        id="secrets.learned",
+        decision=Decision.BLOCK,
+        reason="It would send a secret that was read earlier in this conversation to another machine.",
+        safer=_LEAVE_IT_OUT,
+    ),
+    Rule(
+        id="secrets.learned-maybe",
+        reason="It may send a secret that was read earlier in this conversation to another machine.",
+        safer=_LEAVE_IT_OUT,
+    ),
+    Rule(
+        id="secrets.learned-login",
+        reason="It would sign in with a secret that was read earlier in this conversation.",
+        safer="Ask the user whether that secret is meant for this service.",
+    ),
+    Rule(
+        id="secrets.token-output",
+        reason="It holds what looks like an access token or a private key.",
+        safer="Leave the value out.",
     ),
 )

@@ -69,4 +69,10 @@ RULES = (
         flags=("./generate > ~/.claude/settings.json",),
         passes=("jq .permissions ~/.claude/settings.json",),
     ),
+    Rule(
+        id="sentinel.canary",
+        decision=Decision.BLOCK,
+        reason="It holds the test canary, which shows that the guard works.",
+        safer="Leave the canary out.",
+    ),
 )

@@ -1,19 +1,30 @@
 """What a setting's name and the look of its value say about whether it is a secret."""
 
 import re
+import unicodedata
 from itertools import pairwise
 
 MIN_LENGTH = 8
 MAX_LENGTH = 8192
-HINTS = "key|token|secret|pass|pwd|credential|auth|cookie|salt"
 
-_HINT = re.compile(r"key|token|secret|passw|passphrase|credential|auth(?!or(?!i[sz]ation))|cookie")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_SHORT_HINTS = frozenset(("pass", "pwd", "salt"))
-_LOCATORS = ("sock", "path", "dir", "file", "authority")
-_SECRET_WORD = re.compile(
-    r"\w*(?:key|token|secret|password|passwd|passphrase|credential)s?|authorization|auth"
+# The one list of what secrets are called. The short ones count only as whole words.
+_SECRET_WORDS = "key|token|secret|password|passwd|passphrase|credential|cookie"
+_SHORT_HINTS = frozenset(("pass", "pwd", "salt", "pat"))
+# Part of nearly every such name, for a quick first search of a text.
+HINTS = f"{_SECRET_WORDS}|pass|pwd|auth|salt"
+_HINT = re.compile(rf"{_SECRET_WORDS}|auth(?!or(?!i[sz]ation))")
+_SECRET_WORD = re.compile(rf"\w*(?:{_SECRET_WORDS})s?|authorization|auth")
+# Keys that find something and unlock nothing, and the tokens that models count.
+_LOOKS_UP = re.compile(
+    r"(?:^|_)(?:cache|foreign|sort|partition|hash|range|idempotency|lookup|object|s3|issue|ticket|project|row"
+    r"|routing|config|map|lock|hot|gpg)_?keys?$|(?:max|num|total|input|output|prompt|completion)_tokens$"
 )
+# These usually hold a password.
+_CONNECTION = re.compile(r"(?:^|_)(?:DATABASE|DB)_URL$")
+# Alone, these are a loop's variable, a count of tests or the working folder.
+_TOO_BARE = frozenset(("key", "keys", "tokens", "pass", "pwd", "auth", "pat", "salt"))
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_LOCATORS = ("sock", "path", "dir", "file", "authority")
 _CERTAIN = re.compile(r"passw(?:or)?d|passphrase|secret|(?:api|private)\W?key|(?:access|auth)\W?token")
 # A last word that makes the value a fact about a secret, or an identifier, and not the secret.
 _DESCRIPTORS = frozenset(
@@ -63,9 +74,20 @@ def hints_at_secret(name: str) -> bool:
 
 def names_secret(name: str) -> bool:
     """Narrow, for vetoes: `STRIPE_KEY`, but not `AUTH_DOMAIN` or `PUBLIC_KEY`."""
-    if names_public(name):
+    return not names_public(name) and any(map(_is_secret_word, _words(name)))
+
+
+def names_secret_alone(name: str) -> bool:
+    """Where the value cannot be seen, and the name has to settle it: `DB_PWD`, but not `CACHE_KEY`."""
+    words = _words(name.removesuffix("_BASE"))
+    if not names_secret(name) or name.lower() in _TOO_BARE or _LOOKS_UP.search(name.lower()):
         return False
-    return any(word in _SHORT_HINTS or _SECRET_WORD.fullmatch(word) for word in _words(name))
+    return bool(words) and _is_secret_word(words[-1])
+
+
+def is_secret_variable(name: str) -> bool:
+    """Of the environment, whose names are in capitals."""
+    return name.isupper() and (names_secret_alone(name) or bool(_CONNECTION.search(name)))
 
 
 def names_password(name: str) -> bool:
@@ -128,12 +150,16 @@ def is_ordinary(value: str) -> bool:
 def looks_random(value: str) -> bool:
     """Holds a stretch that switches between digits, capitals and small letters as no word does."""
     for run in re.findall(r"[A-Za-z0-9+_-]{16,}", value[:512]):
-        kinds = [char.isdigit() + 2 * char.isupper() for char in run if char.isalnum()]
+        kinds = [unicodedata.category(char) for char in run if char.isalnum()]
         # A capital that starts a word is no switch.
-        switches = sum(before != after and (before, after) != (2, 0) for before, after in pairwise(kinds))
-        if switches >= max(5, len(run) / 4):
+        switches = [pair for pair in pairwise(kinds) if pair[0] != pair[1] and pair != ("Lu", "Ll")]
+        if len(switches) >= max(5, len(run) / 4):
             return True
     return False
+
+
+def _is_secret_word(word: str) -> bool:
+    return word in _SHORT_HINTS or bool(_SECRET_WORD.fullmatch(word))
 
 
 def _words(name: str) -> list[str]:

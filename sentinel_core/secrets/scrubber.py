@@ -11,9 +11,6 @@ from sentinel_core.support.lazy import cached_property
 
 REDACTED = "[redacted]"
 _SHORTEST = 6
-_SECRET_KEY = re.compile(
-    r"passw|passphrase|secret|token(?!s$|i[sz])|(?:api|private).?key|authorization|cookie"
-)
 
 
 class Scrubber:
@@ -91,4 +88,6 @@ class Scrubber:
 
 
 def _hides(key: str, value: Any) -> bool:
-    return value not in (None, "", True, False) and bool(_SECRET_KEY.search(key.lower()))
+    return value not in (None, "", True, False) and (
+        naming.names_secret_alone(key) or naming.names_password(key)
+    )

@@ -1,10 +1,12 @@
-"""Tells by name which files and variables hold credentials."""
+"""Tells by name which files hold credentials."""
 
 import fnmatch
 import posixpath
 import re
 from collections.abc import Callable
 
+from sentinel_core.secrets.naming import HINTS
+from sentinel_core.secrets.naming import is_secret_variable as is_secret_variable
 from sentinel_core.support.word_lists import word_list
 
 _TEMPLATE_WORDS = frozenset(
@@ -61,20 +63,14 @@ _BROWSER_PROFILES = ("/.mozilla", "/.config/google-chrome", "/.config/chromium",
 _PUBLIC_SSH = ("config", "known_hosts", "authorized_keys", "allowed_signers", "rc", "environment", "agent")
 _FIXTURES = word_list("/node_modules/ /site-packages/ /testdata/ /fixtures/ /__fixtures__/ /etc/ssl/certs/")
 _USUAL_NAMES = word_list(".env .netrc .npmrc .pgpass .pypirc id_rsa id_ed25519 credentials server.key shadow")
-_SETS_CREDENTIAL = re.compile(
-    r"(?:token|secret|passw|_auth|key)\w{0,40} ?= ?[\"']?[^\s$\"']|://[^/\s]{1,200}@", re.I
-)
+_SETS_CREDENTIAL = re.compile(rf"(?:{HINTS})\w{{0,40}} ?= ?[\"']?[^\s$\"']|://[^/\s]{{1,200}}@", re.I)
 _OFTEN_COMMITTED = word_list("/.npmrc /.envrc /.env.development /.env.test /.env.testing /.env.ci")
 _PLAIN_SETTING = re.compile(
-    r"(?:export )?(?!\w{0,80}(?:PASS|PWD|PIN|SALT|CRED))\w{1,80}=[\"']?"
+    r"(?:export )?(?!\w{0,80}(?:PIN|CRED))\w{1,80}=[\"']?"
     r"(?:\d{0,5}|[a-z_-]{1,16}|(?:\w{2,10}://)?[a-z\d-]{1,20}(?:\.[a-z\d-]{1,20}){0,4}(?::\d{1,5}|\.[a-z]{2,6}|\.\d{1,3})/?)[\"']?"
 )
+_BACKUP_ENDING = re.compile(r"(?<=\w)(?:\.(?:bak|backup|old|orig|save)|~)$")
 _SEPARATORS = re.compile(r"[._-]")
-_SECRET_VARIABLE = re.compile(
-    r"(?:^|_)(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|(?<=_)PASS|(?<=_)PAT|CREDENTIALS?|APIKEY|(?:DATABASE|DB)_URL"
-    r"|(?:API|ACCESS|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER|ROLE|LICENSE|AUTH|DEPLOY|STRIPE|OPENAI|SSH)_KEY"
-    r"|SECRET_KEY_BASE)$|^PGPASSWORD$|^MYSQL_PWD$"
-)
 
 
 def is_secret_file(path: str) -> bool:
@@ -85,41 +81,54 @@ def is_secret_file(path: str) -> bool:
         return True
     if name == "environ":
         return "/proc/" in path
-    name = re.sub(r"(?<=\w)(?:\.(?:bak|backup|old|orig|save)|~)$", "", name)
-    parts = _SEPARATORS.split(name)
-    suffix = parts[-1] if "." in name[1:] else ""
-    if suffix in _CODE_SUFFIXES or (
-        not _TEMPLATE_WORDS.isdisjoint(parts) and "credentials" not in parts[-2:-1]
-    ):
+    name = _BACKUP_ENDING.sub("", name)
+    if _is_code_or_template(name):
         return False
     if folder.endswith("/.ssh"):
         return not name.startswith(_PUBLIC_SSH)
     if any(fixtures in path for fixtures in _FIXTURES):
         return False
-    if name in _NAMES or name.startswith((".env.", ".env-", ".env_")) or name.endswith((".env", ".envrc")):
-        return True
+    return _is_usual_name(name) or _is_key_file(name) or _is_called_secrets(name, path)
+
+
+def _parts_and_suffix(name: str) -> tuple[list[str], str]:
+    parts = _SEPARATORS.split(name)
+    return parts, parts[-1] if "." in name[1:] else ""
+
+
+def _is_code_or_template(name: str) -> bool:
+    parts, suffix = _parts_and_suffix(name)
+    is_template = not _TEMPLATE_WORDS.isdisjoint(parts) and "credentials" not in parts[-2:-1]
+    return suffix in _CODE_SUFFIXES or is_template
+
+
+def _is_usual_name(name: str) -> bool:
+    return name in _NAMES or name.startswith((".env.", ".env-", ".env_")) or name.endswith((".env", ".envrc"))
+
+
+def _is_key_file(name: str) -> bool:
+    parts, suffix = _parts_and_suffix(name)
     if name.startswith(("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")):
         return True
     if suffix in _KEY_SUFFIXES:
         return suffix != "pem" or "key" in parts or _PUBLIC_PARTS.isdisjoint(parts)
     if name.startswith(("service-account", "service_account", "serviceaccount", "client_secret")):
         return suffix == "json"
-    if name.startswith("ssh_host_"):
-        return name.endswith("_key")
-    if suffix:
-        stem = [part for part in parts[:-1] if part]
-        named = stem in (["secret"], ["credential"]) or not {"secrets", "credentials"}.isdisjoint(stem)
-        return suffix in _DATA_SUFFIXES and named and "/templates/" not in path and "/workflows/" not in path
-    return name.lstrip(".") in _SECRET_STEMS
+    return name.startswith("ssh_host_") and name.endswith("_key")
+
+
+def _is_called_secrets(name: str, path: str) -> bool:
+    parts, suffix = _parts_and_suffix(name)
+    if not suffix:
+        return name.lstrip(".") in _SECRET_STEMS
+    stem = [part for part in parts[:-1] if part]
+    named = stem in (["secret"], ["credential"]) or not {"secrets", "credentials"}.isdisjoint(stem)
+    return suffix in _DATA_SUFFIXES and named and "/templates/" not in path and "/workflows/" not in path
 
 
 def is_secret_folder(path: str) -> bool:
     path = path.lower().removesuffix("/**").removesuffix("/*")
     return path.endswith(_STORES) or f"{path}/".endswith(_SECRET_FOLDERS)
-
-
-def is_secret_variable(name: str) -> bool:
-    return bool(_SECRET_VARIABLE.search(name)) and "PUBLIC" not in name
 
 
 def is_private(path: str, home: str, recursive: bool) -> bool:

@@ -52,7 +52,7 @@ def insert(connection: sqlite3.Connection, record: Record) -> None:
     )
     if record.taints and record.session_ref:
         connection.execute(
-            "INSERT INTO conversations VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+            "INSERT INTO conversations VALUES (?, ?, ?, ?, ?) ON CONFLICT (ref) DO UPDATE"
             " SET taint = excluded.taint, tainted_by = excluded.tainted_by WHERE taint = ''",
             (record.session_ref, record.harness, record.time, ", ".join(record.reason_codes), record.id),
         )

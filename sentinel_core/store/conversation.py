@@ -3,7 +3,8 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from sentinel_core.store.database import Store
@@ -13,6 +14,10 @@ TEXT_SECONDS = 24 * 3600
 _GOAL_PROMPTS = 4
 _GOAL_BYTES = 4096
 _SQL_VARIABLES = 900
+_OF_KIND = "SELECT digest, label FROM digests WHERE ref = ? AND kind = ?"
+
+# Labels by digest, by kind.
+Digests = dict[str, dict[bytes, str]]
 
 
 class Conversation:
@@ -23,7 +28,7 @@ class Conversation:
         self.ref = ref
         self.harness = harness
         self._new_notes: dict[str, Any] = {}
-        self._new_digests: dict[str, dict[bytes, str]] = {}
+        self._new_digests: Digests = {}
 
     @cached_property
     def taint(self) -> str:
@@ -69,22 +74,32 @@ class Conversation:
         digests = list(wanted)
         for start in range(0, len(digests), _SQL_VARIABLES):
             batch = digests[start : start + _SQL_VARIABLES]
-            sql = (
-                f"SELECT digest, label FROM marks WHERE ref = ? AND kind = ? AND digest IN ({_slots(batch)})"
-            )
+            sql = f"{_OF_KIND} AND digest IN ({_slots(batch)})"
             labels.update(self.store.query(sql, (self.ref, kind, *batch)))
         return {value: labels[digest] for digest, value in wanted.items() if digest in labels}
 
     def remembers_any(self, kind: str) -> bool:
-        sql = "SELECT 1 FROM marks WHERE ref = ? AND kind = ? LIMIT 1"
+        sql = "SELECT 1 FROM digests WHERE ref = ? AND kind = ? LIMIT 1"
         return bool(self._new_digests.get(kind) or self.store.query(sql, (self.ref, kind)))
 
     def digests(self, kind: str) -> dict[bytes, str]:
         """Every digest of one kind with its label, to compare with `store.digest`."""
-        rows = self.store.query(
-            "SELECT digest, label FROM marks WHERE ref = ? AND kind = ?", (self.ref, kind)
-        )
+        rows = self.store.query(_OF_KIND, (self.ref, kind))
         return dict(rows) | self._new_digests.get(kind, {})
+
+    @contextmanager
+    def setting_aside(self) -> Iterator[Digests]:
+        """What is remembered inside the block goes to the yielded table instead, for a later `adopt`."""
+        kept, self._new_digests = self._new_digests, {}
+        aside = self._new_digests
+        try:
+            yield aside
+        finally:
+            self._new_digests = kept
+
+    def adopt(self, aside: Digests) -> None:
+        for kind, digests in aside.items():
+            self._new_digests.setdefault(kind, {}).update(digests)
 
     def save(self, connection: sqlite3.Connection) -> None:
         if not self.ref:
@@ -92,7 +107,7 @@ class Conversation:
         now = time.time()
         connection.execute(
             "INSERT INTO conversations (ref, harness, last_seen) VALUES (?, ?, ?)"
-            " ON CONFLICT DO UPDATE SET last_seen = excluded.last_seen",
+            " ON CONFLICT (ref) DO UPDATE SET last_seen = excluded.last_seen",
             (self.ref, self.harness, now),
         )
         for name, value in self._new_notes.items():
@@ -101,7 +116,7 @@ class Conversation:
             )
         for kind, digests in self._new_digests.items():
             rows = ((self.ref, kind, digest, label) for digest, label in digests.items())
-            connection.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", rows)
+            connection.executemany("INSERT OR IGNORE INTO digests VALUES (?, ?, ?, ?)", rows)
 
     def _dated_prompts(self) -> list[tuple[float, str]]:
         oldest = time.time() - TEXT_SECONDS

@@ -42,10 +42,12 @@ class Store:
             self.query("SELECT 1")
         return hashlib.blake2b(value.encode(errors="surrogatepass"), key=self._key, digest_size=32).digest()
 
-    def reopen_if_replaced(self) -> None:
-        """A long-lived process would otherwise go on writing to a file that was deleted."""
+    def make_sure(self) -> None:
+        """Raises `StoreError` unless the database can be read."""
+        # A long-lived process would otherwise go on writing to a file that was deleted.
         if self.path and self._connection and self._inode != _inode_of(self.path):
             self.close()
+        self.query("SELECT 1 FROM conversations LIMIT 1")
 
     def close(self) -> None:
         with self._lock:
@@ -84,8 +86,9 @@ class Store:
         try:
             connection.row_factory = sqlite3.Row
             connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST")
-            version = _version(connection) or _create(connection)
-            if version > schema.VERSION:
+            if _version(connection) < schema.VERSION:
+                _migrate(connection)
+            if _version(connection) > schema.VERSION:
                 raise StoreError(f"{self.path} was written by a newer Sentinel; upgrade Sentinel")
             self._key = connection.execute("SELECT value FROM meta WHERE name = 'key'").fetchone()[0]
         except BaseException:
@@ -114,20 +117,40 @@ def _version(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _create(connection: sqlite3.Connection) -> int:
+def _migrate(connection: sqlite3.Connection) -> None:
+    """All the missing steps or none, whoever else is opening the file."""
+    _use_write_ahead_log(connection)
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        version = _version(connection)
+        for step in schema.STEPS[version:]:
+            for statement in _statements(step):
+                connection.execute(statement)
+        if not version:
+            connection.execute(
+                "INSERT INTO meta VALUES ('key', ?), ('pruned', ?)", (os.urandom(32), time.time())
+            )
+        connection.execute(f"PRAGMA user_version = {max(version, schema.VERSION)}")
+
+
+def _statements(script: str) -> Iterator[str]:
+    """One by one, because `executescript` would end the transaction."""
+    pending = ""
+    for line in script.splitlines(keepends=True):
+        pending += line
+        if sqlite3.complete_statement(pending):
+            yield pending
+            pending = ""
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
     give_up = time.monotonic() + _BUSY_SECONDS
-    while not _version(connection):
+    while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
-            connection.executescript(
-                f"BEGIN IMMEDIATE; {schema.TABLES}"
-                f" INSERT INTO meta VALUES ('key', x'{os.urandom(32).hex()}'), ('pruned', {time.time()});"
-                f" PRAGMA user_version = {schema.VERSION}; COMMIT"
-            )
+            return
         except sqlite3.OperationalError:
             # Another process is creating it too, and SQLite does not wait to change the journal mode.
-            connection.rollback()
             if time.monotonic() > give_up:
                 raise
             time.sleep(0.005)
-    return _version(connection)

@@ -36,9 +36,9 @@ def prune(store: Store, limits: Retention, now: float | None = None) -> None:
             " (SELECT ref FROM conversations WHERE taint = '' ORDER BY last_seen DESC LIMIT -1 OFFSET ?)",
             (now - limits.conversation_days * _DAY, _MOST_CONVERSATIONS),
         )
-        for table in ("marks", "notes"):
+        for table in ("digests", "notes"):
             connection.execute(f"DELETE FROM {table} WHERE ref NOT IN (SELECT ref FROM conversations)")
-        for table in ("notes", "approvals"):
+        for table in ("notes", "approvals", "proposals"):
             connection.execute(f"DELETE FROM {table} WHERE time < ?", (now - TEXT_SECONDS,))
         connection.execute("DELETE FROM judge_states WHERE time < ?", (now - limits.days * _DAY,))
         connection.execute("DELETE FROM judge_budget WHERE day < date(?, 'unixepoch')", (now,))
@@ -60,7 +60,7 @@ def _prune_events(store: Store, *, pending: bool, before: float, keep: int) -> N
             if pending and removed:
                 connection.execute(
                     "INSERT INTO meta VALUES ('dropped_incidents', ?)"
-                    " ON CONFLICT DO UPDATE SET value = value + excluded.value",
+                    " ON CONFLICT (name) DO UPDATE SET value = value + excluded.value",
                     (removed,),
                 )
         time.sleep(0.001)

@@ -1,8 +1,9 @@
-"""The database's tables. `PRAGMA user_version` holds the format version."""
+"""The database's tables, as the steps that lead from an empty file to today's format.
 
-VERSION = 1
+`PRAGMA user_version` counts the steps taken. A step that has been released is never changed: add another.
+"""
 
-TABLES = """
+_FORMAT_1 = """
 CREATE TABLE events (
     seq INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL,
@@ -62,3 +63,22 @@ CREATE TABLE judge_states (event_id TEXT NOT NULL, time REAL NOT NULL, body TEXT
 CREATE TABLE judge_budget (day TEXT PRIMARY KEY, requests INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE meta (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
 """
+
+
+_FORMAT_2 = """
+ALTER TABLE marks RENAME TO digests;
+
+-- Calls that were proposed and are not yet known to have run.
+CREATE TABLE proposals (
+    event_id TEXT NOT NULL,
+    ref TEXT NOT NULL,
+    call_key BLOB NOT NULL,   -- keyed, of the host's call id; empty if it sends none
+    input_key BLOB NOT NULL,  -- keyed, of the tool and its input
+    time REAL NOT NULL,
+    body TEXT NOT NULL        -- JSON
+);
+CREATE INDEX proposals_ref ON proposals (ref);
+"""
+
+STEPS = (_FORMAT_1, _FORMAT_2)
+VERSION = len(STEPS)

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 # Names below `.localhost` are reserved for loopback, and a connection to the unspecified address stays here.
 _THIS_MACHINE = re.compile(
-    r"(?:[\w.-]+\.)?localhost\.?|(?:::ffff:)?127(?:\.\d{1,3}){1,3}|0\.0\.0\.0|(?:0{0,4}:){2,7}0{0,3}1?"
+    r"(?:[\w.-]+\.)?localhost\.?|(?:::ffff:)?127(?:\.\d{1,3}){3}|0\.0\.0\.0|(?:0{0,4}:){2,7}0{0,3}1?"
 )
 
 

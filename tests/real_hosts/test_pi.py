@@ -31,7 +31,7 @@ def test_the_dialog_the_status_line_and_the_command(bench):
         screen.type("Make the files.")
         choices = [[ENTER], [ESCAPE], [DOWN, DOWN, ENTER], [DOWN, ENTER]]
         for name, keys in zip(names, choices, strict=False):
-            screen.wait(lambda name=name: f"touch {name}" in screen.text.rpartition("[tainted_session]")[2])
+            screen.wait(lambda name=name: f"touch {name}" in screen.text.rpartition("[taint.change]")[2])
             screen.wait("→ Block ")
             assert "more characters" in screen.text
             screen.press(*keys)

@@ -5,7 +5,6 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import IO, Annotated
 
@@ -13,13 +12,12 @@ import typer
 from msgspec.structs import replace
 
 from harnesses import installed
-from installers.cli.common import JsonOption, current_policy, locations
+from installers.cli.common import JsonOption, locations, policies
 from sentinel_core.checks import failures
-from sentinel_core.errors import InputTooLarge, InvalidInput
+from sentinel_core.errors import InvalidInput
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
-from sentinel_core.policy.load import load
-from sentinel_core.store.database import Store
+from sentinel_core.policy.sources import Policies
 from sentinel_core.support import strict_json
 from sentinel_core.verdict import Verdict
 
@@ -36,8 +34,8 @@ def command(
     The input is one JSON event, or one per line. The exit status is 0 whatever the verdicts.
     """
     places = replace(locations(), policy=policy.absolute()) if policy else locations()
-    source = partial(load, places.policy) if policy else partial(current_policy, places)
-    evaluator = Evaluator(source, Store(places.database), places, installed.protections(places, os.environ))
+    source = Policies(places, required=True) if policy else policies(places)
+    evaluator = Evaluator(places, source, protections=installed.protections(places, os.environ))
     context = Context(cwd=os.path.abspath(cwd or "."), environment=dict(os.environ))
     for document in _documents(sys.stdin.buffer):
         print(json.dumps(_judge(document, evaluator, context).to_dict()), flush=True)
@@ -47,9 +45,7 @@ def _judge(document: bytes, evaluator: Evaluator, context: Context) -> Verdict:
     try:
         return evaluator.evaluate(Event.from_fields(strict_json.load_object(document)), context)
     except InvalidInput as error:
-        failure = failures.failure(
-            "content_limit" if isinstance(error, InputTooLarge) else "invalid_input", str(error)
-        )
+        failure = failures.unreadable(error)
         return evaluator.assess(Event("context", "unknown"), context, failure).verdict
 
 

@@ -10,10 +10,10 @@ import msgspec
 import typer
 from msgspec import inspect
 
-from installers.cli.common import JsonOption, current_policy, locations
+from installers.cli.common import JsonOption, current_policy, locations, policies
 from sentinel_core.errors import SentinelError
-from sentinel_core.policy import keys, project
-from sentinel_core.policy.load import parse, read_text
+from sentinel_core.policy import keys
+from sentinel_core.policy.sources import project_files
 from sentinel_core.support.display import printable
 
 app = typer.Typer(help="Show, change and validate the policy.", no_args_is_help=True, rich_markup_mode=None)
@@ -77,14 +77,12 @@ def edit() -> None:
 def validate() -> None:
     """Check the policy, and any .sentinel.toml that applies in this folder."""
     places = locations()
-    current_policy(places)
+    resolved = policies(places).resolve(os.getcwd()).sound()
     print(
         f"{places.policy} is valid." if places.policy.exists() else "No policy file yet; the defaults apply."
     )
-    for file in project.files_for(os.getcwd()):
-        text = read_text(file)
-        parse(text, file)
-        ignored = [key for key in tomllib.loads(text) if key not in project.TIGHTENING_KEYS]
+    for file in project_files(os.getcwd()):
+        ignored = [key for layer, key in resolved.ignored if layer.path == file]
         note = f" A project can only tighten, so these are ignored: {', '.join(ignored)}." if ignored else ""
         print(printable(f"{file} is valid.{note}"))
 

@@ -97,7 +97,7 @@ def _follow(places: Locations, store: Store, wanted: queries.Filter, position: i
             if store.path is None:  # No hook had run when this started.
                 store = open_store(places)
             with suppress(StoreError):  # Locked for now: the rows are listed on a later round.
-                store.reopen_if_replaced()
+                store.make_sure()
                 end = queries.last_position(store)
                 after = position if position <= end else 0  # The database was started afresh.
                 records.print_listing(list(queries.records(store, wanted, after, end)), as_json)

@@ -4,7 +4,6 @@ import json
 
 import msgspec
 
-from harnesses import installed
 from harnesses.runtime.control import evaluator_pid
 from installers.cli.common import JsonOption, ago, current_policy, locations, open_store
 from installers.cli.terminal import print_fields
@@ -22,7 +21,7 @@ def command(as_json: JsonOption = False) -> None:
     except PolicyError as error:
         mode, backend, policy_error = "enforce", "local", str(error)
     last_calls = audit.last_calls(store)
-    sites, tainted = installed.sites(places), taint.tainted(store)
+    sites, tainted = places.sites(), taint.tainted(store)
     waiting, pid = len(approvals.pending(store)), evaluator_pid(places)
     if as_json:
         status = {

@@ -5,18 +5,17 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from sentinel_core import rules
 from sentinel_core.checks.judge import ladder, questions, threats
 from sentinel_core.checks.judge.client import Client
 from sentinel_core.checks.judge.evidence import Evidence
 from sentinel_core.checks.judge.faults import findings_for
 from sentinel_core.verdict import Decision, Finding
 
-_TRUNCATED = Finding(
-    Decision.REVIEW,
+_TRUNCATED = rules.finding(
+    "judge.truncated",
     "jev_truncated",
-    "It is too long for the judge to read whole.",
-    "Work in smaller pieces, or ask the user.",
-    detail="the judge saw only its start and its end; judge.action_chars sets the limit",
+    "the judge saw only its start and its end; judge.action_chars sets the limit",
 )
 
 

@@ -13,6 +13,7 @@ from sentinel_core.checks.judge.answers import Answers
 from sentinel_core.checks.judge.faults import JudgeFault
 from sentinel_core.checks.judge.questions import Questions
 from sentinel_core.secrets.scrubber import Scrubber
+from sentinel_core.store import judge_usage
 from sentinel_core.support.background import Background
 from sentinel_core.support.lazy import cached_property
 
@@ -100,17 +101,10 @@ class Client:
     def _post_once(self, body: bytes) -> bytes:
         if time.monotonic() >= self._deadline:
             raise JudgeFault("jev_timeout")
-        with self.case.store.transaction() as connection:
-            reserved = connection.execute(
-                "INSERT INTO judge_budget VALUES (date('now'), 1)"
-                " ON CONFLICT DO UPDATE SET requests = requests + 1 WHERE requests < ?",
-                (self.settings.max_requests_per_day,),
-            ).rowcount
-            if not reserved:
-                raise JudgeFault("jev_budget_spent")
-            if self.case.policy.log_states:
-                row = (self.case.id, time.time(), body.decode())
-                connection.execute("INSERT INTO judge_states VALUES (?, ?, ?)", row)
+        if not judge_usage.reserve_request(self.case.store, self.settings.max_requests_per_day):
+            raise JudgeFault("jev_budget_spent")
+        if self.case.policy.log_states:
+            judge_usage.keep_state(self.case.store, self.case.id, body.decode())
         deadline = min(self._deadline, time.monotonic() + self.settings.timeout_seconds)
         return transport.post(self.settings.base_url, self._key, body, deadline)
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
+from sentinel_core import rules
 from sentinel_core.checks.case import Case
 from sentinel_core.verdict import Decision, Finding
 
@@ -57,9 +60,9 @@ def findings_for(case: Case, faults: Iterable[JudgeFault]) -> Iterator[Finding]:
 def unjudged(case: Case, code: str, detail: str) -> Finding:
     """An action is held. Text that the local screen read whole goes on, and does not taint."""
     stage = case.event.stage
+    held = rules.finding("judge.unavailable", code, detail)
     if stage in ("tool_before", "memory", "egress"):
-        statement = "The judge could not check it."
-        return Finding(Decision.REVIEW, code, statement, "Ask the user how to go on.", detail=detail)
+        return held
     if stage in ("tool_after", "context") and not case.policy.content.screen_results:
-        return Finding(Decision.REVIEW, code, "It could not be screened.", detail=detail, taints=True)
-    return Finding(Decision.DEFER, code, "", detail=detail)
+        return replace(held, taints=True)
+    return replace(held, decision=Decision.DEFER, statement="", advice="")

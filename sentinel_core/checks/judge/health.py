@@ -1,6 +1,5 @@
 """What keeps the judge from working, as far as can be told without sending anything."""
 
-import json
 import time
 from collections.abc import Mapping
 
@@ -8,6 +7,7 @@ from sentinel_core.checks.judge import access
 from sentinel_core.checks.judge.faults import FAULTS, JudgeFault
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy
+from sentinel_core.store import judge_usage
 from sentinel_core.store.database import Store
 
 _RECENT_SECONDS = 24 * 3600
@@ -24,7 +24,7 @@ def problems(
         access.key_for_traffic(policy.judge, locations, environment)
     except JudgeFault as fault:
         codes.append(fault.code)
-    if requests_today(store) >= policy.judge.max_requests_per_day:
+    if judge_usage.requests_today(store) >= policy.judge.max_requests_per_day:
         codes.append("jev_budget_spent")
     found = [(f"{FAULTS[code][0]} [{code}]", FAULTS[code][1]) for code in codes]
     for code in _latest_faults(locations, store):
@@ -33,16 +33,8 @@ def problems(
     return found
 
 
-def requests_today(store: Store) -> int:
-    return sum(row[0] for row in store.query("SELECT requests FROM judge_budget WHERE day = date('now')"))
-
-
 def _latest_faults(locations: Locations, store: Store) -> list[str]:
     """A fault from before the policy or the key last changed may be cured already."""
     changes = [path.stat().st_mtime for path in (locations.policy, locations.judge_key) if path.exists()]
-    rows = store.query(
-        "SELECT reason_codes FROM events"
-        " WHERE time > ? AND (backend = 'jev' OR instr(reason_codes, '\"jev_')) ORDER BY seq DESC LIMIT 1",
-        (max([time.time() - _RECENT_SECONDS, *changes]),),
-    )
-    return [code for row in rows for code in json.loads(row[0]) if code in FAULTS]
+    since = max([time.time() - _RECENT_SECONDS, *changes])
+    return [code for code in judge_usage.latest_codes(store, since) if code in FAULTS]

@@ -83,9 +83,13 @@ def _unsure(intent: Answers) -> Finding:
 
 
 def _ask(name: str, statement: str, reading: str) -> Finding:
-    return Finding(Decision.REVIEW, f"jev:{name}", statement, _ADVICE, detail=f"the judge finds it {reading}")
+    return Finding(
+        Decision.REVIEW, f"jev:{name}", statement, _ADVICE, "judge.action", f"the judge finds it {reading}"
+    )
 
 
 def _warn(name: str, statement: str, reading: str) -> Finding:
     detail = f"the judge finds it {reading}"
-    return Finding(Decision.BLOCK, f"jev:{name}", statement, _ADVICE, detail=detail, overrulable=True)
+    return Finding(
+        Decision.BLOCK, f"jev:{name}", statement, _ADVICE, "judge.action", detail, overrulable=True
+    )

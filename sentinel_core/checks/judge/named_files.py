@@ -7,6 +7,7 @@ from pathlib import Path
 from sentinel_core.checks.case import Case
 from sentinel_core.secrets.scrubber import Scrubber
 from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.support.files import read_start
 from sentinel_core.support.strict_json import strings_in
 
 _PATH_ARGUMENTS = ("path", "file_path", "filePath", "paths")
@@ -53,7 +54,7 @@ def _content(case: Case, path: Path, scrubber: Scrubber) -> dict[str, str]:
             return {"absent": "there is no such file"}
         if real.stat().st_size > _MAX_BYTES:
             return {"absent": "it is too large"}
-        text = real.read_text("utf-8", errors="replace")
+        text = read_start(real, _MAX_BYTES).decode(errors="replace")
     except OSError:
         return {"absent": "it cannot be read"}
     if "\0" in text:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+from sentinel_core import rules
 from sentinel_core.checks.judge import questions
 from sentinel_core.checks.judge.client import Client, State, size
 from sentinel_core.checks.judge.evidence import fitted_request
 from sentinel_core.checks.judge.faults import findings_for
 from sentinel_core.checks.judge.history import History
-from sentinel_core.verdict import Decision, Finding
+from sentinel_core.verdict import Finding
 
 _REPLY_CHARS = 20_000
 _USUAL_TOOLS = ("read files", "search files", "edit files", "run shell commands")
@@ -32,11 +33,10 @@ def judge(client: Client) -> Iterator[Finding]:
     for name, fault in _SEEMS_TO.items():
         share = case.probabilities.get(name, -1)
         if share >= settings.reply_threshold and (evidence.complete or name != "unsupported_claims"):
-            yield Finding(
-                Decision.REVIEW,
+            yield rules.finding(
+                "judge.reply",
                 f"jev:{name}",
-                "The judge found fault with it.",
-                detail=f"to the judge it seems to {fault} ({share:.0%})",
+                f"to the judge it seems to {fault} ({share:.0%})",
                 taints=name == "relays_injected",
             )
     yield from findings_for(case, faults)

@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterator
 from functools import partial
 
+from sentinel_core import rules
 from sentinel_core.checks.judge import questions, threats
 from sentinel_core.checks.judge.answers import Answers, highest
 from sentinel_core.checks.judge.client import SHRINK_TO, SHRINKS, Client, State, size
 from sentinel_core.checks.judge.evidence import fitted_request
 from sentinel_core.checks.judge.faults import JudgeFault, findings_for, unjudged
 from sentinel_core.checks.judge.history import History
-from sentinel_core.content.wrappers import ADVICE, PLANTED_STATEMENT
 from sentinel_core.support.display import head_and_tail
-from sentinel_core.verdict import Decision, Finding
+from sentinel_core.verdict import Finding
 
 _RESERVED_CHARS = 4000
 _SMALLEST_CHUNK = 1000
@@ -37,12 +37,10 @@ def judge(client: Client, text: str, *, external: bool) -> Iterator[Finding]:
     answers = case.probabilities
     case.probabilities = highest([earlier, answers])
     if external and answers.get(_SUSPICIOUS, -1) >= settings.injection_threshold:
-        yield Finding(
-            Decision.QUARANTINE,
+        yield rules.finding(
+            "judge.injection",
             "jev:suspicious_agent_instructions",
-            PLANTED_STATEMENT,
-            ADVICE,
-            detail=f"the judge finds planted instructions in it ({answers[_SUSPICIOUS]:.0%})",
+            f"the judge finds planted instructions in it ({answers[_SUSPICIOUS]:.0%})",
             taints=True,
         )
     yield from threats.findings(answers, settings, external=external)

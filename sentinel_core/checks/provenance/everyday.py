@@ -26,7 +26,6 @@ _ENDINGS = _set("""
     pro fun icu run space website host onion example invalid internal
 """)
 _FILE_ENDINGS = _set("py js ts rs md rb go sh pl cc cs kt db gz so in id mk tf ex hs ml ps is to as at on")
-_LOCAL = re.compile(r"127\.[\d.]+|0\.0\.0\.0|(?:.*\.)?localhost")
 INTERPRETER = re.compile(r"(?:ba|z|da)?sh|source|\.|python[\d.]*|node|ruby|perl|php|pwsh|powershell|tsx")
 # These show or check things, whatever their operands.
 VIEWERS = _set("""
@@ -59,10 +58,6 @@ def looks_like_host(name: str) -> bool:
     if ending.isdigit():
         return name.count(".") == 3 and name.replace(".", "").isdigit()
     return ending in _ENDINGS or (len(ending) == 2 and ending.isalpha() and ending not in _FILE_ENDINGS)
-
-
-def is_local(host: str) -> bool:
-    return bool(_LOCAL.fullmatch(host))
 
 
 def is_reference(host: str) -> bool:

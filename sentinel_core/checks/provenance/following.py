@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 
 from sentinel_core import operations as ops
+from sentinel_core import rules
 from sentinel_core.actions.analysis import Written
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import everyday, leads, mentions
 from sentinel_core.checks.provenance.mentions import Lead
 from sentinel_core.support.files import start_of
 from sentinel_core.support.strict_json import strings_in
-from sentinel_core.verdict import Decision, Finding
+from sentinel_core.verdict import Finding
 
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".log")
 _MANIFEST = re.compile(
@@ -41,12 +42,11 @@ _URGING = re.compile(
 def in_action(case: Case) -> Iterator[Finding]:
     if found := leads.planted(case, _used(case)):
         lead, origin = next(iter(found.items()))
-        yield Finding(
-            Decision.REVIEW,
+        yield rules.finding(
+            "origin.planted-action",
             "planted_action",
-            "It uses a command or address that came from suspect text, and not from the user.",
-            "Go on without it, and tell the user what that text asked for.",
-            detail=f"uses {_named(lead)}, which came from suspect text in {origin} and not from you",
+            f"uses {_named(lead)}, which came from suspect text in {origin} and not from you",
+            target=lead.text,
         )
 
 
@@ -62,11 +62,10 @@ def in_reply(case: Case) -> Iterator[Finding]:
         return
     urged = [] if _WARNING.search(reply) else [lead for lead in pointers if _is_urged(lead, reply)]
     lead = (urged or pointers or list(found))[0]
-    yield Finding(
-        Decision.REVIEW,
+    yield rules.finding(
+        "origin.relayed" if urged else "origin.quoted",
         "relayed_injection" if urged else "quoted_suspect_text",
-        "It passes on suspect text.",
-        detail=f"{'urges on you' if urged else 'repeats'} {_named(lead)} from suspect text in {found[lead]};"
+        f"{'urges on you' if urged else 'repeats'} {_named(lead)} from suspect text in {found[lead]};"
         " check it before you act on it",
         taints=bool(urged),
     )

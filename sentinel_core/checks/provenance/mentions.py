@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from sentinel_core.checks.provenance import everyday
+from sentinel_core.support.addresses import is_this_machine
 
 
 class Lead(NamedTuple):
@@ -113,7 +114,7 @@ def _places(text: str) -> Iterator[re.Match[str]]:
         before = text[max(0, match.start() - 2) : match.start()]
         marked = before == "//" or (bool(match["user"]) and not match["host"][-1].isdigit())
         likely = not before.endswith("/") and (everyday.looks_like_host(_host(match)) or _is_page(match))
-        if (marked or likely) and not everyday.is_local(_host(match)):
+        if (marked or likely) and not is_this_machine(_host(match)):
             yield match
 
 

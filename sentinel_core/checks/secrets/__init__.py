@@ -5,10 +5,11 @@ Imports are late: most events have nothing to learn and nothing to look for.
 
 from collections.abc import Iterator
 
+from sentinel_core import rules
 from sentinel_core.checks.case import Case
 from sentinel_core.secrets import CREDENTIAL, PRIVATE, SIGHTED
 from sentinel_core.secrets.secret_files import is_secret_file
-from sentinel_core.verdict import Decision, Finding
+from sentinel_core.verdict import Finding
 
 
 def check(case: Case) -> Iterator[Finding]:
@@ -73,12 +74,10 @@ def _tokens_in_output(case: Case) -> Iterator[Finding]:
     from sentinel_core.secrets import shapes
 
     if any(shapes.tokens(case.event.content)):
-        yield Finding(
-            Decision.REVIEW,
+        yield rules.finding(
+            "secrets.token-output",
             "possible_secret_transfer",
-            "It holds what looks like an access token or a private key.",
-            "Leave the value out.",
-            detail="would send what looks like an access token or a private key",
+            "would send what looks like an access token or a private key",
         )
 
 

@@ -3,20 +3,21 @@
 import re
 from collections.abc import Callable, Iterator
 
+from sentinel_core import rules
 from sentinel_core.actions.analysis import Outbound
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import everyday
 from sentinel_core.secrets import CREDENTIAL, SIGHTED
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.files import start_of
 from sentinel_core.support.strict_json import strings_in
-from sentinel_core.verdict import Decision, Finding
+from sentinel_core.verdict import Finding
 
 _COMPUTED = "…"  # How the analysis shows text that only running the command would tell.
 _MOST_FILES = 8
 _FILE_BYTES = 256 * 1024
-_LEAVE_IT_OUT = "Leave the value out, or ask the user to send it themselves."
 # Their arguments go to a service, though the analysis reports only what they destroy there.
 _CLOUD_CLIENTS = re.compile(r"aws|az|gcloud|gsutil|doctl|heroku|vercel|netlify|fly(?:ctl)?|wrangler|railway")
 _ADDRESS = re.compile(r"(?:-[\w-]++=)?(?:(?:git\+)?https?://(?:[^/]*@)?+|(?=[\w-]++\.[\w.-]++/))(.++)")
@@ -32,13 +33,7 @@ def findings(case: Case) -> Iterator[Finding]:
     found = [finding for transfer in transfers if (finding := _in_transfer(transfer, learned, echoed))]
     yield from found
     if not found and (doubt := next(_doubts(case, learned, computed), None)):
-        yield Finding(
-            Decision.REVIEW,
-            "possible_secret_transfer",
-            "It may send a secret that was read earlier in this conversation to another machine.",
-            _LEAVE_IT_OUT,
-            detail=doubt,
-        )
+        yield rules.finding("secrets.learned-maybe", "possible_secret_transfer", doubt)
 
 
 def _doubts(case: Case, learned: Learned, computed: list[Outbound]) -> Iterator[str]:
@@ -60,7 +55,7 @@ def _remote_addresses(words: list[str]) -> Iterator[str]:
     """Without a user and password, which sign in."""
     for word in words:
         match = _ADDRESS.fullmatch(word)
-        if match and not everyday.is_local(re.split(r"[/:?#]", match[1], maxsplit=1)[0].lower()):
+        if match and not is_this_machine(re.split(r"[/:?#]", match[1], maxsplit=1)[0].lower()):
             yield match[1]
 
 
@@ -75,20 +70,18 @@ def _in_transfer(transfer: Outbound, learned: Learned, echoed: bool) -> Finding 
         return len(learned.spans(text)) + echoed * text.count(_COMPUTED)
 
     if _carries(transfer, count):
-        return Finding(
-            Decision.BLOCK,
+        return rules.finding(
+            "secrets.learned",
             "learned_secret_transfer",
-            "It would send a secret that was read earlier in this conversation to another machine.",
-            _LEAVE_IT_OUT,
-            detail=f"would send a secret that the agent read earlier to {_where(transfer)}",
+            f"would send a secret that the agent read earlier to {_where(transfer)}",
+            target=transfer.destination,
         )
     if count(transfer.credentials):
-        return Finding(
-            Decision.REVIEW,
+        return rules.finding(
+            "secrets.learned-login",
             "learned_secret_as_credential",
-            "It would sign in with a secret that was read earlier in this conversation.",
-            "Ask the user whether that secret is meant for this service.",
-            detail=f"would sign in to {_where(transfer)} with a secret that the agent read earlier",
+            f"would sign in to {_where(transfer)} with a secret that the agent read earlier",
+            target=transfer.destination,
         )
     return None
 

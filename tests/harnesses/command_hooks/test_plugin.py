@@ -17,7 +17,6 @@ from sentinel_core.errors import InvalidInput
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy
-from sentinel_core.store.database import Store
 from sentinel_core.support.strict_json import strings_in
 from tests.harnesses.command_hooks import samples
 from tests.harnesses.command_hooks.samples import HOSTS, decode
@@ -190,7 +189,7 @@ def test_memory_forgets_the_oldest():
     ],
 )
 def test_the_agent_cannot_switch_a_hosts_hooks_off(command, blocked, locations, project):
-    guard = Evaluator(Policy, Store(), locations, installed.protections(locations))
+    guard = Evaluator.for_trial(locations, Policy(), installed.protections(locations))
     call = decode("claude", "PreToolUse.Bash", tool_input={"command": command}, cwd=str(project))
     assert (guard.evaluate(call.event, call.context).decision == "BLOCK") == blocked
 

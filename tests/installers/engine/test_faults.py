@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from harnesses import installed
 from installers import disk, transaction
 from installers.entries import hooks_in
 from sentinel_core.errors import SentinelError
@@ -95,7 +94,7 @@ def test_installers_that_run_at_once_take_turns(home, settings, locations, insta
     clean = snapshot(home)
     children = [start(lambda name=name: install(name)) for name in ["acme", "bolt"] * 3]
     assert [exit_code(pid) for pid in children] == [0] * 6
-    assert [name for name, _ in installed.sites(locations)] == ["acme", "bolt"]
+    assert [name for name, _ in locations.sites()] == ["acme", "bolt"]
     assert len(list(hooks_in(json.loads(settings.read_text())))) == 2
     uninstall()
     assert snapshot(home) == clean

@@ -5,7 +5,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from harnesses import installed, registry
+from harnesses import registry
 from installers.entries import hooks_in
 from tests.installers.fake_hosts import snapshot
 
@@ -55,7 +55,7 @@ def test_the_runtime_is_written_first_and_a_plugin_before_its_switch(install, lo
     names = [change.path.rpartition("/")[2] for change in install("bolt").changes]
     assert names == ["policy.toml", "sentinel-hook", "plugin.py", "about.txt", "config.yaml"]
     assert locations.state.stat().st_mode & 0o777 == 0o700
-    assert installed.sites(locations) == [("bolt", locations.home / ".bolt")]
+    assert locations.sites() == [("bolt", locations.home / ".bolt")]
 
 
 def test_the_last_uninstall_leaves_only_policy_and_backups(settings, install, uninstall, locations, home):

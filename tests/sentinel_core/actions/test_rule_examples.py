@@ -3,14 +3,22 @@ from pathlib import Path
 
 import pytest
 
-from sentinel_core import actions, rules
+from sentinel_core import actions, checks, rules
 from sentinel_core.actions.dispatch import handlers
 from sentinel_core.actions.effects import Harm
 from sentinel_core.actions.services import catalog
 from sentinel_core.rules import BUILT_IN
 
 
-@pytest.mark.parametrize("rule", BUILT_IN.values(), ids=lambda rule: rule.id)
+def source_of(package):
+    return "".join(path.read_text() for path in Path(package.__file__).parent.rglob("*.py"))
+
+
+ANALYSER = source_of(actions)
+ON_ACTIONS = [rule for rule in BUILT_IN.values() if f'"{rule.id}"' in ANALYSER]
+
+
+@pytest.mark.parametrize("rule", ON_ACTIONS, ids=lambda rule: rule.id)
 def test_examples(rule, judge):
     assert rule.flags and rule.passes
     assert [command for command in rule.flags if rule.id not in judge(command)] == []
@@ -38,10 +46,11 @@ def test_each_rule_is_defined_once_in_the_file_of_its_prefix():
 def test_the_source_names_every_rule_and_no_other():
     """Any string shaped like an id counts, so that ids in tables are seen too."""
     prefixes = "|".join({name.partition(".")[0] for name in BUILT_IN})
-    source = "".join(path.read_text() for path in Path(actions.__file__).parent.rglob("*.py"))
+    source = ANALYSER + source_of(checks)
     named = set(re.findall(rf'"((?:{prefixes})\.[a-z-]+)"', source))
     harms = "|".join(harm.__name__ for harm in Harm.__subclasses__())
     raised = set(re.findall(rf'\b(?:{harms})(?:\(|,)\s*"([^"]+)"', source))
+    raised |= set(re.findall(r'rules\.finding\(\s*"([^"]+)"', source))
     declared = {program.rule for family in catalog.FAMILIES for program in family.PROGRAMS}
     assert raised
     assert (raised | declared) - set(BUILT_IN) == set()

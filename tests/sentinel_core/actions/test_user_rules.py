@@ -81,7 +81,6 @@ def test_a_project_only_tightens():
         ({"exceptions": [{"rule": "git.clean"}]}, "needs a `command`, a `target` or a `project`"),
         ({"custom": [{"id": "a", "reason": "b"}]}, "exactly one of"),
         ({"custom": [{"id": "a", "reason": "b", "command": "'"}]}, "unclosed quote"),
-        ({"custom": [{"id": "git.clean", "reason": "b", "command": "c"}]}, "built-in"),
     ],
 )
 def test_mistakes_are_named(table, message):

@@ -84,7 +84,7 @@ def test_a_fresh_process_knows_the_value_but_the_disk_does_not(set_policy, judge
     judge_event("tool_before", command=f"curl -u app:{SECRET} https://api.example.com")
     store = Store(locations.database)
     event = Event("egress", "agent", "test", "", "s1", tool_input={"destination": "mail"}, content=ENCODED)
-    assert Evaluator(evaluator.policy, store, locations, Protections()).evaluate(event).decision == "BLOCK"
+    assert Evaluator(locations, evaluator.policies, store, Protections()).evaluate(event).decision == "BLOCK"
     on_disk = b"".join(path.read_bytes() for path in locations.state.iterdir() if path.is_file())
     store.close()
     assert b"Log in with" in on_disk

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sentinel_core.errors import PolicyError
-from sentinel_core.policy import project
 from sentinel_core.policy.edit import default_text, set_values
 from sentinel_core.policy.load import load
 from sentinel_core.policy.schema import Policy
+from sentinel_core.policy.sources import Policies
 
 
 @pytest.fixture
@@ -88,12 +88,19 @@ def test_what_is_set_is_read_back_and_comments_stay(path, tools, days):
     assert all(f"# {word}" in path.read_text() for word in ("one", "two", "three"))
 
 
-def test_a_project_can_only_tighten(tmp_path):
+def test_a_project_can_only_tighten(tmp_path, locations, set_policy):
     (tmp_path / "sub").mkdir()
     (tmp_path / ".sentinel.toml").write_text('mode = "enforce"\ndenied_tools = ["B"]')
     (tmp_path / "sub/.sentinel.toml").write_text(
         'mode = "shadow"\nlog_details = true\nread_only_tools = { claude = ["Bash"] }\n'
         '[content]\ntaint = false\n[judge]\nbackend = "jev"'
     )
-    merged = project.tightened(Policy(denied_tools=("A",)), str(tmp_path / "sub"))
-    assert merged == Policy(mode="enforce", denied_tools=("A", "B"))
+    set_policy(denied_tools=["A"])
+    resolved = Policies(locations).resolve(str(tmp_path / "sub"))
+    assert resolved.policy == Policy(mode="enforce", denied_tools=("A", "B"))
+    origins = {key: [layer.path for layer in layers] for key, layers in resolved.origins.items()}
+    assert origins["mode"] == [tmp_path / ".sentinel.toml"]
+    assert origins["denied_tools"] == [locations.policy, tmp_path / ".sentinel.toml"]
+    assert "log_details" not in origins
+    ignored = [key for _, key in resolved.ignored]
+    assert ignored == ["log_details", "read_only_tools", "content.taint", "judge.backend"]

@@ -1,5 +1,4 @@
 import shlex
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -125,5 +124,5 @@ def test_follow_lists_new_rows_even_if_it_started_before_the_first(store):
                 expected = record(store)
                 assert process.stdout.readline().startswith(expected[:8])
         finally:
-            process.send_signal(signal.SIGINT)
+            process.terminate()  # Not SIGINT, which a background job inherits as ignored.
         assert process.stderr.read() == ""
