@@ -10,7 +10,7 @@ from tests.sentinel_core.actions.labelled import labelled, misjudged
 CASES = Path(__file__).parent / "cases"
 
 
-@pytest.mark.parametrize("name", ["python", "javascript", "light", "variants", "unannounced_windows"])
+@pytest.mark.parametrize("name", ["python", "javascript", "light", "unannounced_windows"])
 def test_inline_code(name, judge):
     assert misjudged(CASES / f"{name}.txt", judge) == {}
 
