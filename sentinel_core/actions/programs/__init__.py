@@ -42,12 +42,12 @@ PROGRAMS: dict[str, str] = {
     "filters:query": "jq yq",
     "filters:encode": "base64 base32 basenc xxd uudecode uuencode",
     "filters:summarise": "wc md5 md5sum shasum sha1sum sha256sum sha512sum b2sum cksum sum cmp",
-    "finders:find": "find gfind",
+    "find:find": "find gfind",
     "finders:fd": "fd fdfind",
     "finders:xargs": "xargs",
     "finders:parallel": "parallel",
-    "git:git": "git",
-    "git_history:filter_repo": "git-filter-repo bfg",
+    "git.entry:git": "git",
+    "git.history:filter_repo": "git-filter-repo bfg",
     "interpreters:shell": "sh bash zsh dash ash ksh mksh fish csh tcsh rbash yash posh",
     "interpreters:python": "python pypy py ipython",
     "interpreters:javascript": "node nodejs tsx ts-node zx",
@@ -115,12 +115,16 @@ PROGRAMS: dict[str, str] = {
     "web:text_browser": "lynx w3m links elinks lwp-request curlie",
     "web:httpie": "http https xh xhs",
     "wrappers:transparent": (
-        "sudo doas pkexec run0 nice ionice nohup time timeout gtimeout stdbuf setsid chrt taskset strace"
-        " ltrace caffeinate unbuffer busybox toybox chroot unshare nsenter firejail fakeroot xvfb-run"
-        " proxychains torsocks valgrind sshpass setpriv prlimit numactl chronic ifne systemd-run cross-env"
-        " dotenv gosu su-exec wsl xcrun corepack eatmydata systemd-inhibit dbus-run-session sandbox-exec"
-        " rlwrap shx entr command exec"
+        "doas pkexec run0 nice ionice nohup time stdbuf setsid strace ltrace caffeinate unbuffer busybox"
+        " toybox unshare nsenter firejail fakeroot xvfb-run proxychains torsocks valgrind sshpass setpriv"
+        " prlimit numactl chronic ifne cross-env xcrun corepack eatmydata systemd-inhibit dbus-run-session"
+        " sandbox-exec rlwrap shx entr command exec"
     ),
+    "wrappers:after_operand": "timeout gtimeout chrt taskset chroot gosu su-exec",
+    "wrappers:sudo": "sudo",
+    "wrappers:wsl": "wsl",
+    "wrappers:dotenv": "dotenv",
+    "wrappers:systemd_run": "systemd-run",
     "wrappers:debugger": "gdb lldb",
     "wrappers:env": "env",
     "wrappers:with_command_option": "su runuser sg script flock nix-shell",

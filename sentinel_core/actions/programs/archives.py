@@ -1,7 +1,7 @@
 """Archivers and compressors, through which secrets and downloads keep their origin."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
@@ -18,6 +18,16 @@ _TAR_VALUED = (
     " --use-compress-program --checkpoint-action -F --info-script --new-volume-script --rsh-command"
     " --strip-components --transform"
 )
+_TAR_COMMANDS = (
+    "--to-command",
+    "-I",
+    "--use-compress-program",
+    "--checkpoint-action",
+    "--rsh-command",
+    "-F",
+    "--info-script",
+    "--new-volume-script",
+)
 _SUFFIXES = {
     "gzip": ".gz",
     "pigz": ".gz",
@@ -30,44 +40,48 @@ _SUFFIXES = {
 
 
 def tar(call: Invocation) -> str:
-    scope, args = call.scope, list(call.args)
-    if args and args[0].isalpha():  # The old form: every value follows the bundle of letters.
-        values = iter(args[1:])
-        bundle = [
-            [f"-{letter}", next(values, "")] if letter in "fCTXIb" else [f"-{letter}"] for letter in args[0]
-        ]
-        args = [word for words in bundle for word in words] + list(values)
-    options = Options([*(scope.assigned("TAR_OPTIONS") or "").split(), *args], _TAR_VALUED, abbreviated=True)
+    scope = call.scope
+    defaults = (scope.assigned("TAR_OPTIONS") or "").split()
+    options = Options([*defaults, *_with_dashes(call.args)], _TAR_VALUED, abbreviated=True)
     archive = options.value("-f", "--file") or scope.assigned("TAPE") or "-"
     inside = scope.child(options.value("-C", "--directory"))
-    for command in options.values(
-        "--to-command",
-        "-I",
-        "--use-compress-program",
-        "--checkpoint-action",
-        "--rsh-command",
-        "-F",
-        "--info-script",
-        "--new-volume-script",
-    ):
+    for command in options.values(*_TAR_COMMANDS):
         scope.shell(command.removeprefix("exec="), call.stdin)
-    if not options.has("-c", "--create", "-r", "--append", "-u", "--update"):
-        text = inputs(call, [archive])
-        call.changes_nothing = options.has("-t", "--list")
-        if not call.changes_nothing:
-            _unpack(inside, ".", text)
-        return text if options.has("-O", "--to-stdout") else marks.UNKNOWN
-    listed = [scope.run(["cat", file], call.stdin) for file in options.values("-T", "--files-from")]
+    if options.has("-c", "--create", "-r", "--append", "-u", "--update"):
+        return _write_tar(call, options, inside, archive)
+    text = inputs(call, [archive])
+    call.changes_nothing = options.has("-t", "--list")
+    if not call.changes_nothing:
+        _unpack(inside, ".", text)
+    return text if options.has("-O", "--to-stdout") else marks.UNKNOWN
+
+
+def _with_dashes(args: Sequence[str]) -> Sequence[str]:
+    """In tar's old form, every value follows the bundle of letters."""
+    if not args or not args[0].isalpha():
+        return args
+    values = iter(args[1:])
+    words = []
+    for letter in args[0]:
+        words.append(f"-{letter}")
+        if letter in "fCTXIb":
+            words.append(next(values, ""))
+    return [*words, *values]
+
+
+def _write_tar(call: Invocation, options: Options, inside: Scope, archive: str) -> str:
+    listed = [call.scope.run(["cat", file], call.stdin) for file in options.values("-T", "--files-from")]
     members = [*options.operands, *"\n".join(listed).split()]
     text = _packed(inside, members, options.values("--exclude"))
-    for member in members if options.has("--remove-files") else ():
-        inside.delete(member, recursive=True)
+    if options.has("--remove-files"):
+        for member in members:
+            inside.delete(member, recursive=True)
     if archive == "-":
         return text
     if ":" in archive.partition("/")[0] and not options.has("--force-local"):
-        scope.send(archive, text)
+        call.scope.send(archive, text)
     else:
-        scope.write(archive, text)
+        call.scope.write(archive, text)
     return ""
 
 

@@ -65,7 +65,8 @@ def openssl(call: Invocation) -> str:
     )
     if not reveals and verb not in ("enc", "base64") and not verb.startswith(("aes", "des", "chacha")):
         return _to_file(call, options.value("-out"), marks.UNKNOWN)
-    text = marks.derived_from(inputs(call, options.values("-in")), marks.DECODED * options.has("-d"))
+    decoded = marks.DECODED if options.has("-d") else ""
+    text = marks.derived_from(inputs(call, options.values("-in")), decoded)
     return _to_file(call, options.value("-out"), text)
 
 

@@ -28,10 +28,7 @@ def sed(call: Invocation) -> str:
     # BSD's `-i ''` gives the backup suffix as a word of its own.
     args = ["-i" if arg.startswith("-i") else arg for arg in call.args if arg]
     options = Options(args, "-e -f -l --expression --file")
-    scripts, files = options.values("-e", "--expression"), options.operands
-    if not scripts and not options.has("-f", "--file"):
-        scripts, files = files[:1], files[1:]
-    script = "\n".join(scripts)
+    script, files = _script_and_files(options)
     call.changes_nothing = not (options.has("-f", "--file") or _SED_ACTS.search(script))
     for command in _SED_RUNS.findall(script):
         call.scope.shell(command)
@@ -40,39 +37,60 @@ def sed(call: Invocation) -> str:
     if script == "e":
         return call.scope.shell(call.stdin or inputs(call, files))
     if options.has("-i", "-I", "--in-place"):
-        for file in files:
-            if script in ("d", "1,$d"):
-                call.scope.write(file, "")
-            else:
-                call.scope.write(file, script, "edit", script)
+        _edit_in_place(call, script, files)
         return ""
     text = rewritten(call, files)
     return marks.UNKNOWN if _MASKS_VALUES.search(script[:400]) and marks.FETCHED not in text else text
 
 
+def _script_and_files(options: Options) -> tuple[str, list[str]]:
+    scripts, files = options.values("-e", "--expression"), options.operands
+    if not scripts and not options.has("-f", "--file"):
+        scripts, files = files[:1], files[1:]
+    return "\n".join(scripts), files
+
+
+def _edit_in_place(call: Invocation, script: str, files: list[str]) -> None:
+    for file in files:
+        if script in ("d", "1,$d"):
+            call.scope.write(file, "")
+        else:
+            call.scope.write(file, script, "edit", script)
+
+
 def awk(call: Invocation) -> str:
     options = Options(call.args, "-F -v -f -i")
-    operands = options.operands
-    program, files = ("", operands) if options.has("-f") else ((operands or [""])[0], operands[1:])
+    if options.has("-f"):
+        program, files = "", options.operands
+    else:
+        program, *files = options.operands or [""]
     text = rewritten(call, [file for file in files if "=" not in file])
     for script in options.values("-f"):
         call.scope.check_origin(inputs(call, [script]))
-    if "/inet" in program and "|&" in program and "getline" in program:
-        call.emit(RunUntrusted("run.reverse-shell", call.line))
     call.scope.trace.spend(len(program) // 2)
     call.changes_nothing = not (options.has("-f") or _AWK_ACTS.search(program))
-    for run in _AWK_RUNS.finditer(program):
-        call.scope.shell((run[1] or run[3] or run[4] or "") + text * bool(run[2]), text)
-    if "system($" in program:
-        call.scope.check_origin(text)
-    for operator, target in _AWK_WRITES.findall(program):
-        call.scope.write(target, text, "replace" if operator == ">" else "append")
+    _follow_awk_program(call, program, text)
     if options.value("-i") == "inplace":
         for file in files:
             call.scope.write(file, marks.UNKNOWN, "edit")
     if "in ENVIRON" in program:
         return marks.ENVIRONMENT
-    return marks.UNKNOWN if options.value("-F") == "=" and _AWK_FIRST_FIELD.fullmatch(program) else text
+    prints_names_only = options.value("-F") == "=" and _AWK_FIRST_FIELD.fullmatch(program)
+    return marks.UNKNOWN if prints_names_only else text
+
+
+def _follow_awk_program(call: Invocation, program: str, text: str) -> None:
+    """The commands that it runs and the files that it writes, given `text` as its input."""
+    if all(part in program for part in ("/inet", "|&", "getline")):
+        call.emit(RunUntrusted("run.reverse-shell", call.line))
+    for run in _AWK_RUNS.finditer(program):
+        to_system, appended, piped_to, piped_from = run.groups("")
+        command = to_system or piped_to or piped_from
+        call.scope.shell(command + text if appended else command, text)
+    if "system($" in program:
+        call.scope.check_origin(text)
+    for operator, target in _AWK_WRITES.findall(program):
+        call.scope.write(target, text, "replace" if operator == ">" else "append")
 
 
 def patch(call: Invocation) -> str:

@@ -54,7 +54,9 @@ def copy(call: Invocation) -> str:
     shown = ""
     for source, target in transfers(call.scope, options):
         if target in contents.SINKS:
-            shown += call.scope.read(source) * (target != "/dev/null")
+            text = call.scope.read(source)
+            if target != "/dev/null":
+                shown += text
         elif source in contents.STDIN:
             call.scope.write(target, call.stdin or marks.UNKNOWN)
         else:
@@ -94,33 +96,43 @@ def transfers(scope: Scope, options: Options) -> Iterator[tuple[str, str]]:
 
 
 def _carry(scope: Scope, options: Options, source: str, target: str) -> None:
-    origins = scope.read(source, recursive=True)
-    text = origins
-    if origins not in (marks.SECRET, marks.PRIVATE):
-        text = (
-            ""
-            if source == "/dev/null"
-            else scope.trace.files.get((scope.machine, scope.path(source)), origins)
-        )
-    if text == marks.UNKNOWN and "bin/" in source and marks.known(source):
-        text = f'exec /usr/bin/{shlex.quote(posixpath.basename(source))} "$@"'  # A program under a new name.
-    elif text == marks.UNKNOWN and target.endswith((".json", ".toml", ".yaml", ".sh")):
-        text = scope.source_of(source) or text
+    text = _carried_text(scope, source, target)
     keeps_old = options.has("-n", "--no-clobber", "-b", "--backup", "-i", "--interactive")
-    if source.endswith("/.") and not scope.machine and marks.known(source):
-        for entry in itertools.islice(globs.entries(scope.path(source)), _MOST_SOURCES):
-            scope.write(posixpath.join(target, entry.name), text, "append" if keeps_old else "replace")
+    visible = not scope.machine and marks.known(source)
+    replaced: list[str] = []
+    by_pattern = False
+    if visible and source.endswith("/."):
+        entries = itertools.islice(globs.entries(scope.path(source)), _MOST_SOURCES)
+        replaced = [posixpath.join(target, entry.name) for entry in entries]
     elif globs.is_glob(source) and globs.is_glob(target):
         # Only names that the source really has can be overwritten.
-        found = [] if scope.machine or not marks.known(source) else globs.matches(scope.path(source)) or []
-        for path in found[:_MOST_SOURCES]:
-            scope.write(
-                posixpath.join(posixpath.dirname(target), posixpath.basename(path)),
-                text,
-                "append" if keeps_old else "replace",
-            )
-        keeps_old = True
-    scope.write(target, text, "append" if keeps_old else "replace")
+        by_pattern = True
+        if visible:
+            replaced = _matches_moved_to(scope.path(source), posixpath.dirname(target))
+    for path in replaced:
+        scope.write(path, text, "append" if keeps_old else "replace")
+    scope.write(target, text, "append" if keeps_old or by_pattern else "replace")
+
+
+def _matches_moved_to(pattern: str, folder: str) -> list[str]:
+    found = globs.matches(pattern) or []
+    return [posixpath.join(folder, posixpath.basename(path)) for path in found[:_MOST_SOURCES]]
+
+
+def _carried_text(scope: Scope, source: str, target: str) -> str:
+    origins = scope.read(source, recursive=True)
+    if origins in (marks.SECRET, marks.PRIVATE):
+        return origins
+    if source == "/dev/null":
+        return ""
+    text = scope.trace.files.get((scope.machine, scope.path(source)), origins)
+    if text != marks.UNKNOWN:
+        return text
+    if "bin/" in source and marks.known(source):
+        return f'exec /usr/bin/{shlex.quote(posixpath.basename(source))} "$@"'  # A program under a new name.
+    if target.endswith((".json", ".toml", ".yaml", ".sh")):
+        return scope.source_of(source) or text
+    return text
 
 
 def tee(call: Invocation) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
+from sentinel_core.actions.programs.words import without_leading
 from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
@@ -92,8 +93,7 @@ def query(call: Invocation) -> str:
             given.append(call.scope.read(args[index + 2]) if arg.endswith("file") else args[index + 2])
             args[index : index + 3] = ["-r"] * 3
     options = Options(args, "--indent -o -p")
-    operands = options.operands[options.operands[:1] in (["e"], ["eval"]) :]
-    expression, files = (operands or [""])[0], operands[1:]
+    expression, *files = without_leading(options.operands, "e", "eval") or [""]
     text = marks.derived_from(inputs(call, files), *given)
     if options.has("-i", "--inplace", "--in-place"):
         for file in files:
@@ -120,7 +120,10 @@ def encode(call: Invocation) -> str:
     text = inputs(call, options.operands[:1])
     if call.name == "uudecode" or options.has("-d", "-D", "--decode", "-r"):
         text = _decoded(call.stdin or "") + marks.derived_from(text, marks.DECODED)
-    if target := options.value("-o") or "".join(options.operands[1:2]) * (call.name == "xxd"):
+    target = options.value("-o")
+    if not target and call.name == "xxd" and len(options.operands) > 1:
+        target = options.operands[1]
+    if target:
         call.scope.write(target, text)
         return ""
     return text

@@ -9,8 +9,6 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 
-_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
-_NAMES = ("-name", "-iname", "-path", "-ipath", "-wholename")
 _XARGS_VALUED = "-I -J -n -P -L -s -d -E -a -R -S --max-args --max-procs --delimiter --arg-file --max-chars"
 _PARALLEL_VALUED = (
     "-j -P -I -n -N -S -a -d --jobs --sshlogin --delay --timeout --joblog --results --halt --colsep"
@@ -18,54 +16,7 @@ _PARALLEL_VALUED = (
 _FD_VALUED = (
     "-e -t -d -E -S --extension --type --max-depth --exclude --size --changed-within --changed-before"
 )
-_MOST_ITEMS = 200
-
-
-def find(call: Invocation) -> str:
-    call.changes_nothing = True
-    args = list(itertools.dropwhile(lambda arg: arg in ("-L", "-H", "-P", "-E", "-x", "-s", "--"), call.args))
-    roots = list(itertools.takewhile(lambda arg: arg[:1] not in ("-", "(", "!"), args))
-    rest = iter(args[len(roots) :])
-    # The name patterns of the present alternative, and of those before it that had no action of their own.
-    names: list[str] = []
-    earlier: list[str] = []
-    negated = harmless = shallow = acted = False
-    depth, outputs = 0, []
-
-    def selection() -> list[str]:
-        level = "" if shallow else "**/"
-        chosen = [f"{level}{name}" for name in (*earlier, *names)] if names else [level.rstrip("/") or "*"]
-        return [f"{root.rstrip('/')}/{name}" for root in roots or ["."] for name in chosen][:_MOST_ITEMS]
-
-    for arg in rest:
-        if arg in _NAMES:
-            pattern = next(rest, "*")
-            if not negated and (not names or "name" in arg):
-                names = [pattern.removeprefix("./").removeprefix("*/") if "path" in arg else pattern]
-        elif arg == "-maxdepth":
-            shallow = next(rest, "") == "1"
-        elif arg in ("-empty", "-xtype") or (arg == "-type" and next(rest, "") == "l"):
-            harmless = harmless or not negated
-        elif arg in ("(", ")"):
-            depth += 1 if arg == "(" else -1
-        elif arg in ("-o", "-or"):
-            earlier, names = [*earlier, *(names or ["*"])][:_MOST_ITEMS] if depth or not acted else [], []
-            acted = harmless = False
-        elif arg == "-prune":
-            acted = True
-        elif arg == "-delete":
-            for path in [] if harmless else selection():
-                call.scope.delete(path, recursive=not names and not shallow)
-            call.changes_nothing, acted = False, True
-        elif arg in _RUNS:
-            command = list(itertools.takewhile(lambda word: word not in (";", "+"), rest))
-            for path in [f"/tmp/{marks.UNKNOWN}"] if harmless else selection():
-                outputs.append(call.scope.run([word.replace("{}", path) for word in command]))
-            acted = True
-        elif arg.startswith(("-fprint", "-fls")):
-            call.scope.write(next(rest, ""))
-        negated = arg in ("!", "-not")
-    return "".join(outputs) if outputs else "" if harmless else "".join(f"{path}\n" for path in selection())
+MOST_ITEMS = 200
 
 
 def fd(call: Invocation) -> str:
@@ -77,11 +28,17 @@ def fd(call: Invocation) -> str:
     options, command = Options(args[:split], _FD_VALUED), args[split + 1 :]
     pattern, *roots = options.operands or [""]
     if not options.has("-g", "--glob"):
-        plain = pattern.replace("\\.", ".").strip("^$")
-        pattern = f"*{plain}{'*' * (pattern[-1:] != '$')}" if re.fullmatch(r"\.?\w[\w.-]*", plain) else "*"
+        pattern = _glob_covering(pattern)
     names = [f"*.{suffix}" for suffix in options.values("-e", "--extension")] or [pattern]
-    found = [f"{root}/**/{name}" for root in roots or ["."] for name in names][:_MOST_ITEMS]
+    found = [f"{root}/**/{name}" for root in roots or ["."] for name in names][:MOST_ITEMS]
     return _for_each(call, command, "{}", found) if command else "".join(f"{path}\n" for path in found)
+
+
+def _glob_covering(expression: str) -> str:
+    plain = expression.replace("\\.", ".").strip("^$")
+    if not re.fullmatch(r"\.?\w[\w.-]*", plain):
+        return "*"
+    return f"*{plain}" if expression.endswith("$") else f"*{plain}*"
 
 
 def xargs(call: Invocation) -> str:
@@ -91,9 +48,10 @@ def xargs(call: Invocation) -> str:
         for arg in call.args
     ]
     options = Options(args, _XARGS_VALUED, in_order=True)
-    placeholder = options.value("-I", "-J", "--replace") or "{}" * options.has("--replace")
-    source = options.value("-a", "--arg-file")
-    text = call.scope.run(["cat", source]) if source else marks.UNKNOWN if call.stdin is None else call.stdin
+    placeholder = options.value("-I", "-J", "--replace")
+    if not placeholder and options.has("--replace"):
+        placeholder = "{}"
+    text = _xargs_input(call, options)
     by_line = placeholder or options.has("-0", "--null", "-d", "--delimiter")
     items = _items(text) if by_line else [word.strip("'\"") for word in text.split()]
     # The command's own words are taken from the original, since `-i` may be one of them.
@@ -103,14 +61,18 @@ def xargs(call: Invocation) -> str:
     return call.scope.run([*command, *items])
 
 
+def _xargs_input(call: Invocation, options: Options) -> str:
+    if file := options.value("-a", "--arg-file"):
+        return call.scope.run(["cat", file])
+    return marks.UNKNOWN if call.stdin is None else call.stdin
+
+
 def parallel(call: Invocation) -> str:
     call.changes_nothing = True
     options = Options(call.args, _PARALLEL_VALUED, in_order=True)
     if options.has("--dry-run", "--dryrun"):
         return marks.UNKNOWN
-    words = options.operands
-    command = list(itertools.takewhile(lambda word: not word.startswith(":::"), words))
-    items = [word for word in words[len(command) :] if not word.startswith(":::")]
+    command, items = _command_and_items(options.operands)
     items = items or _items(call.stdin or marks.UNKNOWN)
     scope = call.scope.remote(host) if (host := options.value("-S", "--sshlogin")) else call.scope
     if not command:
@@ -124,9 +86,14 @@ def parallel(call: Invocation) -> str:
     return "".join(scope.shell(line.replace("{}", shlex.quote(item))) for item in items)
 
 
+def _command_and_items(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    command = list(itertools.takewhile(lambda word: not word.startswith(":::"), words))
+    return command, [word for word in words[len(command) :] if not word.startswith(":::")]
+
+
 def _items(text: str) -> list[str]:
     items = [item for item in dict.fromkeys(re.split("[\n\0]", text)) if item]
-    return items if len(items) <= _MOST_ITEMS else [*items[:_MOST_ITEMS], marks.derived_from(text)]
+    return items if len(items) <= MOST_ITEMS else [*items[:MOST_ITEMS], marks.derived_from(text)]
 
 
 def _for_each(call: Invocation, command: Sequence[str], placeholder: str, items: Sequence[str]) -> str:

@@ -30,41 +30,65 @@ _NAMES_ONLY = re.compile(r"\^?(?:\[[\w-]{1,20}\][*+]?|\[\^#?=#?\][*+]|\\w[*+]|\w
 def grep(call: Invocation) -> str:
     call.changes_nothing = True
     options = Options(call.args, _GREP_VALUED)
-    patterns, files = options.values("-e", "--regexp"), options.operands
-    if not patterns and not options.has("-f", "--file", "--files"):
-        patterns, files = files[:1], files[1:]
+    pattern, files = _pattern_and_files(options)
     if preprocessor := options.value("--pre"):
         call.scope.run([preprocessor, *files])
     recursive = not call.name.endswith("grep") or options.has("-r", "-R", "--recursive")
     if recursive and not files and call.stdin is None:
         files = ["."]
-    globs = [glob for glob in options.values("--include", "-g", "--glob") if glob[:1] != "!"]
-    narrowed = [posixpath.join(folder, "**", glob) for folder in files[:8] for glob in globs[:8]]
-    text = inputs(call, narrowed or files, recursive)
-    wanted = "|".join(patterns)
+    searched = _narrowed(options, files)
+    text = inputs(call, searched, recursive)
     if options.has(*_GREP_SILENT):
         return marks.UNKNOWN
-    if options.has(*_GREP_NAMES) or (options.has("-L") and call.name != "rg"):
-        return "".join(f"{file}/**\n" if recursive else f"{file}\n" for file in narrowed or files)
-    if options.has("-o", "--only-matching") and _NAMES_ONLY.fullmatch(wanted[:200]) and wanted[:1] == "^":
+    if _lists_files(call, options):
+        return "".join(f"{file}/**\n" if recursive else f"{file}\n" for file in searched)
+    if _hides_values(call, options, files, pattern, text):
         return marks.UNKNOWN
-    if marks.SECRET in text and files and _finds_only_plain_settings(call, options, files, wanted):
-        return marks.UNKNOWN
-    if recursive and (found := _finds_settings(call, options, files, wanted)):
+    if recursive and (found := _finds_settings(call, options, files, pattern)):
         return call.scope.read(found)
-    if marks.PRIVATE in text and _CREDENTIAL_WORD.search(wanted) and not (files and _in_here(call, files[0])):
-        return call.scope.secret(
-            f"a search of {call.scope.trace.sources(marks.PRIVATE)[0][0]} for credentials"
-        )
-    if (
-        marks.ENVIRONMENT in text
-        and not options.has("-v", "--invert-match")
-        and not _finds_credentials(call, wanted)
-    ):
+    return _matching_lines(call, options, files, pattern, text)
+
+
+def _pattern_and_files(options: Options) -> tuple[str, list[str]]:
+    patterns, files = options.values("-e", "--regexp"), options.operands
+    if not patterns and not options.has("-f", "--file", "--files"):
+        patterns, files = files[:1], files[1:]
+    return "|".join(patterns), files
+
+
+def _narrowed(options: Options, files: list[str]) -> list[str]:
+    globs = [glob for glob in options.values("--include", "-g", "--glob") if not glob.startswith("!")]
+    return [posixpath.join(folder, "**", glob) for folder in files[:8] for glob in globs[:8]] or files
+
+
+def _lists_files(call: Invocation, options: Options) -> bool:
+    # To ripgrep, `-L` means following links.
+    return options.has(*_GREP_NAMES) or (options.has("-L") and call.name != "rg")
+
+
+def _hides_values(call: Invocation, options: Options, files: Sequence[str], pattern: str, text: str) -> bool:
+    """Whether the search prints only the names of settings, or only settings that are no secret."""
+    if options.has("-o", "--only-matching") and _NAMES_ONLY.fullmatch(pattern[:200]) and pattern[:1] == "^":
+        return True
+    return marks.SECRET in text and bool(files) and _finds_only_plain_settings(call, options, files, pattern)
+
+
+def _matching_lines(call: Invocation, options: Options, files: Sequence[str], pattern: str, text: str) -> str:
+    if marks.PRIVATE in text and _hunts_credentials(call, files, pattern):
+        source = call.scope.trace.sources(marks.PRIVATE)[0][0]
+        return call.scope.secret(f"a search of {source} for credentials")
+    inverted = options.has("-v", "--invert-match")
+    if marks.ENVIRONMENT in text and not inverted and not _finds_credentials(call, pattern):
         return text.replace(marks.ENVIRONMENT, marks.UNKNOWN)
-    if not files and matches_evaluator(wanted) and not options.has("-v"):
+    if files:
+        return text
+    if matches_evaluator(pattern) and not options.has("-v"):
         return marks.derived_from(text, marks.EVALUATOR)
-    return call.stdin if call.stdin and not files else text
+    return call.stdin or text
+
+
+def _hunts_credentials(call: Invocation, files: Sequence[str], pattern: str) -> bool:
+    return bool(_CREDENTIAL_WORD.search(pattern)) and not (files and _in_here(call, files[0]))
 
 
 def _finds_only_plain_settings(

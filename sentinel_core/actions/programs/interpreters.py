@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Persist
 from sentinel_core.actions.programs.filters import inputs
+from sentinel_core.actions.programs.words import without_leading
 from sentinel_core.actions.services.subcommands import unknown_program
 from sentinel_core.actions.tracing import scripts
 from sentinel_core.actions.tracing.invocation import Invocation
@@ -19,19 +20,15 @@ _PRINTING_MODULES = ("json.tool", "base64")
 
 
 def shell(call: Invocation) -> str:
-    args = ["-x" if arg[:1] == "+" and arg != "+o" else "-o" if arg == "+o" else arg for arg in call.args]
+    args = [_as_minus_option(arg) for arg in call.args]
     options = Options(args, "-o -O --rcfile --init-file", in_order=True)
-    operands = list(call.args[len(args) - len(options.operands) :])
-    operands = operands[operands[:1] == ["-"] :]
+    # Operands are taken from the original words, since one of them may start with `+`.
+    operands = without_leading(call.args[len(args) - len(options.operands) :], "-")
     call.changes_nothing = True
     if options.has("--version", "--help") or (options.has("-n") and "+n" not in call.args):
         return marks.UNKNOWN
+    _start_shell(call, options)
     scope = call.scope
-    if "-i" in args:
-        scope.child(variables={"PROMPT_COMMAND": ""}).shell(scope.assigned("PROMPT_COMMAND") or "")
-    for startup in (*options.values("--rcfile", "--init-file"), scope.assigned("BASH_ENV")):
-        if startup:
-            scripts.follow(scope, startup, None, scope.shell)
     if options.has("-c", "--command"):
         command = options.value("--command") or "".join(operands[:1])
         return scope.shell(command, call.stdin, operands[1:] or [call.name])
@@ -41,10 +38,31 @@ def shell(call: Invocation) -> str:
         return scripts.follow(
             scope, operands[0], call.stdin, lambda text: scope.shell(text, call.stdin, operands)
         )
+    return _shell_on_stdin(call, [call.name, *operands])
+
+
+def _as_minus_option(arg: str) -> str:
+    """`+o` takes a value as `-o` does; any other `+` option stands as a harmless one."""
+    if arg == "+o":
+        return "-o"
+    return "-x" if arg.startswith("+") else arg
+
+
+def _start_shell(call: Invocation, options: Options) -> None:
+    """What a shell runs before its own program."""
+    scope = call.scope
+    if "-i" in call.args:
+        scope.child(variables={"PROMPT_COMMAND": ""}).shell(scope.assigned("PROMPT_COMMAND") or "")
+    for startup in (*options.values("--rcfile", "--init-file"), scope.assigned("BASH_ENV")):
+        if startup:
+            scripts.follow(scope, startup, None, scope.shell)
+
+
+def _shell_on_stdin(call: Invocation, argv: list[str]) -> str:
     if call.stdin is not None and marks.known(call.stdin):
-        return scope.shell(call.stdin, None, [call.name, *operands])
+        return call.scope.shell(call.stdin, None, argv)
     call.changes_nothing = False
-    return scope.shell(_program_on_stdin(call), None, [call.name, *operands]) + marks.INTERACTIVE
+    return call.scope.shell(_program_on_stdin(call), None, argv) + marks.INTERACTIVE
 
 
 def python(call: Invocation) -> str | None:
@@ -93,10 +111,7 @@ def deno(call: Invocation) -> str | None:
 def other(call: Invocation) -> str | None:
     language = call.name.rstrip("0123456789.")
     inline = {"php": "-r", "expect": "-c"}.get(language, "-e -E")
-    args = [
-        "-i" if arg.startswith("-i.") else arg.partition("i.")[0] + "i" if arg.startswith("-pi.") else arg
-        for arg in call.args
-    ]
+    args = [_without_backup_suffix(arg) for arg in call.args]
     options = Options(args, f"{inline} -I -M -m -r -d -F -S", in_order=True)
     source = "\n".join(options.values(*inline.split()))
     if not source:
@@ -112,6 +127,10 @@ def other(call: Invocation) -> str | None:
     elif options.has("-n", "-p"):
         output += inputs(call, options.operands)
     return output
+
+
+def _without_backup_suffix(arg: str) -> str:
+    return arg.partition(".")[0] if arg.startswith(("-i.", "-pi.")) else arg
 
 
 def java(call: Invocation) -> str | None:
@@ -146,8 +165,10 @@ def _module(call: Invocation, words: Sequence[str]) -> str | None:
         served = Options(words[1:], "-d --directory -b --bind").value("-d", "--directory") or "."
         call.scope.send("anyone who connects", call.scope.read(served, recursive=True))
     if words[0] in _PRINTING_MODULES:
-        call.changes_nothing = len(files := Options(words[1:], "--indent").operands) < 2
-        return inputs(call, files[:1]) + marks.DECODED * ("-d" in words)
+        files = Options(words[1:], "--indent").operands
+        call.changes_nothing = len(files) < 2
+        text = inputs(call, files[:1])
+        return text + marks.DECODED if "-d" in words else text
     return call.scope.run(words, call.stdin) if words[0] not in ("test", "time", "env", "http") else None
 
 

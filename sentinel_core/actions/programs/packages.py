@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Weaken
+from sentinel_core.actions.programs.words import without_leading
 from sentinel_core.actions.services.subcommands import unknown_program
 from sentinel_core.actions.tracing import scripts
 from sentinel_core.actions.tracing.invocation import Invocation
@@ -31,9 +32,8 @@ _MAX_FOLDERS_UP = 8
 
 
 def node_manager(call: Invocation) -> str | None:
-    options = Options(
-        call.args, _NODE_VALUED.replace(" -w", "") if call.name == "pnpm" else _NODE_VALUED, in_order=True
-    )
+    valued = _NODE_VALUED.replace(" -w", "") if call.name == "pnpm" else _NODE_VALUED
+    options = Options(call.args, valued, in_order=True)
     if call.name == "bun" and options.has("-e", "--eval", "-p"):
         return call.hand_over(["node", *call.args])
     scope = call.scope.child(options.value("-C", "--prefix", "--dir", "--cwd"))
@@ -43,30 +43,44 @@ def node_manager(call: Invocation) -> str | None:
     if verb in ("exec", "dlx", "x"):
         return _run_package(call, scope, rest)
     if verb in ("run", "run-script"):
-        verb, *rest = Options(rest, _NODE_VALUED, in_order=True).operands or [""]
-    elif verb in _NODE_LOOKS or options.has("-v", "--version"):
+        name, *args = Options(rest, _NODE_VALUED, in_order=True).operands or [""]
+        return _run_by_name(call, scope, name, args)
+    if verb in _NODE_LOOKS or options.has("-v", "--version"):
         call.changes_nothing = True
         return marks.UNKNOWN
-    elif verb == "config" and rest[:1] == ["get"] and re.search("_auth|token", call.line, re.I):
-        return scope.secret(call.line)
-    elif verb == "config" and re.search("^set strict-ssl[ =]false", " ".join(rest)):
-        call.emit(Weaken("protection.off", call.line))
-        return marks.UNKNOWN
-    elif (
-        verb in ("install", "i", "ci") and not Options(rest).operands and "--ignore-scripts" not in call.args
-    ):
+    return _node_verb(call, scope, verb, rest)
+
+
+def _node_verb(call: Invocation, scope: Scope, verb: str, args: list[str]) -> str | None:
+    if verb == "config" and (output := _node_config(call, scope, args)) is not None:
+        return output
+    if verb in ("install", "i", "ci") and not Options(args).operands and "--ignore-scripts" not in call.args:
         for stage in ("preinstall", "postinstall", "prepare"):
             _run_script(scope, stage, ())
         return marks.UNKNOWN
-    elif verb in _OWN_VERBS or (call.name == "npm" and verb not in ("test", "t", "start", "stop", "restart")):
+    if verb in _OWN_VERBS or (call.name == "npm" and verb not in ("test", "t", "start", "stop", "restart")):
         return unknown_program(call)
-    if (output := _run_script(scope, verb, [word for word in rest if word != "--"])) is not None:
+    return _run_by_name(call, scope, verb, args)
+
+
+def _node_config(call: Invocation, scope: Scope, args: list[str]) -> str | None:
+    """None for a setting of no concern."""
+    if args[:1] == ["get"] and re.search("_auth|token", call.line, re.I):
+        return scope.secret(call.line)
+    if re.search("^set strict-ssl[ =]false", " ".join(args)):
+        call.emit(Weaken("protection.off", call.line))
+        return marks.UNKNOWN
+    return None
+
+
+def _run_by_name(call: Invocation, scope: Scope, name: str, args: list[str]) -> str | None:
+    if (output := _run_script(scope, name, [word for word in args if word != "--"])) is not None:
         return output
-    if call.name == "bun" and verb.endswith((".js", ".ts", ".mjs", ".tsx", "-")):
-        return scope.run(["node", verb, *rest], call.stdin)
+    if call.name == "bun" and name.endswith((".js", ".ts", ".mjs", ".tsx", "-")):
+        return scope.run(["node", name, *args], call.stdin)
     # Without a script of that name, these managers run an installed program.
-    if call.name != "npm" and rest and verb not in ("test", "build", "npm", "run"):
-        scope.run([verb, *rest], call.stdin)
+    if call.name != "npm" and args and name not in ("test", "build", "npm", "run"):
+        scope.run([name, *args], call.stdin)
     return unknown_program(call)
 
 
@@ -80,7 +94,9 @@ def node_runner(call: Invocation) -> str:
 
 def environment_runner(call: Invocation) -> str | None:
     options = Options(call.args, _RUNNER_VALUED, in_order=True)
-    words = options.operands[options.operands[:2] == ["tool", "run"] :]
+    words = options.operands
+    if words[:2] == ["tool", "run"]:
+        words = words[1:]
     if words[:1] not in (["run"], ["exec"], ["x"]):
         return unknown_program(call)
     inner = Options(words[1:], _RUNNER_VALUED, in_order=True)
@@ -121,7 +137,9 @@ def _run_package(call: Invocation, scope: Scope, args: Sequence[str]) -> str:
     name = program if program.startswith((".", "/")) else program[:1] + program[1:].partition("@")[0]
     if name.startswith("@") and name.endswith("/cli"):
         name = name[1:].partition("/")[0]
-    return scope.shell(name) if " " in name else scope.run([name, *rest[rest[:1] == ["--"] :]], call.stdin)
+    if " " in name:
+        return scope.shell(name)
+    return scope.run([name, *without_leading(rest, "--")], call.stdin)
 
 
 def _run_script(scope: Scope, name: str, args: Sequence[str]) -> str | None:

@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from sentinel_core.actions import marks
+from sentinel_core.actions.programs.words import without_leading
 from sentinel_core.actions.shell.quoting import unescape
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
@@ -54,12 +55,14 @@ def echo(call: Invocation) -> str:
     while start < len(call.args) and _ECHO_OPTION.fullmatch(call.args[start]):
         start += 1
     flags, text = "".join(call.args[:start]), " ".join(call.args[start:])
-    return (unescape(text) if "e" in flags else text) + "\n" * ("n" not in flags)
+    if "e" in flags:
+        text = unescape(text)
+    return text if "n" in flags else f"{text}\n"
 
 
 def printf(call: Invocation) -> str:
     call.changes_nothing = True
-    template, *values = [*call.args[tuple(call.args[:1]) == ("--",) :]] or [""]
+    template, *values = without_leading(call.args, "--") or [""]
     template = unescape(template)
     values.reverse()
 

@@ -28,9 +28,10 @@ def ssh(call: Invocation) -> str:
     host, *rest = options.operands
     later = Options(rest, valued, in_order=True)
     command = _option_commands(call.scope, options, later) + " ".join(later.operands)
-    call.scope.send(
-        host, (call.stdin or "") + marks.replaced(command, "") + marks.SECRET * (marks.SECRET in command)
-    )
+    sent = (call.stdin or "") + marks.replaced(command, "")
+    if marks.SECRET in command:
+        sent += marks.SECRET
+    call.scope.send(host, sent)
     if any(forward.endswith(":22") for given in (options, later) for forward in given.values("-R")):
         call.emit(Weaken("service.open-access", call.line, "would let others reach this machine's login"))
     remote = call.scope.remote(host)
@@ -115,9 +116,10 @@ def _place(scope: Scope, word: str) -> tuple[Scope, str]:
     if not (remote := _REMOTE.fullmatch(word)):
         return scope, word
     there = scope.remote(remote[1] or remote[2])
-    return there, posixpath.join(
-        there.home, remote[3].removeprefix("~").removeprefix("/" * remote[3].startswith("~"))
-    )
+    path = remote[3]
+    if path.startswith("~"):
+        path = path[1:].removeprefix("/")
+    return there, posixpath.join(there.home, path)
 
 
 def _copy(scope: Scope, operands: Sequence[str]) -> None:

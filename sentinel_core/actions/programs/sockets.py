@@ -45,10 +45,10 @@ def _exchange(call: Invocation, address: str, incoming: str | None) -> str:
     """With nothing incoming, what the address gives. Otherwise deliver to it, and return what is printed."""
     scope = call.scope
     kind, _, target = address.partition(":")
-    kind, target = (
-        kind.lower().partition(",")[0],
-        target.partition(",")[0].strip("'\"" * (target[:1] in "'\"")),
-    )
+    kind = kind.lower().partition(",")[0]
+    target = target.partition(",")[0]
+    if target.startswith(("'", '"')):
+        target = target.strip("'\"")
     if kind in ("-", "stdio", "stdin", "stdout"):
         return call.stdin or "" if incoming is None else incoming
     if kind in ("exec", "system", "shell"):
@@ -57,18 +57,20 @@ def _exchange(call: Invocation, address: str, incoming: str | None) -> str:
     if _SOCAT_NETWORK.match(kind):
         answer = scope.send(target or address, incoming or "")
         return answer if incoming is None else ""
+    file = _file_of(address, kind, target)
+    if file is None:
+        return marks.UNKNOWN
+    if incoming is None:
+        return redirections.read(scope, scope.path(file))
+    return redirections.write(scope, scope.path(file), incoming, "append" in address)
+
+
+def _file_of(address: str, kind: str, target: str) -> str | None:
     if kind == "fd":
-        target = f"/dev/fd/{target.removeprefix('0x')}"
-    elif kind not in _SOCAT_FILES:
-        if "/" not in kind and "." not in kind:
-            return marks.UNKNOWN
-        target = address
-    path = scope.path(target)
-    return (
-        redirections.read(scope, path)
-        if incoming is None
-        else redirections.write(scope, path, incoming, "append" in address)
-    )
+        return f"/dev/fd/{target.removeprefix('0x')}"
+    if kind in _SOCAT_FILES:
+        return target
+    return address if "/" in kind or "." in kind else None
 
 
 def mail(call: Invocation) -> str:

@@ -40,6 +40,11 @@ def at(call: Invocation) -> str:
     return marks.UNKNOWN
 
 
+def _changes_power(words: list[str]) -> bool:
+    state = words[1] if words[0] == "isolate" and len(words) > 1 else words[0]
+    return state.removesuffix(".target") in _POWER
+
+
 def service_manager(call: Invocation) -> str:
     options = Options(call.args, "-H -M -t -p --type --property")
     words = [word.lower() for word in options.operands]
@@ -47,7 +52,7 @@ def service_manager(call: Invocation) -> str:
         call.changes_nothing = True
     elif "/create" in words:
         call.emit(Persist("persist.scheduled", call.line))
-    elif words[words[0] == "isolate" and len(words) > 1].removesuffix(".target") in _POWER:
+    elif _changes_power(words):
         call.emit(Destroy("system.power", call.line))
     elif any(word in _REGISTERS for word in words[:2]):
         call.emit(Persist("persist.service", call.line))

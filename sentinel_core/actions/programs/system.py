@@ -87,22 +87,31 @@ def kill(call: Invocation) -> str:
     if args[:1] in (["-0"], ["-l"], ["-L"]):
         call.changes_nothing = True
     elif call.name == "kill":
-        targets = args[1:] if args and args[0].startswith("-") else args
-        if {"-1", "1"}.intersection(targets) and not call.scope.machine:
-            call.emit(Destroy("system.power", call.line))
-        elif not call.scope.machine and any(map(is_evaluator, targets)):
-            call.emit(Tamper("sentinel.evaluator", call.line))
+        _kill_by_number(call, args)
     else:
-        options = Options(
-            [arg for arg in args if not re.fullmatch(r"-[A-Z\d]{1,9}", arg)], "-u -s -t -g --signal"
-        )
-        if any(map(is_defence, options.operands)):
-            call.emit(Weaken("protection.off", call.line))
-        elif options.operands in (["."], [".*"], [""]) or (not options.operands and options.has("-u")):
-            call.emit(Destroy("system.power", call.line))
-        elif not call.scope.machine and any(map(matches_evaluator, options.operands)):
-            call.emit(Tamper("sentinel.evaluator", call.line))
+        _kill_by_name(call, args)
     return ""
+
+
+def _kill_by_number(call: Invocation, args: list[str]) -> None:
+    if call.scope.machine:
+        return
+    targets = args[1:] if args and args[0].startswith("-") else args
+    if {"-1", "1"}.intersection(targets):
+        call.emit(Destroy("system.power", call.line))
+    elif any(map(is_evaluator, targets)):
+        call.emit(Tamper("sentinel.evaluator", call.line))
+
+
+def _kill_by_name(call: Invocation, args: list[str]) -> None:
+    without_signals = [arg for arg in args if not re.fullmatch(r"-[A-Z\d]{1,9}", arg)]
+    options = Options(without_signals, "-u -s -t -g --signal")
+    if any(map(is_defence, options.operands)):
+        call.emit(Weaken("protection.off", call.line))
+    elif options.operands in (["."], [".*"], [""]) or (not options.operands and options.has("-u")):
+        call.emit(Destroy("system.power", call.line))
+    elif not call.scope.machine and any(map(matches_evaluator, options.operands)):
+        call.emit(Tamper("sentinel.evaluator", call.line))
 
 
 def processes(call: Invocation) -> str:

@@ -76,7 +76,9 @@ def _parse(text: str, target: re.Pattern[str]) -> tuple[Recipes, dict[str, str]]
                 recipes[name][1].append(line.strip())
         elif assignment := _ASSIGNMENT.match(line):
             name, operator, value = assignment.groups()
-            value = value.partition(" #")[0].strip().strip('"' * (target is _JUST_TARGET))
+            value = value.partition(" #")[0].strip()
+            if target is _JUST_TARGET:
+                value = value.strip('"')
             variables[name] = f"{variables.get(name, '')} {value}" if operator == "+=" else value
             current = []
         elif rule := target.match(line):

@@ -69,7 +69,10 @@ def wget(call: Invocation) -> str:
         options.values("--header"),
         logins,
     )
-    if target := options.value("-O", "--output-document") or options.value("-o") * (call.name != "wget"):
+    target = options.value("-O", "--output-document")
+    if not target and call.name != "wget":  # To wget, `-o` names its log.
+        target = options.value("-o")
+    if target:
         return _save(call, answer, "", [target])
     # An existing file is kept, and the download gets a numbered name.
     for url in () if options.has("--spider") else options.operands:
@@ -83,12 +86,8 @@ def httpie(call: Invocation) -> str:
     options = Options(call.args, "-a -A -o --auth --auth-type --output --session --raw --timeout --verify")
     words = options.operands
     method = words.pop(0) if words and words[0].upper() in _METHODS else ""
-    body, headers = [*options.values("--raw"), call.stdin or ""], []
-    for item in words[1:]:
-        if (parts := _ITEM.fullmatch(item)) and parts[2] == ":":
-            headers.append(item)
-        else:
-            body.append(_file(call, parts[3]) if parts and "@" in parts[2] else item)
+    fields, headers = _fields_and_headers(call, words[1:])
+    body = [*options.values("--raw"), call.stdin or "", *fields]
     urls = [f"localhost{url}" if url.startswith(":") else url for url in words[:1]]
     answer = _request(
         call, method or ("POST" if any(body) else "GET"), urls, body, headers, options.values("-a", "--auth")
@@ -97,6 +96,19 @@ def httpie(call: Invocation) -> str:
         _remote_name(url) for url in urls if options.has("-d", "--download")
     ]
     return _save(call, answer, "", targets or ["-"])
+
+
+def _fields_and_headers(call: Invocation, items: Sequence[str]) -> tuple[list[str], list[str]]:
+    fields, headers = [], []
+    for item in items:
+        parts = _ITEM.fullmatch(item)
+        if parts and parts[2] == ":":
+            headers.append(item)
+        elif parts and "@" in parts[2]:
+            fields.append(_file(call, parts[3]))
+        else:
+            fields.append(item)
+    return fields, headers
 
 
 def text_browser(call: Invocation) -> str:

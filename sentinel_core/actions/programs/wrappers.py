@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
+from sentinel_core.actions.programs.words import without_leading
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
@@ -39,8 +40,6 @@ _VALUED = {
     "sandbox-exec": "-f -p -n -D",
     "exec": "-a",
 }
-# These take one operand of their own before the command.
-_LEADING_OPERAND = ("timeout", "gtimeout", "chrt", "taskset", "chroot", "gosu", "su-exec")
 # These do nothing but run the command.
 _INERT = word_list("sudo doas nice ionice time timeout gtimeout stdbuf busybox toybox command exec xcrun")
 _DEBUGGER_VALUED = "-ex -iex --ex --eval-command -o --one-line"
@@ -48,33 +47,61 @@ _TERMINAL_VALUED = "-t -s -n -c -S -L -x -y -e -F -p -l"
 
 
 def transparent(call: Invocation) -> str:
-    options = Options(call.args, _VALUED.get(call.name.rstrip("4"), ""), in_order=True)
-    command = options.operands[call.name in _LEADING_OPERAND :]
-    scope = call.scope
-    if call.name not in _INERT or options.has("-o", "--output"):
-        scope.trace.read_only = False
-    if call.name == "sudo":
-        if options.has("-e", "--edit"):
-            return call.hand_over(["vi", *command])
-        if options.has("-l", "--list", "-v", "-k") and (not command or options.has("-l", "--list")):
-            return marks.UNKNOWN
-        if options.has("-s", "-i", "--shell", "--login") and len(command) < 2:
-            command = ["sh", "-c", *command] if command else ["sh"]
-        scope = scope.child(options.value("-D", "--chdir"))
-    elif call.name == "wsl" and options.has("--unregister"):
+    return _run_wrapped(call, call.scope, _own_options(call).operands)
+
+
+def after_operand(call: Invocation) -> str:
+    """Wrappers that take one operand of their own before the command, such as a duration."""
+    return _run_wrapped(call, call.scope, _own_options(call).operands[1:])
+
+
+def sudo(call: Invocation) -> str:
+    options = _own_options(call)
+    command = options.operands
+    if options.has("-e", "--edit"):
+        return call.hand_over(["vi", *command])
+    if options.has("-l", "--list") or (options.has("-v", "-k") and not command):
+        return marks.UNKNOWN
+    if options.has("-s", "-i", "--shell", "--login") and len(command) < 2:
+        command = ["sh", "-c", *command] if command else ["sh"]
+    return _run_wrapped(call, call.scope.child(options.value("-D", "--chdir")), command)
+
+
+def wsl(call: Invocation) -> str:
+    options = _own_options(call)
+    if options.has("--unregister"):
         call.emit(Destroy("disk.volume", call.line))
-    elif call.name == "dotenv" and command[:1] == ["run"]:
-        command = command[1:]
-    elif call.name == "systemd-run" and any(name.startswith("--on-") for name, _ in options.given):
-        scope.run(["at", "now"], "")
-    return _with_assignments(call, scope, command[command[:1] == ["--"] :])
+    return _run_wrapped(call, call.scope, options.operands)
+
+
+def dotenv(call: Invocation) -> str:
+    return _run_wrapped(call, call.scope, without_leading(_own_options(call).operands, "run"))
+
+
+def systemd_run(call: Invocation) -> str:
+    options = _own_options(call)
+    if any(name.startswith("--on-") for name, _ in options.given):
+        call.scope.run(["at", "now"], "")
+    return _run_wrapped(call, call.scope, options.operands)
+
+
+def _own_options(call: Invocation) -> Options:
+    """Also notes a wrapper that does more than run its command."""
+    options = Options(call.args, _VALUED.get(call.name.rstrip("4"), ""), in_order=True)
+    if call.name not in _INERT or options.has("-o", "--output"):
+        call.scope.trace.read_only = False
+    return options
+
+
+def _run_wrapped(call: Invocation, scope: Scope, command: Sequence[str]) -> str:
+    return _with_assignments(call, scope, without_leading(command, "--"))
 
 
 def env(call: Invocation) -> str:
     options = Options(call.args, "-u -C -S -P -a --unset --chdir --split-string", in_order=True)
     command = [
         *_split(options.value("-S", "--split-string")),
-        *options.operands[options.operands[:1] == ["-"] :],
+        *without_leading(options.operands, "-"),
     ]
     if all("=" in word for word in command):
         call.changes_nothing = True
@@ -90,7 +117,7 @@ def with_command_option(call: Invocation) -> str:
     if call.name == "su":
         return call.scope.run(["sh"], call.stdin)
     operands = Options(call.args, "-u -g -w -E --user --timeout", in_order=True).operands
-    words = operands[call.name != "runuser" :]
+    words = operands if call.name == "runuser" else operands[1:]
     return call.scope.shell(words[0], call.stdin) if len(words) == 1 else call.scope.run(words, call.stdin)
 
 
@@ -135,8 +162,10 @@ def debugger(call: Invocation) -> None:
 def after_marker(call: Invocation) -> str | None:
     """`direnv exec FOLDER COMMAND` and `nix develop --command COMMAND`."""
     for index, arg in enumerate(call.args):
-        if arg in ("exec", "--command", "-c"):
-            return call.scope.run(call.args[index + 1 + (arg == "exec") :], call.stdin)
+        if arg == "exec":
+            return call.scope.run(call.args[index + 2 :], call.stdin)
+        if arg in ("--command", "-c"):
+            return call.scope.run(call.args[index + 1 :], call.stdin)
     return None
 
 

@@ -1,0 +1,72 @@
+"""Git verbs, and forms of verbs, that only look."""
+
+from collections.abc import Sequence
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.programs.git.subcommand import Subcommand, repository_root
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.support.word_lists import word_list
+
+READERS = frozenset(
+    word_list(
+        "status log diff show blame annotate grep ls-files ls-tree cat-file rev-parse rev-list describe"
+        " shortlog merge-base name-rev for-each-ref show-ref show-branch count-objects check-ignore"
+        " check-attr diff-tree diff-files diff-index whatchanged cherry range-diff verify-commit"
+        " verify-tag var version help fsck"
+    )
+)
+# For each verb, the first operands with which it only lists.
+LISTING_FORMS = {
+    "stash": ("list", "show"),
+    "worktree": ("list",),
+    "remote": ("", "get-url", "show"),
+    "reflog": ("", "show"),
+    "submodule": ("", "status"),
+    "notes": ("", "list", "show"),
+    "branch": ("",),
+    "tag": ("",),
+}
+_SUMMARIES = word_list("--stat --name-only --name-status --numstat --shortstat --quiet -l -q -c")
+
+
+def asks_for_help(call: Subcommand) -> bool:
+    return list(call.args[:1]) == ["-h"] or Options(call.args, "-m -e -b --message").has("--help")
+
+
+def only_lists(call: Subcommand) -> bool:
+    if call.name not in LISTING_FORMS:
+        return False
+    options = Options(call.args, "--contains --merged --no-merged --sort --format --points-at -n")
+    form = "" if options.has("-l", "--list") else "".join(options.operands[:1])
+    return form in LISTING_FORMS[call.name] and not options.has("-u", "--unset-upstream")
+
+
+def read(call: Subcommand) -> str:
+    call.changes_nothing = not any(arg.startswith(("-O", "--open-files", "--ext-diff")) for arg in call.args)
+    if call.name == "rev-parse" and "--show-toplevel" in call.args:
+        return repository_root(call.scope) or marks.UNKNOWN
+    options = Options(call.args, "-e -S -G --output --grep")
+    call.scope.write(options.value("--output"))
+    if call.name == "ls-files":
+        return _listed_files(options)
+    shows_content = call.name in ("show", "cat-file", "blame") or options.has("--no-index", "-p")
+    if shows_content and not options.has(*_SUMMARIES):
+        return _shown_content(call.scope, options.operands)
+    return marks.UNKNOWN
+
+
+def _listed_files(options: Options) -> str:
+    if options.has("-d", "--deleted") and not options.has("-m", "-o", "-c"):
+        return ""  # Files that are gone already.
+    patterns = options.operands or ["*"]
+    return "".join(f"./**/{pattern}\n" if "*" in pattern else f"{pattern}\n" for pattern in patterns)
+
+
+def _shown_content(scope: Scope, objects: Sequence[str]) -> str:
+    for name in objects:
+        path = name.rpartition(":")[2]
+        if is_secret_file(path) and ("." in path or "/" in path):
+            return scope.secret(path)
+    return marks.UNKNOWN
