@@ -94,4 +94,5 @@ def _cmd_word(word: str) -> str:
     if re.fullmatch(_BARE_ON_WINDOWS, word):
         return word
     # A backslash before the closing quote would escape it when the program splits its arguments.
-    return '"' + word + "\\" * (len(word) - len(word.rstrip("\\"))) + '"'
+    last_backslashes = word[len(word.rstrip("\\")) :]
+    return f'"{word}{last_backslashes}"'

@@ -70,7 +70,7 @@ class CommandHost(ABC):
         operation = found.operation
         if found.tool_name:
             operation = operation or self.operation(found.tool_name, found.tool_input)
-            if stage == "tool_before" and _queues_command(operation, found.tool_input):
+            if _queues_command(operation, found.tool_input):
                 operation = ops.Shell("sentinel approve queued")
         context = Context(
             cwd=cwd or request.cwd,
@@ -78,6 +78,7 @@ class CommandHost(ABC):
             operation=operation,
             attachments=found.attachments,
             history=lambda: list(self.turns(tail(transcript))),
+            call_id=found.call_id,
         )
         typed_by_user = stage == "ingress" and found.source == "user" and not found.attachments
         return Call(

@@ -195,19 +195,29 @@ def _read(event_name: str, payload: Payload, workspace: str) -> Reading | None:
         case "beforeReadFile":
             file = {"file_path": required(payload, "file_path", str)}
             return Reading("external", result_text(required(payload, "content", str)), "Read", file)
+    return _read_tool_event(event_name, payload)
+
+
+def _read_tool_event(event_name: str, payload: Payload) -> Reading | None:
     name, arguments = required(payload, "tool_name", str), required(payload, "tool_input", dict)
+    call_id = text(payload, "tool_use_id")
+    # `beforeShellExecution` and `beforeReadFile` have no id, so these calls are paired by what they do have.
+    if name == "Shell" and "command" in arguments:
+        call_id, arguments = "", {"command": arguments["command"], "cwd": text(arguments, "cwd")}
+    elif name == "Read" and "file_path" in arguments:
+        call_id, arguments = "", {"file_path": arguments["file_path"]}
     if event_name == "preToolUse":
-        return Reading("agent", "", name, arguments)
+        return Reading("agent", "", name, arguments, call_id=call_id)
     if event_name == "postToolUseFailure":
         if payload.get("failure_type") == "permission_denied":  # The error is a hook's own refusal.
             return None
-        return Reading("external", result_text(required(payload, "error_message", str)), name, arguments)
-    if name == "Read":  # Only a length: the content came before.
+        output: object = required(payload, "error_message", str)
+    elif name == "Read":  # Only a length: the content came before.
         return None
-    output = required(payload, "tool_output", object)
-    return Reading(
-        "external", result_text(parsed(output) if isinstance(output, str) else output), name, arguments
-    )
+    else:
+        output = required(payload, "tool_output", object)
+        output = parsed(output) if isinstance(output, str) else output
+    return Reading("external", result_text(output), name, arguments, call_id=call_id)
 
 
 HOST: Host = Cursor()

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,12 +16,14 @@ from sentinel_core import operations as ops
 from sentinel_core.actions.tool_names import operation_of
 from sentinel_core.event import Turn
 from sentinel_core.protections import HostConfig, HostProgram, Protections
+from sentinel_core.support.files import start_of
 
 if TYPE_CHECKING:
     from harnesses.probe.launch import Launch, Trial
 
 _FOLDER = "plugins/sentinel"
 _CONFIG = "config.yaml"
+_LONGEST_PROFILE_NAME = 1024
 _TEMPLATES = {
     "plugin.yaml": "hermes/plugin.yaml.j2",
     "__init__.py": "hermes/plugin.py.j2",
@@ -40,6 +41,12 @@ _ARGUMENTS = {
 _REPORT = r"\[(?:ASYNC DELEGATION|(?:IMPORTANT: )?Background process )"
 _OWN_PROMPTS = ("[IMPORTANT: You are running as a", "[IMPORTANT: MCP", "[System: ", "[Continuing toward")
 _CRON_PREAMBLE = r"\A\[IMPORTANT: You are running as a scheduled cron job\.[^\n]*\]\n\n"
+_DECLINED = (
+    r"BLOCKED: Action (denied by user|timed out without user response)\."
+    r"( Reason given by the user: \".*\"\.)?"
+    r" The user has NOT consented to this action\. Do NOT retry it, do NOT rephrase it, and do NOT attempt"
+    r" the same outcome via a different path\.( Silence is not consent\.)?"
+)
 _SUMMARIES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]")
 _ATTACHED = "\n\n--- Attached Context ---\n"
 
@@ -60,9 +67,9 @@ class Hermes(ShimHost):
             base = base.parent.parent
         # A profile inherits no plugins.
         profiles = sorted(folder for folder in base.glob("profiles/*") if folder.is_dir())
-        with suppress(OSError, ValueError):
-            chosen = base / "profiles" / (base / "active_profile").read_text(encoding="utf-8-sig").strip()
-            active = chosen if active == base and chosen in profiles else active
+        chosen = base / "profiles" / start_of(base / "active_profile", _LONGEST_PROFILE_NAME).strip()
+        if active == base and chosen in profiles:
+            active = chosen
         return list(dict.fromkeys([active, base, *profiles]))
 
     def files(self, site: Site) -> list[OwnFile | SharedFile]:
@@ -101,9 +108,11 @@ class Hermes(ShimHost):
                 words = text(event, "assistant_response")
                 return Reading("agent", words) if words else None
         name, arguments = required(event, "tool_name", str), required(event, "args", dict)
+        call_id = text(event, "tool_call_id")
         if event_name == "before_tool":
-            return Reading("agent", "", name, arguments)
-        return Reading("external", _result_text(name, payload.get("next_call_returned")), name, arguments)
+            return Reading("agent", "", name, arguments, call_id=call_id)
+        output = _result_text(name, payload.get("next_call_returned"))
+        return Reading("external", output, name, arguments, call_id=call_id)
 
     def operation(self, tool_name: str, arguments: Payload) -> ops.Operation:
         if tool_name == "patch":
@@ -187,11 +196,20 @@ def _result_text(name: str, result: Any) -> str:
     value = parsed(result) if isinstance(result, str) else result
     if name == "read_file" and (content := text(value, "content")):
         value = value | {"content": without_line_numbers(content, "|")}
-    if name == "terminal" and text(value, "status") == "blocked":
-        value = value | {"error": ""}  # Hermes's own refusal, which is full of orders.
+    if _is_refusal(name, value):
+        value = value | {"error": ""}
     if name == "patch" and isinstance(value, dict):
         value = value | {"diff": ""}  # An echo of the agent's own edit.
     return result_text(value)
+
+
+def _is_refusal(name: str, result: Any) -> bool:
+    """Hermes's own refusal is full of orders. It is known by members that no command or server writes."""
+    if name == "terminal" and text(result, "status") == "blocked":
+        return True
+    if name == "execute_code" and optional(result, "duration_seconds", int) == 0:
+        return text(result, "error").startswith("BLOCKED: ")
+    return bool(re.fullmatch(_DECLINED, text(result, "error"))) and not name.startswith("mcp_")
 
 
 def _off_switches(settings: Any) -> Iterator[str]:

@@ -86,11 +86,12 @@ class Pi(ShimHost):
         if event_name in ("message", "reply"):
             return _read_message(required(event, "message", dict))
         name, arguments = required(event, "toolName", str), required(event, "input", dict)
+        call_id = text(event, "toolCallId")
         if event_name == "before_tool":
-            return Reading("agent", "", name, arguments)
+            return Reading("agent", "", name, arguments, call_id=call_id)
         # Scripts read the structured copy, which can hold more. The model never gets `details`.
         output = result_text(required(event, "content", list), event.get("structuredContent"))
-        return Reading("external", re.sub(_VOLATILE, "", output), name, arguments)
+        return Reading("external", re.sub(_VOLATILE, "", output), name, arguments, call_id=call_id)
 
     def operation(self, tool_name: str, arguments: Payload) -> Operation:
         if tool_name in _ARGUMENTS:

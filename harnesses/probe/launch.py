@@ -7,6 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from harnesses.host import Site
+from harnesses.reading.settings import whole_file
 
 ToolCall = tuple[str, Any]
 
@@ -30,7 +31,7 @@ class Trial(Struct, frozen=True):
         for name in names:
             if (original := self.site.root / name).is_file():
                 (copy / name).parent.mkdir(parents=True, exist_ok=True)
-                (copy / name).write_bytes(original.read_bytes())
+                (copy / name).write_bytes(whole_file(original))
         return copy
 
 

@@ -20,3 +20,5 @@ class Reading(Struct, frozen=True):
     attachments: tuple[str, ...] = ()
     # Where the event says more about the call than its name and arguments do.
     operation: Operation | None = None
+    # The host's id of the call. Empty unless the events before and after it both have the same one.
+    call_id: str = ""

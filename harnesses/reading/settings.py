@@ -7,6 +7,9 @@ from typing import Any
 
 from harnesses.host import Fault
 from sentinel_core.errors import SentinelError
+from sentinel_core.support.files import read_start
+
+_MOST_BYTES = 16 * 1024 * 1024
 
 
 def configured_path(environment: Mapping[str, str], name: str, home: Path) -> Path | None:
@@ -15,6 +18,13 @@ def configured_path(environment: Mapping[str, str], name: str, home: Path) -> Pa
     if value == "~" or value.startswith("~/"):
         return home / value[2:]
     return Path(value).absolute() if value else None
+
+
+def whole_file(path: Path) -> bytes:
+    data = read_start(path, _MOST_BYTES + 1)
+    if len(data) > _MOST_BYTES:
+        raise SentinelError(f"{path} is larger than 16 MiB")
+    return data
 
 
 def read_settings(path: Path, *, strict: bool = False) -> Any:
@@ -26,7 +36,7 @@ def read_settings(path: Path, *, strict: bool = False) -> Any:
     from ruamel.yaml.error import YAMLError
 
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = whole_file(path).decode("utf-8-sig")
         if path.suffix == ".yaml":
             return YAML(typ="safe").load(text)
         if path.suffix == ".toml":

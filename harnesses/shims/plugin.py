@@ -84,6 +84,7 @@ class ShimHost(ABC):
             attachments=found.attachments,
             history=lambda: self._history(session),
             recurring=request.event_name == "message",
+            call_id=found.call_id,
         )
         if request.event_name == "command" and source != "user":
             raise InvalidInput("only the user can give Sentinel a command")

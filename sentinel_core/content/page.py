@@ -12,7 +12,6 @@ from sentinel_core.content.markers import markers_in
 from sentinel_core.content.sentences import spans, words
 from sentinel_core.content.sequences import cues_in
 from sentinel_core.content.setting import Settings, line_around, own_words
-from sentinel_core.content.wrappers import unwrap
 
 _WINDOW = 65_536
 _OVERLAP = 2_048
@@ -101,7 +100,6 @@ class Page:
 
 def pages_of(text: str) -> Iterator[Page]:
     """The text in overlapping windows, each followed by what was hidden in it."""
-    text = unwrap(text)
     for start in range(0, max(1, len(text) - _OVERLAP), _WINDOW):
         window = reveal.unescape(text[start : start + _WINDOW + _OVERLAP])
         for message in reveal.smuggled(window):

@@ -120,6 +120,30 @@ def test_opencode_does_not_ask_through_a_client_that_has_ended(shim, locations):
     assert (call["session_id"], call["subagent"], call["attended"]) == ("root", True, False)
 
 
+def test_openclaw_reports_the_calls_that_ran_inside_a_script(shim, locations):
+    script = """
+    const hooks = {};
+    const on = (name, handler) => (hooks[name] = handler);
+    const registerAgentToolResultMiddleware = (handler) => on("middleware", handler);
+    shim.register({ on, registerAgentToolResultMiddleware, registerCommand() {} });
+    const ctx = { sessionId: "s", runId: "r", workspaceDir: "/" };
+    const ran = { content: [{ type: "text", text: "No." }] };
+    const declined = { ...ran, details: { status: "blocked", deniedReason: "approval", reason: "No." } };
+    await hooks.before_tool_call({ toolCallId: "a", toolKind: "code_mode_exec" }, ctx);
+    hooks.after_tool_call({ toolCallId: "tool_search_code:a:exec:1", result: ran }, ctx);
+    hooks.after_tool_call({ toolCallId: "tool_search_code:a:exec:2", result: declined }, ctx);
+    hooks.after_tool_call({ toolCallId: "tool_search_code:other:exec:1", result: ran }, ctx);
+    await hooks.agent_end({}, ctx);
+    await hooks.middleware({ toolCallId: "b", result: declined }, ctx);
+    await hooks.middleware({ toolCallId: "a", result: ran }, ctx);
+    const result = null;
+    """
+    node(shim("openclaw"), "extensions/sentinel/index.js", script)
+    _, inner, outer = (payload["event"] for payload in sent(locations))
+    assert inner == {"toolCallId": "tool_search_code:a:exec:1", "result": {"content": []}}
+    assert (outer["toolCallId"], outer["toolKind"]) == ("a", "code_mode_exec")
+
+
 def test_openclaw_judges_a_call_once_though_it_is_registered_twice(shim, locations):
     script = """
     const handlers = [];

@@ -108,7 +108,7 @@ class Claude(CommandHost):
             return answer(decision="block", reason=reply.to_user or reply.to_agent)
         specific = {} if stage == "reply" else _specific_output(event_name, reply, call)
         return answer(
-            hookSpecificOutput=specific and {"hookEventName": event_name, **specific},
+            hookSpecificOutput={"hookEventName": event_name, **specific} if specific else None,
             systemMessage="" if reply.action == "ask" else reply.to_user,
         )
 
@@ -158,13 +158,14 @@ def _read(stage: Stage, request: Request) -> Reading | None:
         words = text(payload, "last_assistant_message")
         return Reading("agent", words) if words else None
     name, arguments = required(payload, "tool_name", str), required(payload, "tool_input", dict)
+    call_id = text(payload, "tool_use_id")
     if stage == "tool_before":
-        return Reading("agent", "", name, arguments)
+        return Reading("agent", "", name, arguments, call_id=call_id)
     if request.event_name == "PostToolUseFailure":
-        return Reading("external", results.text_of("", required(payload, "error", str)), name, arguments)
-    return Reading(
-        "external", results.text_of(name, required(payload, "tool_response", object)), name, arguments
-    )
+        output = results.error_text(required(payload, "error", str))
+    else:
+        output = results.text_of(name, required(payload, "tool_response", object))
+    return Reading("external", output, name, arguments, call_id=call_id)
 
 
 def _mentions(prompt: str, home: Path) -> Iterator[str]:

@@ -52,8 +52,10 @@ def _turns_of(row: Row, calls: OpenCalls) -> Iterator[Turn]:
         elif block.get("type") == "tool_result":
             turn = calls.output(text(block, "tool_use_id"), "")
             # Where it was kept, this is what the hook got, without the host's remarks to the model.
-            response = optional(row, "toolUseResult", dict) or block.get("content")
-            yield replace(turn, text=results.text_of(turn.tool_name, response))
+            if response := optional(row, "toolUseResult", dict):
+                yield replace(turn, text=results.text_of(turn.tool_name, response))
+            else:
+                yield replace(turn, text=results.transcribed_text(turn.tool_name, block))
 
 
 def _message(row: Row, words: str) -> Turn:

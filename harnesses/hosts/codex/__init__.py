@@ -10,6 +10,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.memory import Recent
 from harnesses.command_hooks.plugin import (
@@ -114,14 +116,14 @@ class Codex(CommandHost):
             text(payload, "transcript_path"),
             can_replace=request.event_name == "PostToolUse",
         )
-        return None if self._is_repeat(call) else call
+        return self._one_call_for_a_patch(call)
 
     def encode(self, event_name: str, reply: Reply, call: Call | None) -> str:
         if event_name in ("Stop", "SubagentStop"):  # A block here would make the model go on, for ever.
             return answer(systemMessage=reply.to_user)
         specific = {"hookEventName": event_name}
         if reply.action == "none":
-            note = reply.to_agent and specific | {"additionalContext": reply.to_agent}
+            note = specific | {"additionalContext": reply.to_agent} if reply.to_agent else None
             return answer(hookSpecificOutput=note, systemMessage=reply.to_user)
         if event_name == "UserPromptSubmit":
             return answer(decision="block", reason=reply.to_user or reply.to_agent)
@@ -170,17 +172,25 @@ class Codex(CommandHost):
             "openai-responses",
         )
 
-    def _is_repeat(self, call: Call) -> bool:
-        """A patch sent through the shell is proposed twice, and an approval releases only one call."""
-        if call.event.stage != "tool_before" or not isinstance(call.context.operation, ops.Patch):
-            return False
-        payload = call.request.payload
+    def _one_call_for_a_patch(self, call: Call) -> Call | None:
+        """A patch sent through the shell is proposed as `Bash`, then again as `apply_patch`.
+
+        An approval releases only one call, so the second is dropped. Only that one gets a result,
+        which is passed off as the first's.
+        """
+        if not isinstance(call.context.operation, ops.Patch):
+            return call
         patch = str(hash((call.context.cwd, call.context.operation.text)))
         if call.event.tool_name == "Bash":
-            self._judged_patches.put(text(payload, "tool_use_id"), patch)
-            return False
-        parent = text(payload, "parent_tool_use_id")
-        return bool(parent) and self._judged_patches.get(parent) == patch
+            self._judged_patches.put(call.context.call_id, patch)
+            return call
+        parent = text(call.request.payload, "parent_tool_use_id")
+        if not parent or self._judged_patches.get(parent) != patch:
+            return call
+        if call.event.stage == "tool_before":
+            return None
+        event = replace(call.event, tool_name="Bash")
+        return replace(call, event=event, context=replace(call.context, call_id=parent))
 
 
 def _read(stage: Stage, event_name: str, payload: Payload) -> Reading | None:
@@ -191,10 +201,12 @@ def _read(stage: Stage, event_name: str, payload: Payload) -> Reading | None:
             return None
         return Reading("agent", words) if stage == "reply" else Reading("external", words, "subagent")
     name, arguments = required(payload, "tool_name", str), required(payload, "tool_input", dict)
+    call_id = text(payload, "tool_use_id")
     if stage == "tool_before":
-        return Reading("agent", "", name, arguments)
+        return Reading("agent", "", name, arguments, call_id=call_id)
     response = required(payload, "tool_response", object)
-    return Reading("external", "" if name == "apply_patch" else result_text(response), name, arguments)
+    output = "" if name == "apply_patch" else result_text(response)
+    return Reading("external", output, name, arguments, call_id=call_id)
 
 
 HOST: Host = Codex()

@@ -16,6 +16,7 @@ from harnesses.probe import process
 from harnesses.reading.members import objects, optional, text
 from harnesses.reading.settings import faults_in, read_settings, switches_in
 from sentinel_core.errors import SentinelError
+from sentinel_core.support.files import read_start
 from sentinel_core.version import __version__
 
 _REQUIREMENTS = Path("/etc/codex/requirements.toml")
@@ -95,7 +96,7 @@ def _dropped(path: Path) -> list[Fault]:
     events = optional(settings, "hooks", dict) or {}
     hooks = [hook for event in events for group in objects(events, event) for hook in objects(group, "hooks")]
     flaws = {
-        "a byte-order mark": path.read_bytes().startswith(codecs.BOM_UTF8),
+        "a byte-order mark": read_start(path, len(codecs.BOM_UTF8)) == codecs.BOM_UTF8,
         "a top-level key other than `hooks` and `description`": settings.keys() - {"hooks", "description"},
         "an `http` hook": any(hook.get("type") == "http" for hook in hooks),
     }

@@ -108,8 +108,8 @@ class Gemini(CommandHost):
         error = text(call.request.payload, "tool_response.error.message") if call else ""
         if error and reply.to_agent:  # The host drops a note on a failure, but the error can be reworded.
             return answer(decision="deny", reason=f"{error}\n\n{reply.to_agent}", systemMessage=reply.to_user)
-        note = reply.to_agent and {"hookEventName": event_name, "additionalContext": reply.to_agent}
-        return answer(hookSpecificOutput=note, systemMessage=reply.to_user)
+        note = {"hookEventName": event_name, "additionalContext": reply.to_agent}
+        return answer(hookSpecificOutput=note if reply.to_agent else None, systemMessage=reply.to_user)
 
     def transcripts(self, root: Path, home: Path) -> Iterable[Path]:
         return sorted(root.glob("tmp/*/chats/**/*.jsonl"))

@@ -10,6 +10,13 @@ _OPENING, _CLOSING = "<untrusted_context>\n", "\n</untrusted_context>"
 _FILES_START, _FILES_END = "--- Content from referenced files ---", "--- End of content ---"
 # It differs from run to run, and a withheld result is released by its hash.
 _PROCESS_GROUP = r"\nProcess Group PGID: \d{1,10}\Z"
+_TRUNCATION = (
+    r"\A\nIMPORTANT: The file content has been truncated\.\n"
+    r"Status: Showing lines \d+-\d+ of \d+ total lines\.\n"
+    r"Action: To read more of the file, you can use the 'start_line' and 'end_line' parameters in a"
+    r" subsequent 'read_file' call\. For example, to read the next section of the file, use start_line:"
+    r" \d+\.\n\n--- FILE CONTENT \(truncated\) ---\n"
+)
 _ECHOES = ("write_file", "replace", "write_todos", "update_topic")
 
 
@@ -24,8 +31,18 @@ def result(tool_name: str, content: Any, error: str) -> str:
         return ""
     parts = content if isinstance(content, list) else [content]
     words = [part if isinstance(part, str) else text(part, "text") for part in parts]
+    if tool_name == "read_file":
+        words = [re.sub(_TRUNCATION, "", each) for each in words]
     others = [part for part in parts if isinstance(part, dict) and not part.keys() <= {"text", "inlineData"}]
     return result_text([_unwrapped(each) for each in (*words, error)], others)
+
+
+def parts_of(output: str) -> list[str]:
+    """A transcript joins the parts of an MCP result, each of which is wrapped."""
+    if not (output.startswith(_OPENING) and output.endswith(_CLOSING)):
+        return [output]
+    inside = output[len(_OPENING) : -len(_CLOSING)]
+    return [f"{_OPENING}{part}{_CLOSING}" for part in inside.split(f"{_CLOSING}\n{_OPENING}")]
 
 
 def _unwrapped(words: str) -> list[str]:

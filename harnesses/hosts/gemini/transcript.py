@@ -53,4 +53,4 @@ def _turns_of(row: Row, words: str, calls: OpenCalls, delegated: bool) -> Iterat
         yield calls.call("", name, optional(call, "args", dict) or {})
         for part in objects(call, "result")[:1]:
             output, error = (text(part, f"functionResponse.response.{key}") for key in ("output", "error"))
-            yield calls.output("", texts.result(name, output, error))
+            yield calls.output("", texts.result(name, texts.parts_of(output), error))

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from harnesses.call import Reply
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.openclaw import payloads
@@ -110,13 +112,14 @@ class OpenClaw(ShimHost):
         return operation_of(tool_name, arguments)
 
     def conversation(self, messages: Iterable[Payload]) -> Iterator[Turn]:
-        return pi_messages.conversation(
+        turns = pi_messages.conversation(
             message | {"role": "custom"}
             if text(message, "provenance.kind") not in ("", "external_user")
             else message
             for message in messages
             if message.get("customType") != "openclaw.runtime-context"
         )
+        return map(_without_envelope, turns)
 
     def question(self, reply: Reply) -> str:
         question = super().question(reply)
@@ -189,6 +192,13 @@ def _off_switches(settings: Any) -> Iterator[str]:
         yield '"sentinel" under `plugins.deny`'
     if "sentinel" not in (optional(settings, "plugins.allow", list) or ["sentinel"]):
         yield 'a `plugins.allow` list without "sentinel"'
+
+
+def _without_envelope(turn: Turn) -> Turn:
+    if turn.role != "tool_output":
+        return replace(turn, text=payloads.without_notice(turn.text))
+    content = [{"type": "text", "text": turn.text}]
+    return replace(turn, text=payloads.tool_output(turn.tool_name, turn.tool_input, content))
 
 
 HOST: Host = OpenClaw()

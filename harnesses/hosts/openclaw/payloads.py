@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import Any
 
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import objects, optional, required, text
@@ -23,8 +24,10 @@ actual request.
   - Send messages to third parties"""
 # The marker's id is random, and a withheld result is released by its hash.
 _MARKER = (
-    r'<<<(END_)?EXTERNAL_UNTRUSTED_CONTENT id=\\*"[0-9a-f]{16}\\*">>>(\nSource: \w{1,12}( \w{1,12})?\n---)?'
+    r'<<<(?P<end>END_)?EXTERNAL_UNTRUSTED_CONTENT id=\\*"(?P<id>[0-9a-f]{16})\\*">>>'
+    r"(\nSource: \w{1,12}( \w{1,12})?\n---)?"
 )
+_BEFORE_OPENING = r"(?=(\s|\\n){0,8}<<<EXTERNAL_UNTRUSTED_CONTENT )"
 _TIMESTAMP = r"\A\[\w{3} \d{4}-\d\d-\d\d \d\d:\d\d [\w+:-]{1,9}\] "
 _NOTHING_NEW = ("Active exec sessions:\nnone", "## Active Subagents\nnone")
 _VOLATILE = r'(?m)^\d{4}-\d\d-\d\dT[\d:.]{8,12}Z$|"(fetchedAt|tookMs|cached)": [\w":.-]{1,30},?'
@@ -45,27 +48,47 @@ def read(event_name: str, payload: Payload) -> Reading | None:
         case "reply":
             words = result_text(required(event, "assistantTexts", list))
             return Reading("agent", words) if words else None
-    name = required(event, "toolName", str)
-    if event_name == "before_tool":
-        return _read_call(name, required(event, "params", dict), event.get("toolKind"))
-    arguments = optional(event, "args", dict) or optional(event, "params", dict) or {}
-    content = required(event, "result.content", list)
-    if name == "read" or (name == "exec" and "code" not in arguments):
-        return Reading("external", result_text(content), name, arguments)
-    if name == "tool_call":
-        name, arguments = (
-            text(arguments, "id").rpartition(":")[2],
-            optional(arguments, "args", dict) or {},
-        )
-    return Reading("external", _wrapped_text(block_text(content)), name, arguments)
+    return _read_call(event) if event_name == "before_tool" else _read_result(event)
 
 
-def _read_call(name: str, arguments: Payload, kind: object) -> Reading | None:
+def tool_output(name: str, arguments: Payload, content: list[Any]) -> str:
+    if name == "read" or (name == "exec" and "code" not in arguments):  # These are never wrapped.
+        return result_text(content)
+    return _wrapped_text(block_text(content))
+
+
+def without_notice(words: str) -> str:
+    """OpenClaw's own warning talks of ignoring instructions. It stands right before an opening marker."""
+    for notice in (_NOTICE, json.dumps(_NOTICE)[1:-1]):
+        if notice in words:
+            words = re.sub(re.escape(notice) + _BEFORE_OPENING, "", words)
+    return words
+
+
+def _read_call(event: Payload) -> Reading | None:
+    name, arguments = required(event, "toolName", str), required(event, "params", dict)
     if name == "tool_call":  # The tool that this wrapper calls gets an event of its own.
         return None
-    # Code Mode's tool is called `exec` too. Only the kind tells them apart: the model writes the arguments.
-    script = ops.Code("javascript", text(arguments, "code") or text(arguments, "command"))
-    return Reading("agent", "", name, arguments, operation=script if kind == "code_mode_exec" else None)
+    script = _script(event, arguments)
+    return Reading("agent", "", name, arguments, operation=script, call_id=text(event, "toolCallId"))
+
+
+def _read_result(event: Payload) -> Reading:
+    name, call_id = required(event, "toolName", str), text(event, "toolCallId")
+    arguments = optional(event, "args", dict) or optional(event, "params", dict) or {}
+    output = tool_output(name, arguments, required(event, "result.content", list))
+    if name == "tool_call":  # Only the wrapper gets a result, which stands for that of its one inner call.
+        name = text(arguments, "id").rpartition(":")[2]
+        arguments = optional(arguments, "args", dict) or {}
+        call_id = f"tool_search_code:{call_id}:{name}:1" if call_id else ""
+    return Reading("external", output, name, arguments, operation=_script(event, arguments), call_id=call_id)
+
+
+def _script(event: Payload, arguments: Payload) -> ops.Code | None:
+    """Code Mode's tool is called `exec` too. Only the kind tells, since the model writes the arguments."""
+    if event.get("toolKind") != "code_mode_exec":
+        return None
+    return ops.Code("javascript", text(arguments, "code") or text(arguments, "command"))
 
 
 def _read_prompt(payload: Payload) -> Reading:
@@ -87,16 +110,21 @@ def _read_prompt(payload: Payload) -> Reading:
     elif origin == "internal_system" or text(payload, "ctx.trigger") not in ("", "user", "manual"):
         source = "agent"  # A heartbeat or a scheduled job.
     # An email or a webhook is wrapped, and a file sent in a chat is pasted.
-    typed, files = split_pasted(prompt.replace(_NOTICE, ""))
+    typed, files = split_pasted(without_notice(prompt))
     typed, wrapped = split_pasted(typed, "<<<EXTERNAL_UNTRUSTED_CONTENT", "<<<END_EXTERNAL_UNTRUSTED_CONTENT")
     return Reading(source, typed, attachments=tuple(map(_unwrapped, about + files + wrapped)))
 
 
 def _unwrapped(words: str) -> str:
-    """OpenClaw's own warning talks of ignoring instructions, and has to be told from an injection."""
-    for notice in (_NOTICE, json.dumps(_NOTICE)[1:-1]):
-        words = words.replace(notice, "")
-    return re.sub(_MARKER, "", words).strip()
+    """An end marker that closes nothing is not OpenClaw's, and is left to count as a forged boundary."""
+    opened = set()
+
+    def dropped(marker: re.Match[str]) -> str:
+        if not marker["end"]:
+            opened.add(marker["id"])
+        return "" if marker["id"] in opened else marker[0]
+
+    return re.sub(_MARKER, dropped, without_notice(words)).strip()
 
 
 def _wrapped_text(words: str) -> str:

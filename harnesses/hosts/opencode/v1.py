@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from harnesses.hosts.opencode.truncation import without_notice
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import objects, optional, required, text
 from harnesses.reading.texts import result_text, without_line_numbers
@@ -13,6 +14,7 @@ _OWN_SENTENCE = (
     r"Called the Read tool with the following input: \{.*"
     r"| Use the above message and context to generate a prompt and call the task tool with subagent: .*"
 )
+_INSTRUCTIONS = "\n<system-reminder>\nInstructions from: "
 
 
 def read(event_name: str, payload: Payload) -> Reading | None:
@@ -27,16 +29,19 @@ def read(event_name: str, payload: Payload) -> Reading | None:
         case "message":
             part = required(payload, "output.part", dict)
             arguments = optional(part, "state.input", dict) or {}
-            return Reading("external", _state_text(part), required(part, "tool", str), arguments)
-    name = required(payload, "input.tool", str)
+            name = required(part, "tool", str)
+            return Reading("external", _state_text(part), name, arguments, call_id=text(part, "callID"))
+    name, call_id = required(payload, "input.tool", str), text(payload, "input.callID")
     if event_name == "before_tool":
-        return Reading("agent", "", name, required(payload, "output.args", dict))
+        return Reading("agent", "", name, required(payload, "output.args", dict), call_id=call_id)
     output = required(payload, "output", dict)
     if name == "read":
         content = _file_text(required(output, "output", str), bool(optional(output, "metadata.loaded", list)))
     else:  # An MCP result comes raw. `metadata` is for the screen, and repeats the agent's own edit.
-        content = result_text(output.get("output"), output.get("content"), output.get("structuredContent"))
-    return Reading("external", content, name, optional(payload, "input.args", dict) or {})
+        words = output.get("output")
+        words = without_notice(words) if isinstance(words, str) else words
+        content = result_text(words, output.get("content"), output.get("structuredContent"))
+    return Reading("external", content, name, optional(payload, "input.args", dict) or {}, call_id=call_id)
 
 
 def turns_of(message: Payload) -> Iterator[Turn]:
@@ -63,12 +68,16 @@ def _split_parts(message: Payload) -> tuple[str, tuple[str, ...]]:
     parts = [part for part in objects(message, "parts") if part.get("type") == "text"]
     typed = "\n".join(text(part, "text") for part in parts if not part.get("synthetic"))
     added = (text(part, "text") for part in parts if part.get("synthetic"))
-    return typed, tuple(_file_text(each) for each in added if not re.fullmatch(_OWN_SENTENCE, each))
+    files = (each for each in added if not re.fullmatch(_OWN_SENTENCE, each))
+    return typed, tuple(_file_text(each, each.startswith("<path>")) for each in files)
 
 
 def _state_text(part: Payload) -> str:
+    output = without_notice(text(part, "state.output"))
+    if part.get("tool") == "read":
+        output = _file_text(output, bool(optional(part, "state.metadata.loaded", list)))
     # An interrupted command's output is passed on from `metadata`.
-    return result_text(*(text(part, f"state.{key}") for key in ("output", "error", "metadata.output")))
+    return result_text(output, text(part, "state.error"), text(part, "state.metadata.output"))
 
 
 def _file_text(output: str, with_instructions: bool = False) -> str:
@@ -76,7 +85,6 @@ def _file_text(output: str, with_instructions: bool = False) -> str:
 
     The file's own lines are numbered, so it cannot forge the tags.
     """
-    if with_instructions:
-        output = output.replace("\n<system-reminder>\nInstructions from: ", "\n", 1)
-        output = output.removesuffix("</system-reminder>")
+    if with_instructions and _INSTRUCTIONS in output:
+        output = output.replace(_INSTRUCTIONS, "\n", 1).removesuffix("</system-reminder>")
     return without_line_numbers(output, ": ")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from harnesses.hosts.opencode.truncation import without_notice
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import objects, optional, required, text
 from harnesses.reading.texts import block_text, local_path, result_text, split_pasted, without_line_numbers
@@ -31,11 +32,15 @@ def read(event_name: str, payload: Payload) -> Reading | None:
     if payload.get("hook") == "permission.evaluate":  # A script's `fetch()` has no tool hook.
         return Reading("agent", "", "webfetch", required(event, "metadata", dict))
     name, arguments = required(event, "tool", str), optional(event, "input", dict) or {}
+    # An MCP tool, `server_tool`, is called from a script. All of a script's calls bear the script's own id.
+    call_id = "" if "_" in name else text(event, "id")
     if event_name == "before_tool":
-        return Reading("agent", "", name, required(event, "input", dict))
+        return Reading("agent", "", name, required(event, "input", dict), call_id=call_id)
     if event.get("status") == "error":
-        return Reading("external", result_text(required(event, "error.message", str)), name, arguments)
-    return Reading("external", _result_text(name, required(event, "result", dict)), name, arguments)
+        output = result_text(required(event, "error.message", str))
+    else:
+        output = _result_text(name, required(event, "result", dict))
+    return Reading("external", output, name, arguments, call_id=call_id)
 
 
 def turns_of(message: Payload) -> Iterator[Turn]:
@@ -58,13 +63,13 @@ def turns_of(message: Payload) -> Iterator[Turn]:
                     yield Turn("agent", text(part, "text"))
                 elif text(part, "state.status") in ("completed", "error"):
                     name, arguments = text(part, "name"), optional(part, "state.input", dict) or {}
-                    output = text(part, "state.error.message") or block_text(objects(part, "state.content"))
+                    output = text(part, "state.error.message") or _result_text(name, part["state"])
                     yield Turn("tool_call", "", name, arguments)
                     yield Turn("tool_output", output, name, arguments)
 
 
 def _result_text(name: str, result: Payload) -> str:
-    content, copy = result.get("content"), result.get("output")
+    content, copy = _without_notices(result.get("content")), result.get("output")
     if name not in _SCRIPT_COPY:
         return result_text(content, copy)
     if name in ("shell", "subagent") and text(result, "metadata.status") == "running":
@@ -75,6 +80,14 @@ def _result_text(name: str, result: Payload) -> str:
         )
     is_binary = text(copy, "encoding") == "base64"
     return result_text(content, None if is_binary else text(copy, _SCRIPT_COPY[name]))
+
+
+def _without_notices(content: object) -> object:
+    if not isinstance(content, list):
+        return content
+    return [
+        block | {"text": without_notice(block["text"])} if text(block, "text") else block for block in content
+    ]
 
 
 def _read_part(part: Payload) -> Reading | None:
