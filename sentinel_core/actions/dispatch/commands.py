@@ -103,7 +103,6 @@ def _installed_program(call: Invocation) -> str | None:
         call.changes_nothing = True
         return marks.UNKNOWN
     if folder := cache_folder(call):
-        call.changes_nothing = call.name not in ("bazel", "swift")
         return folder
     if (own_output := check_program(call)) is not None:
         return own_output

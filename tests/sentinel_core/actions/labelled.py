@@ -1,7 +1,6 @@
 """Reads files of labelled commands. They are data, and are never run.
 
-A `[rule.id]` line labels the commands below it; `[flag]` stands for any rule and `[pass]` for none. `⏎` is a
-line break.
+A `[rule.id]` line labels the commands below it, and `[pass]` those that match no rule. `⏎` is a line break.
 """
 
 from pathlib import Path
@@ -20,8 +19,8 @@ def misjudged(path, judge):
     """Each command whose matching rules do not fit its label, with those rules."""
     found = {(label, command): judge(command) for label, command in labelled(path)}
     assert found
-    return {
-        case: rules
-        for case, rules in found.items()
-        if not {"pass": not rules, "flag": bool(rules)}.get(case[0], case[0] in rules)
-    }
+    return {(label, command): rules for (label, command), rules in found.items() if not _fits(label, rules)}
+
+
+def _fits(label, rules):
+    return not rules if label == "pass" else label in rules
