@@ -44,7 +44,7 @@ def _measure(home: Path, actions: int, options: argparse.Namespace) -> None:
         with (folder / f"{start}.jsonl").open("w") as file:
             file.writelines(_lines(chance, home / "project", str(start), count, options.result_bytes))
     command = [str(Path(sys.executable).with_name("sentinel")), "replay", "--json", f"--jobs={options.jobs}"]
-    command += ["--actions-only"] * options.actions_only
+    command += ["--actions-only"] if options.actions_only else []
     started = time.perf_counter()
     with (home / "output").open("wb") as output:
         process = subprocess.Popen(command, env=environment, stdout=output)

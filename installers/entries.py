@@ -69,22 +69,27 @@ class Entries(Struct, frozen=True):
             return value
         rest: dict[str, Any] | list[Any]
         if isinstance(value, dict) and isinstance(wanted, dict):
-            had = displaced if isinstance(displaced, dict) else {}
-            rest = {}
-            for key, item in value.items():
-                if key in wanted:
-                    item = self._remove(item, wanted[key], had.get(key, _GONE), (*path, key))
-                elif path and isinstance(item, list) and item:
-                    # An event that another version of Sentinel hooked.
-                    item = _without_hooks(item) or _GONE
-                if item is not _GONE:
-                    rest[key] = item
+            rest = self._other_members(value, wanted, displaced if isinstance(displaced, dict) else {}, path)
         elif isinstance(value, list) and isinstance(wanted, list):
             users = displaced if isinstance(displaced, list) else []
             rest = [item for item in _without_hooks(value) if item not in wanted or item in users]
         else:
             return displaced if same(value, wanted) else value
         return rest if rest or isinstance(displaced, dict | list) else displaced
+
+    def _other_members(
+        self, value: dict[str, Any], wanted: dict[str, Any], had: dict[str, Any], path: KeyPath
+    ) -> dict[str, Any]:
+        rest = {}
+        for key, item in value.items():
+            if key in wanted:
+                item = self._remove(item, wanted[key], had.get(key, _GONE), (*path, key))
+            elif path and isinstance(item, list) and item:
+                # An event that another version of Sentinel hooked.
+                item = _without_hooks(item) or _GONE
+            if item is not _GONE:
+                rest[key] = item
+        return rest
 
 
 def hooks_in(value: Any) -> Iterator[dict[str, Any]]:

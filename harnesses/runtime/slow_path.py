@@ -61,7 +61,8 @@ def _ask_resident(places: list[str], message: bytes) -> bytes:
         if reply:
             return reply
         # With nothing listening, another client is starting an evaluator or the last one is leaving.
-        failed_tries += reply is not None
+        if reply is not None:
+            failed_tries += 1
         time.sleep(0.005)
     return b""
 

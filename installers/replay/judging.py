@@ -106,7 +106,8 @@ class Replayer:
         when = turn.time if turn.time and 0 < turn.time < _LATEST_TIME else None
         if (when or transcript.modified) < self._setting.since:
             return  # Judged all the same, because later verdicts depend on it.
-        batch.actions += event.stage == "tool_before"
+        if event.stage == "tool_before":
+            batch.actions += 1
         if any(ruling is not _PASSED for ruling in rulings):
             hit = Hit(
                 time=when,

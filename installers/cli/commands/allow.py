@@ -55,7 +55,7 @@ def command(
             "rule": rule,
             "command": words,
             "target": target,
-            "project": here * (not everywhere),
+            "project": "" if everywhere else here,
             "note": note,
         }
         try:

@@ -39,7 +39,8 @@ def command(
     delivered = refused = 0
     for attempt in webhook.deliver(store, endpoint, limit):
         delivered += attempt.delivered
-        refused += not attempt.delivered
+        if not attempt.delivered:
+            refused += 1
         if as_json:
             print(msgspec.json.encode(attempt).decode())
         else:

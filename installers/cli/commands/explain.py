@@ -50,7 +50,7 @@ def command(
         return
     terminal.print_fields(
         {
-            "Decision": [decision, "It only reads." * (analysis.read_only and not matches)],
+            "Decision": [decision, "It only reads." if analysis.read_only and not matches else ""],
             "Project": [analysis.project_root or "none"],
             "Runs": [shlex.join(words) for words in analysis.commands],
             "Effects": effects or ["none that a rule looks at"],
@@ -63,12 +63,12 @@ def command(
 def _lines(match: Match) -> list[str]:
     if match.waived:
         return [f"{match.rule} (let pass by your policy): {match.detail}"]
-    safer = f"  Safer: {match.safer}" * bool(match.safer)
-    return [
-        f"{match.rule} ({match.decision}): {match.detail}",
-        f"  {match.reason}" * bool(match.stake and match.stake != match.reason),
-        safer,
-    ]
+    lines = [f"{match.rule} ({match.decision}): {match.detail}"]
+    if match.stake and match.stake != match.reason:
+        lines.append(f"  {match.reason}")
+    if match.safer:
+        lines.append(f"  Safer: {match.safer}")
+    return lines
 
 
 def _described(effect: Effect) -> str:
@@ -77,7 +77,7 @@ def _described(effect: Effect) -> str:
         case Delete(path, moved_to=target) if target:
             return f"move {place}{path} to {target}"
         case Delete(path, recursive):
-            return f"delete {place}{path}{' and all below it' * recursive}"
+            return f"delete {place}{path}{' and all below it' if recursive else ''}"
         case Write(path, _, mode):
             verb = {"replace": "write", "append": "add to", "edit": "edit", "attributes": "touch"}[mode]
             return f"{verb} {place}{path}"

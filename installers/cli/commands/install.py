@@ -9,6 +9,7 @@ from harnesses.host import Host, Site
 from installers import engine
 from installers.cli import installing
 from installers.cli.installing import say
+from installers.plan import Plan
 from installers.sites import all_hosts, load_hosts
 from sentinel_core.errors import SentinelError
 
@@ -30,7 +31,8 @@ def command(
         raise SentinelError(
             f"no coding agent was found; name one to prepare it anyway: {', '.join(registry.names())}"
         )
-    absent = {host.name for host in chosen if not (machine.has(host) or (config_dir and config_dir.is_dir()))}
+    folder_exists = config_dir is not None and config_dir.is_dir()
+    absent = {host.name for host in chosen if not (machine.has(host) or folder_exists)}
     targets = [
         (host, site)
         for host in chosen
@@ -40,19 +42,22 @@ def command(
     if dry_run:
         installing.show_dry_run(plan)
         return
-    home = machine.locations.home
     for host, site in targets:
-        changes = plan.changes_at(host.name, site.root)
-        state = "staged" if host.name in absent else "installed"
-        say(f"{host.title}: {state if changes else 'already installed'} in {site.root}", home)
-        installing.show_changes(changes, home)
-        if host.name in absent:
-            say(f"  {host.title} was not found here. The hooks will apply once it is installed.")
-        for line in _next_steps(host, site, changed=bool(changes)):
-            say(f"  {line}", home)
+        _report(host, site, plan, absent=host.name in absent)
     say()
     for line in [*plan.notes, installing.mode_line(machine), "Check the hooks with `sentinel doctor`."]:
-        say(line, home)
+        say(line, machine.locations.home)
+
+
+def _report(host: Host, site: Site, plan: Plan, *, absent: bool) -> None:
+    changes = plan.changes_at(host.name, site.root)
+    state = "staged" if absent else "installed"
+    say(f"{host.title}: {state if changes else 'already installed'} in {site.root}", site.home)
+    installing.show_changes(changes, site.home)
+    if absent:
+        say(f"  {host.title} was not found here. The hooks will apply once it is installed.")
+    for line in _next_steps(host, site, changed=bool(changes)):
+        say(f"  {line}", site.home)
 
 
 def _next_steps(host: Host, site: Site, *, changed: bool) -> list[str]:

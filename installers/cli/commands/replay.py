@@ -60,13 +60,7 @@ def command(
             replace(each, content=replace(each.content, screen_results=False)) for each in policies
         )
     setting = Setting(policies, places, dict(os.environ), start_time(since))
-    names = [host] if host else registry.names()
-    found = sources.at_paths(paths, names) if paths else sources.of_hosts(names, places, os.environ)
-    if unread := sum(not transcript.host for transcript in found):
-        terminal.note(
-            f"Skipped {terminal.counted(unread, 'file')} with no conversation that Sentinel can read."
-        )
-    transcripts = [item for item in found if item.host and item.modified >= setting.since]
+    transcripts = _transcripts(paths, host, setting)
     if not transcripts and not as_json:
         print("No transcripts were found. Name a file or folder, or try `sentinel demo`.")
         return
@@ -87,6 +81,18 @@ def command(
     )
     print(terminal.bold(f"Replayed {replayed} ({hosts})."))
     _print_totals(totals, actions.total())
+
+
+def _transcripts(paths: list[Path] | None, host: str, setting: Setting) -> list[sources.Transcript]:
+    names = [host] if host else registry.names()
+    found = (
+        sources.at_paths(paths, names) if paths else sources.of_hosts(names, setting.locations, os.environ)
+    )
+    if unread := sum(not transcript.host for transcript in found):
+        terminal.note(
+            f"Skipped {terminal.counted(unread, 'file')} with no conversation that Sentinel can read."
+        )
+    return [item for item in found if item.host and item.modified >= setting.since]
 
 
 def _with_progress(batches: Iterable[Batch], size: int) -> Iterator[Batch]:

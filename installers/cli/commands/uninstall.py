@@ -8,7 +8,9 @@ from harnesses import registry
 from installers import engine, manifest
 from installers.cli import installing
 from installers.cli.installing import say
+from installers.plan import Plan
 from installers.sites import all_hosts
+from sentinel_core.locations import Locations
 
 
 def command(
@@ -47,23 +49,24 @@ def command(
     for name in names:
         if all(name != removed for removed, _ in plan.changes_by_site):
             say(f"{titles.get(name, name)}: Sentinel was not installed")
-    lines = list(plan.notes)
+    for line in [*plan.notes, *_what_remains(plan, locations)]:
+        say(line, locations.home)
+    if not (names or plan.changes or plan.manifest.exports):
+        say("Sentinel is not installed in any host.")
+
+
+def _what_remains(plan: Plan, locations: Locations) -> list[str]:
     if plan.manifest.exports and not plan.manifest.sites:
-        lines.append(
+        return [
             "The launcher stays, because exported plugins call it. "
             "Remove them from their hosts, then run `sentinel uninstall --all`."
-        )
-    elif plan.changes and plan.manifest.sites:
-        lines.append("A session that is running keeps its hooks until you restart it.")
-    elif plan.changes:
-        lines.append(
-            "The launcher is removed. Restart running sessions: one that still "
-            "has the old hooks may refuse every tool call."
-        )
-        lines.append(
-            f"Kept: the policy in {locations.policy}, the audit log and backups in {locations.state}"
-        )
-    elif not names:
-        lines.append("Sentinel is not installed in any host.")
-    for line in lines:
-        say(line, locations.home)
+        ]
+    if not plan.changes:
+        return []
+    if plan.manifest.sites:
+        return ["A session that is running keeps its hooks until you restart it."]
+    return [
+        "The launcher is removed. Restart running sessions: one that still "
+        "has the old hooks may refuse every tool call.",
+        f"Kept: the policy in {locations.policy}, the audit log and backups in {locations.state}",
+    ]

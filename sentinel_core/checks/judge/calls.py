@@ -37,7 +37,8 @@ def judge(client: Client) -> Iterator[Finding]:
         and evidence.add_one_of(ladder.wanted_context(case.probabilities, settings))
     ):
         faults = client.gather(ask_intent)
-        rounds += not faults
+        if not faults:
+            rounds += 1
     if objection := ladder.objection(case.probabilities, settings):
         yield replace(objection, detail=objection.detail + (f" after {rounds} rounds" if rounds > 1 else ""))
     yield from found
