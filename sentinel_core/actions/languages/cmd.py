@@ -1,7 +1,8 @@
 """Reads the command lines and batch files of cmd.exe."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.languages import windows
@@ -59,7 +60,8 @@ def read(scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> s
         elif words:
             output = _redirected(scope, words, stdin)
             stdin = output if token.lastgroup == "pipe" else None
-            printed += [output] if stdin is None else []
+            if stdin is None:
+                printed.append(output)
         words = []
     return "\n".join(printed)
 
@@ -110,55 +112,107 @@ def _without_prefixes(words: list[str]) -> list[str]:
     return words[at:]
 
 
+@dataclass
+class _Command:
+    scope: Scope
+    name: str
+    args: list[str]
+    switches: set[str]
+    # Every argument that is not a switch.
+    paths: list[str]
+
+
 def _run(scope: Scope, words: list[str], stdin: str | None) -> str:
     if not words:
         return ""
+    command = _command(scope, words)
+    if "?" in command.switches:
+        return ""
+    if builtin := _BUILTINS.get(command.name):
+        return builtin(command) or ""
+    if _is_mirroring(command):
+        scope.run(["rsync", "-a", "--delete", f"{command.paths[0]}/", f"{command.paths[1]}/"])
+        return ""
+    if command.name in _LOOKS:
+        return marks.derived_from(stdin or "")
+    program = windows.path(scope, words[0])
+    if words[0].lower().endswith((".bat", ".cmd")) and scope.source_of(program):
+        return scripts.follow(scope, program, stdin, lambda text: scope.code("cmd", text))
+    if windows.administer(scope, " ".join(words)):
+        return ""
+    return scope.run([program, *(windows.argument(scope, arg) for arg in command.args)], stdin)
+
+
+def _command(scope: Scope, words: list[str]) -> _Command:
     name, slash, attached = words[0].lstrip("@").lower().partition("/")
-    args = [slash + attached, *words[1:]] if name in ("rd", "rmdir", "del") and slash else words[1:]
+    args = words[1:]
+    if slash and name in ("rd", "rmdir", "del"):  # As in `rd/s/q`.
+        args.insert(0, slash + attached)
     switches = {letter for arg in args if _SWITCHES.fullmatch(arg) for letter in arg.lower().split("/")}
     paths = [windows.path(scope, arg) for arg in args if not _SWITCHES.fullmatch(arg)]
-    match name:
-        case _ if "?" in switches:
-            pass
-        case "echo" | "echo.":
-            return " ".join(args)
-        case "set":
-            variable, equals, value = " ".join(paths).partition("=")
-            if not equals:
-                return windows.variable(scope, variable) if variable else marks.ENVIRONMENT
-            scope.variables[variable.upper()] = value
-            scope.exported.add(variable.upper())
-        case "cd" | "chdir" | "pushd":
-            scope.cwd = scope.path(" ".join(paths) or ".")
-        case "rd" | "rmdir" | "deltree":
-            for path in paths if "s" in switches or name == "deltree" else ():
-                scope.delete(path, recursive=True)
-            scope.trace.read_only = False
-        case "del" | "erase":
-            for path in paths:
-                folder, slash, pattern = path.replace("*.*", "*").rpartition("/")
-                is_sweep = "s" in switches and "*" in pattern and pattern != "*"
-                scope.delete(folder + slash + ("**/" if is_sweep else "") + pattern, "s" in switches)
-        case "type":
-            return "".join(scope.read(path) for path in paths if path != "/dev/null")
-        case "copy" | "xcopy":
-            scope.run(["cp", "-r", "--", *paths])
-        case "move" | "ren" | "rename":
-            scope.run(["mv", "--", *paths])
-        case "robocopy" if (
-            len(paths) > 1 and {"/mir", "/purge"} & {path.lower() for path in paths} and "l" not in switches
-        ):
-            scope.run(["rsync", "-a", "--delete", f"{paths[0]}/", f"{paths[1]}/"])
-        case _ if name in _LOOKS:
-            return marks.derived_from(stdin or "")
-        case _ if words[0].lower().endswith((".bat", ".cmd")) and scope.source_of(
-            windows.path(scope, words[0])
-        ):
-            return scripts.follow(
-                scope, windows.path(scope, words[0]), stdin, lambda text: scope.code("cmd", text)
-            )
-        case _ if not windows.administer(scope, " ".join(words)):
-            return scope.run(
-                [windows.path(scope, words[0]), *(windows.argument(scope, arg) for arg in args)], stdin
-            )
+    return _Command(scope, name, args, switches, paths)
+
+
+def _is_mirroring(command: _Command) -> bool:
+    """Robocopy deletes what the source lacks, unless `/l` has it only list."""
+    if command.name != "robocopy" or len(command.paths) < 2 or "l" in command.switches:
+        return False
+    return any(path.lower() in ("/mir", "/purge") for path in command.paths)
+
+
+def _echo(command: _Command) -> str:
+    return " ".join(command.args)
+
+
+def _set(command: _Command) -> str:
+    scope = command.scope
+    variable, equals, value = " ".join(command.paths).partition("=")
+    if not equals:
+        return windows.variable(scope, variable) if variable else marks.ENVIRONMENT
+    scope.variables[variable.upper()] = value
+    scope.exported.add(variable.upper())
     return ""
+
+
+def _change_folder(command: _Command) -> None:
+    command.scope.cwd = command.scope.path(" ".join(command.paths) or ".")
+
+
+def _remove_folders(command: _Command) -> None:
+    if "s" in command.switches or command.name == "deltree":
+        for path in command.paths:
+            command.scope.delete(path, recursive=True)
+    command.scope.trace.read_only = False
+
+
+def _delete(command: _Command) -> None:
+    recursive = "s" in command.switches
+    for path in command.paths:
+        folder, slash, pattern = path.replace("*.*", "*").rpartition("/")
+        if recursive and "*" in pattern and pattern != "*":
+            pattern = f"**/{pattern}"
+        command.scope.delete(folder + slash + pattern, recursive)
+
+
+def _type(command: _Command) -> str:
+    return "".join(command.scope.read(path) for path in command.paths if path != "/dev/null")
+
+
+def _copy(command: _Command) -> None:
+    command.scope.run(["cp", "-r", "--", *command.paths])
+
+
+def _move(command: _Command) -> None:
+    command.scope.run(["mv", "--", *command.paths])
+
+
+_BUILTINS: dict[str, Callable[[_Command], str | None]] = {
+    **dict.fromkeys(("echo", "echo."), _echo),
+    "set": _set,
+    **dict.fromkeys(("cd", "chdir", "pushd"), _change_folder),
+    **dict.fromkeys(("rd", "rmdir", "deltree"), _remove_folders),
+    **dict.fromkeys(("del", "erase"), _delete),
+    "type": _type,
+    **dict.fromkeys(("copy", "xcopy"), _copy),
+    **dict.fromkeys(("move", "ren", "rename"), _move),
+}

@@ -118,12 +118,8 @@ class JavaScript(Walker):
             self.bind(target, value)
         return value
 
-    def bind(self, target: Node | None, value: Value) -> None:
-        if target is None:
-            return
+    def bind_compound(self, target: Node, value: Value) -> None:
         match target.type:
-            case "identifier":
-                self.names[source_of(target)] = value
             case "member_expression":
                 self.store(
                     self.field(target, "object"), source_of(target.child_by_field_name("property")), value
@@ -171,18 +167,24 @@ class JavaScript(Walker):
 
     def call_expression(self, node: Node) -> Value:
         callee = node.child_by_field_name("function") or node.child_by_field_name("constructor")
-        given = node.child_by_field_name("arguments")
-        is_method = callee is not None and callee.type == "member_expression"
-        holder = self.field(callee, "object") if callee and is_method else self.value(callee)
-        args = self.spread(
-            [] if given is None else given.named_children if given.type == "arguments" else [given]
-        )
-        name = source_of(callee.child_by_field_name("property")) if callee and is_method else ""
+        if callee is not None and callee.type == "member_expression":
+            is_method = True
+            holder, name = self.field(callee, "object"), source_of(callee.child_by_field_name("property"))
+        else:
+            is_method = False
+            holder, name = self.value(callee), ""
+        args = self._arguments(node.child_by_field_name("arguments"))
         if args and isinstance(holder, Thing) and (name or holder.name) in ("require", "import"):
             return self.module(text_of(args[0]))
         if name == "then" and args:
             return self.call(args[0], [holder], {})
         return self.call_member(holder, name, args, {}) if is_method else self.call(holder, args, {})
+
+    def _arguments(self, given: Node | None) -> list[Value]:
+        if given is None:
+            return []
+        # A tagged template has no list around it.
+        return self.spread(given.named_children if given.type == "arguments" else [given])
 
     def bind_parameters(self, function: Node, args: list[Value], keywords: dict[str, Value]) -> None:
         parameters = function.child_by_field_name("parameters") or function

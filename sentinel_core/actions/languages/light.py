@@ -114,7 +114,7 @@ class _Reader:
         self.run = run
         self.tokens: list[tuple[str | None, str]] = []
         for count, found in enumerate(_TOKEN.finditer(source)):
-            run.scope.trace.spend(count % 2)
+            run.scope.trace.spend(count % 2)  # Two tokens make a step.
             if found.lastgroup != "comment":
                 self.tokens.append((found.lastgroup, found[0]))
         self.at = 0
@@ -151,7 +151,8 @@ class _Reader:
         while self.peek() == "\n":
             self.at += 1
             values += self.arguments(depth + 1)
-        self.at += self.peek() in (")", "]")
+        if self.peek() in (")", "]"):
+            self.at += 1
         return values
 
     def term(self, kind: str, token: str, depth: int) -> Value:
@@ -168,18 +169,28 @@ class _Reader:
             self.at += 1
             self.variables[token] = (self.arguments(depth + 1) or [marks.UNKNOWN])[0]
             return marks.UNKNOWN
-        name = token.replace("::", ".")
-        if name == "script" and self.run.language != "osascript":  # `do shell script "..."`
-            return self.variable(token)
-        if name in ("exec", "system"):
-            # In PHP the second argument receives the output; elsewhere the arguments are words.
-            name = (
-                ("shell_exec" if name == "exec" else "passthru") if self.run.language == "php" else "system"
-            )
-        if name == "rm" and self.run.language == "julia":
-            name = "rm_rf"
+        name = self.step_name(token)
         if name not in _STEPS or token in self.variables:
             return self.variable(token)
+        return self.call(name, depth)
+
+    def step_name(self, token: str) -> str:
+        """The name in `_STEPS`, which differs for words whose meaning depends on the language."""
+        match token, self.run.language:
+            case "script", language if language != "osascript":  # `do shell script "..."`
+                return ""
+            # In PHP the second argument receives the output; elsewhere the arguments are words.
+            case "exec", "php":
+                return "shell_exec"
+            case "system", "php":
+                return "passthru"
+            case "exec", _:
+                return "system"
+            case "rm", "julia":
+                return "rm_rf"
+        return token.replace("::", ".")
+
+    def call(self, name: str, depth: int) -> Value:
         if self.peek() == "(" or (name, self.peek()) == ("Dir", "["):
             self.at += 1
             args = self.bracketed(depth)
@@ -198,11 +209,9 @@ class _Reader:
             return processes.variable_named(self.run, names[-1])
         if token == "Dir.home":
             return self.run.scope.home
-        return (
-            "FILE_APPEND"
-            if token == "FILE_APPEND"
-            else self.variables.get(token.partition(".")[0], marks.UNKNOWN)
-        )
+        if token == "FILE_APPEND":
+            return token
+        return self.variables.get(token.partition(".")[0], marks.UNKNOWN)
 
     def interpolated(self, text: str) -> str:
         def value(found: re.Match[str]) -> str:

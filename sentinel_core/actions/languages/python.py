@@ -113,12 +113,8 @@ class Python(Walker):
         self.bind(node.child_by_field_name("alias"), self.value(node.named_child(0)))
         return marks.UNKNOWN
 
-    def bind(self, target: Node | None, value: Value) -> None:
-        if target is None:
-            return
+    def bind_compound(self, target: Node, value: Value) -> None:
         match target.type:
-            case "identifier":
-                self.names[source_of(target)] = value
             case "attribute":
                 self.store(
                     self.field(target, "object"), source_of(target.child_by_field_name("attribute")), value
@@ -196,26 +192,36 @@ class Python(Walker):
         )
 
     def call_expression(self, node: Node) -> Value:
-        callee, given = node.child_by_field_name("function"), node.child_by_field_name("arguments")
-        is_method = callee is not None and callee.type == "attribute"
-        holder = self.field(callee, "object") if callee and is_method else self.value(callee)
-        nodes = [] if given is None else given.named_children if given.type == "argument_list" else [given]
-        args = self.spread(one for one in nodes if one.type not in ("keyword_argument", "dictionary_splat"))
-        keywords = {
-            source_of(one.child_by_field_name("name")): self.field(one, "value")
-            for one in nodes
-            if one.type == "keyword_argument"
-        }
-        name = source_of(callee.child_by_field_name("attribute")) if callee and is_method else ""
+        callee = node.child_by_field_name("function")
+        if callee is not None and callee.type == "attribute":
+            is_method = True
+            holder, name = self.field(callee, "object"), source_of(callee.child_by_field_name("attribute"))
+        else:
+            is_method = False
+            holder, name = self.value(callee), ""
+        args, keywords = self._arguments(node.child_by_field_name("arguments"))
         if args and isinstance(holder, Thing):
             if (name or holder.name) in ("__import__", "import_module"):
                 return self.module(text_of(args[0]))
             if holder.name == "getattr" and len(args) > 1:
                 self.run.may_change_things()
                 return self.member(args[0], text_of(args[1]))
-        return (
-            self.call_member(holder, name, args, keywords) if is_method else self.call(holder, args, keywords)
-        )
+        if is_method:
+            return self.call_member(holder, name, args, keywords)
+        return self.call(holder, args, keywords)
+
+    def _arguments(self, given: Node | None) -> tuple[list[Value], dict[str, Value]]:
+        if given is None:
+            return [], {}
+        # A lone generator has no list around it.
+        nodes = given.named_children if given.type == "argument_list" else [given]
+        args = self.spread(one for one in nodes if one.type not in ("keyword_argument", "dictionary_splat"))
+        keywords = {
+            source_of(one.child_by_field_name("name")): self.field(one, "value")
+            for one in nodes
+            if one.type == "keyword_argument"
+        }
+        return args, keywords
 
     def old_statement(self, node: Node) -> Value:
         """Python 2's `print` and `exec`."""

@@ -41,7 +41,7 @@ class Walker:
     def read(self, grammar: Language, source: str) -> str:
         if self.run.skips(source):
             return marks.UNKNOWN
-        root = parse(grammar, source)
+        root = parse(grammar, source, self.run.scope.trace)
         if root.has_error:
             self.run.may_change_things()
         self.value(root)
@@ -125,6 +125,15 @@ class Walker:
         return results
 
     def bind(self, target: Node | None, value: Value) -> None:
+        if target is None:
+            return
+        if target.type == "identifier":
+            self.names[source_of(target)] = value
+        else:
+            self.bind_compound(target, value)
+
+    def bind_compound(self, target: Node, value: Value) -> None:
+        """Assign to a member, an item or a pattern, which each language writes in its own way."""
         raise NotImplementedError
 
     def unpack(self, targets: Sequence[Node], value: Value) -> None:
@@ -276,7 +285,8 @@ class Walker:
             result = self.returned
         function.running = False
         function.results[given] = result
-        function.acts |= self.run.steps_taken > before
+        if self.run.steps_taken > before:
+            function.acts = True
         self.names, self.returned = outer
         return result
 

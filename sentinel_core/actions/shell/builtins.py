@@ -20,6 +20,10 @@ Builtin = Callable[["Shell", Args, str | None], str]
 DECLARATIONS = ("export", "declare", "typeset", "local", "readonly")
 
 
+def _without_double_dash(args: Args) -> Args:
+    return args[1:] if args and args[0] == "--" else args
+
+
 def _cd(shell: "Shell", args: Args, _: str | None) -> str:
     scope = shell.scope
     target = (Options(args).operands or [scope.variable("HOME") or ""])[0]
@@ -68,17 +72,20 @@ def _declare(shell: "Shell", args: Args, _: str | None) -> str:
         name, equals, value = operand.partition("=")
         if equals:
             shell.assign(name, value)
-        if options.has("-n") and not options.has("-x") and (target := shell.scope.assigned(name)):
-            shell.assign(
-                name, shell.scope.variable(target) or marks.UNKNOWN
-            )  # A reference, at its present value.
-        if options.has("-x"):
-            shell.scope.exported.add(name)
-        if options.has("-l") and (value := shell.scope.assigned(name) or ""):
-            shell.assign(name, value.lower())
-        if options.has("-r") and not shell.hidden:
-            shell.constants.add(name)
+        _apply_attributes(shell, name, options)
     return ""
+
+
+def _apply_attributes(shell: "Shell", name: str, options: Options) -> None:
+    if options.has("-x"):
+        shell.scope.exported.add(name)
+    elif options.has("-n") and (target := shell.scope.assigned(name)):
+        # A reference, at its present value.
+        shell.assign(name, shell.scope.variable(target) or marks.UNKNOWN)
+    if options.has("-l") and (value := shell.scope.assigned(name)):
+        shell.assign(name, value.lower())
+    if options.has("-r") and not shell.hidden:
+        shell.constants.add(name)
 
 
 def _unset(shell: "Shell", args: Args, _: str | None) -> str:
@@ -96,12 +103,13 @@ def _set(shell: "Shell", args: Args, _: str | None) -> str:
     if not args:
         return marks.ENVIRONMENT
     if args[0] == "--" or not args[0].startswith(("-", "+")):
-        shell.arguments = [*(shell.arguments[:1] or ["sh"]), *args[args[0] == "--" :]]
+        shell.arguments = [*(shell.arguments[:1] or ["sh"]), *_without_double_dash(args)]
     return ""
 
 
 def _shift(shell: "Shell", args: Args, _: str | None) -> str:
-    del shell.arguments[1 : 1 + (int(args[0][:4]) if args and args[0].isdecimal() else 1)]
+    count = int(args[0][:4]) if args and args[0].isdecimal() else 1
+    del shell.arguments[1 : 1 + count]
     return ""
 
 
@@ -148,12 +156,12 @@ def _printf(shell: "Shell", args: Args, stdin: str | None) -> str:
 
 
 def _eval(shell: "Shell", args: Args, stdin: str | None) -> str:
-    return shell.evaluate(" ".join(args[args[:1] == ["--"] :]), stdin)
+    return shell.evaluate(" ".join(_without_double_dash(args)), stdin)
 
 
 def _source(shell: "Shell", args: Args, stdin: str | None) -> str:
     # Without a file, fish reads its input.
-    operands = args[args[:1] == ["--"] :] or ["-"]
+    operands = _without_double_dash(args) or ["-"]
     return scripts.follow(shell.scope, operands[0], stdin, lambda text: shell.evaluate(text, None))
 
 

@@ -116,12 +116,7 @@ class Shell:
             case syntax.Steps():
                 return self._steps(node, stdin)
             case syntax.Pipeline():
-                self._forks += 1
-                for stage in node.stages:
-                    stdin = self._in_subshell(stage, stdin)
-                self._forks -= 1
-                self.succeeded = None
-                return stdin or ""
+                return self._pipeline(node, stdin)
             case syntax.Subshell():
                 return self._in_subshell(node.body, stdin)
             case syntax.Redirected():
@@ -131,21 +126,35 @@ class Shell:
             case syntax.Case():
                 return self._case(node, stdin)
             case syntax.For():
-                values = [value for word in node.values for value in expansion.fields(self, word)]
-                outputs = []
-                for value in _bounded(values):
-                    self.assign(node.name, value)
-                    outputs.append(self.run(node.body, stdin))
-                return "".join(outputs)
+                return self._for(node, stdin)
             case syntax.While():
-                if _forks_without_end(node):
-                    self.scope.emit(Destroy("system.fork-bomb", "an endless loop"))
-                lines = _bounded(stdin.splitlines()) if stdin else []
-                rounds = lines or [stdin or marks.UNKNOWN]
-                return "".join(self.run(node.condition, line) + self.run(node.body, None) for line in rounds)
+                return self._while(node, stdin)
             case syntax.Function():
                 self.functions[node.name] = node.body
         return ""
+
+    def _pipeline(self, node: syntax.Pipeline, stdin: str | None) -> str:
+        self._forks += 1
+        for stage in node.stages:
+            stdin = self._in_subshell(stage, stdin)
+        self._forks -= 1
+        self.succeeded = None
+        return stdin or ""
+
+    def _for(self, node: syntax.For, stdin: str | None) -> str:
+        values = [value for word in node.values for value in expansion.fields(self, word)]
+        outputs = []
+        for value in _bounded(values):
+            self.assign(node.name, value)
+            outputs.append(self.run(node.body, stdin))
+        return "".join(outputs)
+
+    def _while(self, node: syntax.While, stdin: str | None) -> str:
+        if _forks_without_end(node):
+            self.scope.emit(Destroy("system.fork-bomb", "an endless loop"))
+        lines = _bounded(stdin.splitlines()) if stdin else []
+        rounds = lines or [stdin or marks.UNKNOWN]
+        return "".join(self.run(node.condition, line) + self.run(node.body, None) for line in rounds)
 
     def _steps(self, node: syntax.Steps, stdin: str | None) -> str:
         outputs = []
@@ -154,11 +163,14 @@ class Shell:
             self.guarded = after in ("&&", "||")
             if before == "||":
                 self.trace.saved.clear()  # This runs only if the stash or commit failed.
-            doubtful = (before == "||") != (self.succeeded is False) and before in ("&&", "||")
             absent = self.trace.absent
+            doubtful = skipped = False
             if before in ("&&", "||"):
-                self.trace.absent = (*absent, self.absent_if.get(before == "&&", ""))
-            if self.trace.open_scripts and before in ("&&", "||") and self.succeeded is (before == "||"):
+                needs_success = before == "&&"
+                doubtful = self.succeeded is False if needs_success else self.succeeded is not False
+                skipped = bool(self.trace.open_scripts) and self.succeeded is (not needs_success)
+                self.trace.absent = (*absent, self.absent_if.get(needs_success, ""))
+            if skipped:
                 pass
             elif after == "&":
                 self._forks += 1
@@ -235,22 +247,29 @@ class Shell:
                 argv.append(word)
             else:
                 argv += expansion.fields(self, word)
-        start = 2 if argv[:1] == ["function"] else 0
-        while start < len(argv) and (argv[start] in _RESERVED or argv[start : start + 2] == ["time", "{"]):
-            start += 1
-        if argv[:1] == ["coproc"]:
-            named = argv[2:3] == ["{"]
-            return self._coprocess(argv[1] if named else "COPROC", argv[3:] if named else argv[start:])
+        start = _count_reserved(argv)
         if start:
-            negated = argv == ["!"] and self.succeeded is not None
-            self.succeeded = not self.succeeded if negated else None
-            self.absent_if = {not outcome: path for outcome, path in self.absent_if.items() if argv == ["!"]}
-            argv = ["env", *argv[start:]] if "=" in "".join(argv[start : start + 1]) else argv[start:]
+            if argv[0] == "coproc":
+                if argv[2:3] == ["{"]:
+                    return self._coprocess(argv[1], argv[3:])
+                return self._coprocess("COPROC", argv[start:])
+            argv = self._after_reserved(argv, start)
         if command.redirects:
             return redirected(
                 self, command.redirects, stdin, lambda text: self._start(command, argv, text), argv
             )
         return self._start(command, argv, stdin)
+
+    def _after_reserved(self, argv: list[str], start: int) -> list[str]:
+        """A lone `!` inverts the last outcome; any other reserved word leaves it unknown."""
+        if argv == ["!"]:
+            if self.succeeded is not None:
+                self.succeeded = not self.succeeded
+            self.absent_if = {not outcome: path for outcome, path in self.absent_if.items()}
+        else:
+            self.succeeded, self.absent_if = None, {}
+        rest = argv[start:]
+        return ["env", *rest] if rest and "=" in rest[0] else rest
 
     def _coprocess(self, name: str, argv: list[str]) -> str:
         command = syntax.Command(words=list(argv))
@@ -289,7 +308,8 @@ class Shell:
         else:
             value = self.expand(assignment.values[0])
         if assignment.appends and (earlier := self.scope.variable(assignment.name)):
-            value = earlier + ITEM_BREAK * assignment.is_array + value
+            separator = ITEM_BREAK if assignment.is_array else ""
+            value = earlier + separator + value
             self.trace.spend(0, len(value))
         return value
 
@@ -314,6 +334,14 @@ class Shell:
         self.arguments, self._forks = saved
         self.succeeded = None
         return output
+
+
+def _count_reserved(argv: list[str]) -> int:
+    """How many words stand before the program, in text that the grammar could not structure."""
+    count = 2 if argv[:1] == ["function"] else 0
+    while count < len(argv) and (argv[count] in _RESERVED or argv[count : count + 2] == ["time", "{"]):
+        count += 1
+    return count
 
 
 def _bounded(values: list[str]) -> list[str]:

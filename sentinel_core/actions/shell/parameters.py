@@ -15,6 +15,8 @@ ITEM_BREAK = "\ufde1"
 _NUMBERS = frozenset(("$", "!", "?", "RANDOM", "PPID", "BASHPID", "UID", "EUID", "SECONDS", "LINENO"))
 _SLICE = re.compile(r" *(-?\d{1,9})(?:: *(\d{1,9}))?")
 _LONGEST_MATCHED = 512
+# So few characters of a key are shown to tell keys apart.
+_LONGEST_HINT = 12
 
 
 def value_of(shell: "Shell", parameter: Parameter) -> str:
@@ -26,24 +28,29 @@ def value_of(shell: "Shell", parameter: Parameter) -> str:
         return marks.UNKNOWN
     operator = parameter.operator
     if operator.lstrip(":") in ("-", "="):
-        if value or (value == "" and operator[0] != ":" and parameter.name not in shell.unset):
-            return value
-        if operator.endswith("="):
-            shell.scope.variables[parameter.name] = operand
-        # The agent's shell may have a variable that the hook cannot see.
-        return operand or ("" if value is not None else marks.UNKNOWN)
+        return _with_default(shell, parameter, value, operand)
     if operator.endswith("+"):
-        return "" if value == "" and (operator[0] == ":" or parameter.name in shell.unset) else operand
+        return "" if _counts_as_unset(shell, parameter, value) else operand
     if value is None:
         return marks.UNKNOWN
     if not operator or operator.endswith("?"):
         return value
-    if operator == ":" and value == marks.SECRET_VARIABLE and (bounds := _SLICE.fullmatch(operand)):
-        # A few characters are shown to tell keys apart.
-        return marks.UNKNOWN if int(bounds[2] or 99) <= 12 or -12 <= int(bounds[1]) < 0 else value
-    if not marks.known(value + operand) or len(value) + len(operand) > _LONGEST_MATCHED:
-        return marks.derived_from(value, operand)
     return _transformed(value, operator, operand)
+
+
+def _counts_as_unset(shell: "Shell", parameter: Parameter, value: str | None) -> bool:
+    """With a colon in the operator, an empty variable counts too."""
+    return value == "" and (parameter.operator.startswith(":") or parameter.name in shell.unset)
+
+
+def _with_default(shell: "Shell", parameter: Parameter, value: str | None, default: str) -> str:
+    if value is not None and not _counts_as_unset(shell, parameter, value):
+        return value
+    if parameter.operator.endswith("="):
+        shell.scope.variables[parameter.name] = default
+    if value is None and not default:
+        return marks.UNKNOWN  # The agent's shell may have a variable that the hook cannot see.
+    return default
 
 
 def _lookup(shell: "Shell", name: str, index: str) -> str | None:
@@ -57,7 +64,8 @@ def _lookup(shell: "Shell", name: str, index: str) -> str | None:
     items = value.split(ITEM_BREAK)
     if index and not (index.isdecimal() and len(index) < 9):
         return value
-    return items[int(index or 0)] if int(index or 0) < len(items) else ""
+    position = int(index or 0)
+    return items[position] if position < len(items) else ""
 
 
 def _positional(arguments: list[str], name: str) -> str | None:
@@ -72,20 +80,47 @@ def _positional(arguments: list[str], name: str) -> str | None:
 
 
 def _transformed(value: str, operator: str, operand: str) -> str:
+    bounds = _SLICE.fullmatch(operand) if operator == ":" else None
+    if bounds and value == marks.SECRET_VARIABLE:
+        return marks.UNKNOWN if _is_hint(bounds) else value
+    if not marks.known(value + operand) or len(value) + len(operand) > _LONGEST_MATCHED:
+        return marks.derived_from(value, operand)
+    if bounds:
+        rest = value[int(bounds[1]) :]
+        return rest[: int(bounds[2])] if bounds[2] else rest
     if operator[0] in "#%":
-        sizes = range(len(value) + 1)
-        for size in reversed(sizes) if len(operator) == 2 else sizes:
-            cut = size if operator[0] == "#" else len(value) - size
-            removed, kept = (value[:cut], value[cut:]) if operator[0] == "#" else (value[cut:], value[:cut])
-            if fnmatch.fnmatchcase(removed, operand):
-                return kept
-        return value
+        return _trimmed(value, operator, operand)
     if operator[0] == "/":
-        pattern, _, replacement = operand.partition("/")
-        if pattern and not any(special in pattern for special in "*?[#%"):
-            return value.replace(pattern, replacement, -1 if operator == "//" else 1)
-    if operator in ("^^", ",,"):
-        return value.upper() if operator == "^^" else value.lower()
-    if operator == ":" and (bounds := _SLICE.fullmatch(operand)):
-        return value[int(bounds[1]) :][: int(bounds[2] or len(value))]
+        return _replaced(value, operator, operand)
+    if operator == "^^":
+        return value.upper()
+    if operator == ",,":
+        return value.lower()
     return marks.UNKNOWN
+
+
+def _is_hint(bounds: re.Match[str]) -> bool:
+    offset, length = bounds.groups()
+    is_short_tail = -_LONGEST_HINT <= int(offset) < 0
+    return is_short_tail or (length is not None and int(length) <= _LONGEST_HINT)
+
+
+def _trimmed(value: str, operator: str, pattern: str) -> str:
+    """`#` takes the shortest match off the start and `%` off the end; doubled, they take the longest."""
+    sizes = range(len(value) + 1)
+    for size in reversed(sizes) if len(operator) == 2 else sizes:
+        if operator[0] == "#":
+            removed, kept = value[:size], value[size:]
+        else:
+            cut = len(value) - size
+            kept, removed = value[:cut], value[cut:]
+        if fnmatch.fnmatchcase(removed, pattern):
+            return kept
+    return value
+
+
+def _replaced(value: str, operator: str, operand: str) -> str:
+    pattern, _, replacement = operand.partition("/")
+    if not pattern or any(special in pattern for special in "*?[#%"):
+        return marks.UNKNOWN
+    return value.replace(pattern, replacement, -1 if operator == "//" else 1)

@@ -18,7 +18,8 @@ _PARSERS = threading.local()
 _CHUNK = 4096
 _LONGEST = 2**18
 _MOST_PIPES = 1500
-_PARSE_SECONDS = 0.5
+# Sound text is read about twice over; error recovery can go back to it without end.
+_MOST_CHUNK_READS = 10_000
 _HEREDOC_ATTEMPTS = 5
 # What the grammar trips over, swapped for text of the same length and structure. Offsets then stay those of
 # the original string, from which all words are read.
@@ -43,7 +44,7 @@ def parse(source: str, trace: Trace) -> syntax.Node:
     raise TooComplex("its here-documents cannot be told from quoted text")
 
 
-def _tree(source: str) -> tree_sitter.Node | None:
+def _tree(source: str, trace: Trace) -> tree_sitter.Node | None:
     """None for text on which the grammar's error recovery could take quadratic time or memory."""
     if len(source) > _LONGEST or source.count("|") > _MOST_PIPES:
         return None
@@ -53,18 +54,29 @@ def _tree(source: str) -> tree_sitter.Node | None:
             _PARSERS.parser = tree_sitter.Parser(_LANGUAGE)
         small: tree_sitter.Node = _PARSERS.parser.parse(data).root_node
         return small
-    # Once its time is up, the parser is told that the input has ended.
-    due = time.thread_time() + _PARSE_SECONDS
-    tree = tree_sitter.Parser(_LANGUAGE).parse(
-        lambda offset, _: data[offset : offset + _CHUNK] if time.thread_time() < due else b""
-    )
-    return tree.root_node if time.thread_time() < due else None
+    return _tree_in_chunks(data, trace)
+
+
+def _tree_in_chunks(data: bytes, trace: Trace) -> tree_sitter.Node | None:
+    """The parser is stopped by telling it that the input has ended."""
+    reads = 0
+
+    def chunk(offset: int, _: tree_sitter.Point) -> bytes:
+        nonlocal reads
+        reads += 1
+        if reads > _MOST_CHUNK_READS or time.monotonic() > trace.deadline:
+            return b""
+        return data[offset : offset + _CHUNK]
+
+    tree = tree_sitter.Parser(_LANGUAGE).parse(chunk)
+    trace.spend(0)  # Raises if the deadline cut the tree short.
+    return tree.root_node if reads <= _MOST_CHUNK_READS else None
 
 
 class _Lowering:
     def __init__(self, source: str, trace: Trace, lifted: Sequence[heredocs.Heredoc]) -> None:
         self._source = source
-        self._root = _tree(source)
+        self._root = _tree(source, trace)
         self._trace = trace
         self._lifted = lifted
         self._words = WordReader(source, trace, self._nested, self._enclosed, lifted)
@@ -117,7 +129,8 @@ class _Lowering:
             node, end = pending.pop()
             kind = node.type
             if kind in _SEPARATORS:
-                if not (piped := kind in ("|", "|&")):
+                piped = kind in ("|", "|&")
+                if not piped:
                     close(kind)
             elif kind in ("list", "pipeline"):
                 *first, last = node.children
@@ -151,24 +164,35 @@ class _Lowering:
             if kind == "negated_command":
                 return syntax.Steps([(self._steps(children), ";"), (syntax.Command(words=["!"]), ";")])
             if kind == "if_statement":
-                clauses = [node, *(child for child in children if child.type.endswith("_clause"))]
-                return syntax.If([self._branch(clause) for clause in clauses])
+                return self._if(node)
             if kind == "case_statement":
-                items = [self._case_item(child) for child in children if child.type == "case_item"]
-                return syntax.Case((self._field(node, "value") or [""])[0], items)
+                return self._case(node)
             if not (body := node.children_by_field_name("body")):
                 return None
             if kind == "function_definition":
                 return syntax.Function(self._text(node, "name"), self._steps(body, node.end_byte))
-            if kind == "for_statement":
-                values = self._field(node, "value") or [(syntax.Parameter("@", True),)]
-                return syntax.For(self._text(node, "variable"), values, self._steps(body))
-            if kind == "while_statement":
-                condition = self._steps(node.children_by_field_name("condition"))
-                return syntax.While(condition, self._steps(body), children[0].type == "until")
-            header = self._words_between(node.start_byte, body[0].start_byte)
-            endless = ";;" in self._source[node.start_byte : body[0].start_byte].replace(" ", "")
-            return syntax.While(syntax.Command(words=[":" if endless else "let", *header]), self._steps(body))
+            return self._loop(node, body)
+
+    def _if(self, node: tree_sitter.Node) -> syntax.Node:
+        clauses = [node, *(child for child in node.children if child.type.endswith("_clause"))]
+        return syntax.If([self._branch(clause) for clause in clauses])
+
+    def _case(self, node: tree_sitter.Node) -> syntax.Node:
+        items = [self._case_item(child) for child in node.children if child.type == "case_item"]
+        subject = self._field(node, "value")
+        return syntax.Case(subject[0] if subject else "", items)
+
+    def _loop(self, node: tree_sitter.Node, body: Sequence[tree_sitter.Node]) -> syntax.Node:
+        if node.type == "for_statement":
+            values = self._field(node, "value") or [(syntax.Parameter("@", True),)]
+            return syntax.For(self._text(node, "variable"), values, self._steps(body))
+        if node.type == "while_statement":
+            condition = self._steps(node.children_by_field_name("condition"))
+            return syntax.While(condition, self._steps(body), node.children[0].type == "until")
+        # What is left is `for ((start; test; step))`.
+        header = self._words_between(node.start_byte, body[0].start_byte)
+        endless = ";;" in self._source[node.start_byte : body[0].start_byte].replace(" ", "")
+        return syntax.While(syntax.Command(words=[":" if endless else "let", *header]), self._steps(body))
 
     def _test(self, node: tree_sitter.Node) -> syntax.Node:
         """Inside `[[ ]]` and `(( ))`, the signs for redirections and lists are operators."""

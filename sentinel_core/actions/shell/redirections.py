@@ -26,18 +26,33 @@ def redirected(
 ) -> str:
     """Run with the redirections in force, and return what is left on standard output."""
     scope = shell.scope
-    # Each descriptor names a path. Here-documents and process substitutions get paths of their own.
+    streams, opened = _connect(shell, redirects, operands)
+    output = run(read(scope, streams["0"]) if "0" in streams else stdin)
+    for path, appends in opened.items():
+        if path != streams["1"]:
+            write(scope, path, marks.UNKNOWN if path == streams["2"] else "", appends)
+    return write(scope, streams["1"], output, opened.get(streams["1"], True))
+
+
+def _connect(
+    shell: "Shell", redirects: Sequence[Redirect], operands: Sequence[str]
+) -> tuple[dict[str, str], dict[str, bool]]:
+    """The path that each descriptor names, and for each path opened for writing, whether it is appended to.
+
+    Here-documents and process substitutions get paths of their own.
+    """
+    scope = shell.scope
     streams = {"1": _STDOUT, "2": "/dev/stderr"}
     opened: dict[str, bool] = {}
     for redirect in redirects:
         operator, target = redirect.operator, shell.expand(redirect.target)
-        descriptor = redirect.descriptor or ("0" if operator[0] == "<" else "1")
-        if descriptor[0] == "{":
-            scope.variables[descriptor[1:-1]] = descriptor = str(10 + len(scope.trace.links))
+        descriptor = _descriptor(scope, redirect)
         if operator == "<<<":
             path = contents.new_stream(scope, target)
-        elif operator in ("<&", ">&") and (target.isdecimal() or target == "-"):
-            path = "/dev/null" if target == "-" else streams.get(target) or scope.path(f"/dev/fd/{target}")
+        elif operator in ("<&", ">&") and target == "-":
+            path = "/dev/null"
+        elif operator in ("<&", ">&") and target.isdecimal():
+            path = streams.get(target) or scope.path(f"/dev/fd/{target}")
         else:
             path = scope.path(target) if target else "/dev/null"
             if operator not in ("<", "<&"):
@@ -47,11 +62,18 @@ def redirected(
         streams[descriptor] = path
         if descriptor not in ("0", "1", "2"):
             scope.trace.links[f"/dev/fd/{descriptor}"] = path
-    output = run(read(scope, streams["0"]) if "0" in streams else stdin)
-    for path, appends in opened.items():
-        if path != streams["1"]:
-            write(scope, path, marks.UNKNOWN if path == streams["2"] else "", appends)
-    return write(scope, streams["1"], output, opened.get(streams["1"], True))
+    return streams, opened
+
+
+def _descriptor(scope: Scope, redirect: Redirect) -> str:
+    if not redirect.descriptor:
+        return "0" if redirect.operator[0] == "<" else "1"
+    if redirect.descriptor[0] != "{":
+        return redirect.descriptor
+    # For `{name}>file` the shell picks a free descriptor, and keeps it in the variable.
+    free = str(10 + len(scope.trace.links))
+    scope.variables[redirect.descriptor[1:-1]] = free
+    return free
 
 
 def read(scope: Scope, path: str) -> str:

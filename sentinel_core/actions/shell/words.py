@@ -39,6 +39,7 @@ _BRACED = re.compile(
 )
 _BRACKETS = {"(": re.compile(r"""\\.|'[^'\n]*'|[()]"""), "{": re.compile(r"\\.|[{}]")}
 _PATTERN_GROUP = re.compile(r"\(([^()\s]{0,200})\)")
+_PIPES = ("|", "|&")
 _DECLARATIONS = ("export", "declare", "local", "readonly", "typeset")
 _BLOCK_WORDS: dict[str, int] = {
     **dict.fromkeys(("if", "case", "while", "until", "for", "{"), 1),
@@ -66,39 +67,23 @@ class WordReader:
 
     def commands(self, at: int, end: int) -> syntax.Node:
         """Usually one command. Text that the grammar could not structure is read as a flat list of them."""
-        steps: list[tuple[syntax.Node, str]] = []
-        stages: list[syntax.Node] = []
-        enclosing = []
-        in_doubt, separator = 0, ""
+        found = _FlatCommands()
+        separator = ""
         while at < end:
-            after_pipe = separator in ("|", "|&")
+            after_pipe = separator in _PIPES
             command, separator, at = self.command(at, end)
             if command.words or command.assignments or command.redirects:
-                in_doubt = max(
-                    0,
-                    in_doubt
-                    + sum(_BLOCK_WORDS.get(word, 0) for word in command.words[:2] if isinstance(word, str)),
-                )
-                stages.append(syntax.If([(None, command)]) if in_doubt else command)
+                found.add(command)
             elif separator == "\n" and at < end and after_pipe:
                 separator = "|"
             if separator == "(":
-                if not after_pipe or command.words:  # After a name, as in `f()`, nothing is piped in.
-                    steps.append((_piped(stages), ";"))
-                    stages = []
-                enclosing.append((steps, stages))
-                steps, stages = [], []
-            elif stages and separator not in ("|", "|&"):
-                steps.append((_piped(stages), separator))
-                stages = []
-            while enclosing and (separator == ")" or at >= end):
-                inner = syntax.Subshell(syntax.Steps([*steps, (_piped(stages), ";")]))
-                steps, stages = enclosing.pop()
-                stages.append(inner)
-                separator = ";"
-        if stages:
-            steps.append((_piped(stages), ";"))
-        return steps[0][0] if len(steps) == 1 else syntax.Steps(steps)
+                # After a name, as in `f()`, nothing is piped in.
+                found.open_subshell(piped_into=after_pipe and not command.words)
+            elif separator not in _PIPES:
+                found.end_pipeline(separator)
+            if separator == ")":
+                found.close_subshell()
+        return found.everything()
 
     def command(self, at: int, end: int) -> tuple[syntax.Command, str, int]:
         """The command at this offset, the separator that ends it, and the offset after that."""
@@ -122,7 +107,8 @@ class WordReader:
 
     def word(self, at: int, end: int) -> tuple[Word, int]:
         parts: list[Part] = []
-        return (tuple(parts), after) if (after := self._parts(parts, at, end, _BARE)) > at else ("", at)
+        after = self._parts(parts, at, end, _BARE)
+        return (tuple(parts), after) if after > at else ("", at)
 
     def _assignment(self, command: syntax.Command, token: re.Match[str], end: int) -> int:
         at = token.end()
@@ -176,10 +162,7 @@ class WordReader:
             self._trace.spend(0, _SPECIAL_COST)
             character = source[at]
             if character == "\\":
-                escaped = source[at + 1 : min(at + 2, end)]
-                if escaped != "\n":
-                    kept = quoted and escaped not in ('$`\\"' if ordinary is _IN_QUOTES else "$`\\")
-                    parts.append(Literal(f"\\{escaped}" if kept else escaped, True))
+                _add_escaped(parts, source[at + 1 : min(at + 2, end)], ordinary)
                 at += 2
             elif character == "$":
                 at = self._dollar(parts, at, end, quoted)
@@ -190,10 +173,7 @@ class WordReader:
             elif quoted:
                 break
             elif character == "'":
-                close = source.find("'", at + 1, end)
-                close = end if close < 0 else close
-                parts.append(Literal(source[at + 1 : close], True))
-                at = close + 1
+                at = self._single_quoted(parts, at, end)
             elif character == '"':
                 parts.append(Literal("", True))
                 at = self._parts(parts, at + 1, end, _IN_QUOTES) + 1
@@ -205,6 +185,13 @@ class WordReader:
             else:
                 break
         return min(at, end)
+
+    def _single_quoted(self, parts: list[Part], at: int, end: int) -> int:
+        close = self._source.find("'", at + 1, end)
+        if close < 0:
+            close = end
+        parts.append(Literal(self._source[at + 1 : close], True))
+        return close + 1
 
     def _dollar(self, parts: list[Part], at: int, end: int, quoted: bool) -> int:
         source = self._source
@@ -255,8 +242,59 @@ class WordReader:
         return end
 
 
+class _FlatCommands:
+    """Gathers commands into pipelines and subshells, by their separators alone."""
+
+    def __init__(self) -> None:
+        self._steps: list[tuple[syntax.Node, str]] = []
+        self._stages: list[syntax.Node] = []
+        self._enclosing: list[tuple[list[tuple[syntax.Node, str]], list[syntax.Node]]] = []
+        self._open_blocks = 0
+
+    def add(self, command: syntax.Command) -> None:
+        """Inside an `if`, a loop or braces, a command may be skipped."""
+        change = sum(_BLOCK_WORDS.get(word, 0) for word in command.words[:2] if isinstance(word, str))
+        self._open_blocks = max(0, self._open_blocks + change)
+        self._stages.append(syntax.If([(None, command)]) if self._open_blocks else command)
+
+    def end_pipeline(self, separator: str) -> None:
+        if self._stages:
+            self._steps.append((_piped(self._stages), separator))
+            self._stages = []
+
+    def open_subshell(self, piped_into: bool) -> None:
+        if not piped_into:
+            self._steps.append((_piped(self._stages), ";"))
+            self._stages = []
+        self._enclosing.append((self._steps, self._stages))
+        self._steps, self._stages = [], []
+
+    def close_subshell(self) -> None:
+        if self._enclosing:
+            inner = syntax.Subshell(syntax.Steps([*self._steps, (_piped(self._stages), ";")]))
+            self._steps, self._stages = self._enclosing.pop()
+            self._stages.append(inner)
+
+    def everything(self) -> syntax.Node:
+        while self._enclosing:
+            self.close_subshell()
+        self.end_pipeline(";")
+        return self._steps[0][0] if len(self._steps) == 1 else syntax.Steps(self._steps)
+
+
 def _piped(stages: list[syntax.Node]) -> syntax.Node:
-    return stages[0] if len(stages) == 1 else syntax.Pipeline(stages) if stages else syntax.Steps([])
+    if not stages:
+        return syntax.Steps([])
+    return stages[0] if len(stages) == 1 else syntax.Pipeline(stages)
+
+
+def _add_escaped(parts: list[Part], character: str, ordinary: re.Pattern[str]) -> None:
+    """In double quotes and here-documents, the backslash stays unless it escapes something."""
+    if character == "\n":
+        return
+    in_quotes = ordinary is _IN_QUOTES and character not in '$`\\"'
+    in_heredoc = ordinary is _IN_HEREDOC and character not in "$`\\"
+    parts.append(Literal(f"\\{character}" if in_quotes or in_heredoc else character, True))
 
 
 def _widen_pattern(parts: list[Part], kind: str, alternatives: str) -> None:

@@ -29,6 +29,7 @@ _OTHER_HARMLESS = frozenset(
         " toISOString strftime total_seconds removeprefix removesuffix append push extend join format on set"
     )
 )
+_HARMLESS = _KEEPS | _SUMMARISES | _OTHER_HARMLESS
 _FIELD = re.compile(r"\{(\w*)[^{}]{0,20}\}")
 _PERCENT = re.compile(r"%[sdr]")
 _MAX_ITEMS = 1000
@@ -36,31 +37,42 @@ _MAX_ITEMS = 1000
 
 def call_method(subject: Value, call: Call) -> Value:
     method = call.method
-    if method not in _KEEPS and method not in _SUMMARISES and method not in _OTHER_HARMLESS:
+    if method not in _HARMLESS:
         call.run.may_change_things()
     if method in _SUMMARISES:
         return list(subject) if method == "keys" and isinstance(subject, dict) else marks.UNKNOWN
     if method == "join":
-        separator, parts = (
-            (call.text(0), subject) if isinstance(subject, list) else (text_of(subject), call.value(0))
-        )
-        return _joined(call, separator, parts)
-    if isinstance(subject, list) and method in ("append", "push", "extend", "add"):
-        call.run.steps_taken += 1
-        added = items_of(call.value(0)) if method == "extend" else call.args
-        subject += added[: max(0, _MAX_ITEMS - len(subject))]
-    elif isinstance(subject, dict) and method in ("get", "items", "values"):
-        if method == "get":
-            return subject.get(call.text(0), marks.UNKNOWN)
-        return [[key, value] if method == "items" else value for key, value in subject.items()]
-    elif subject == marks.ENVIRONMENT and method in ("items", "values"):
-        return [[marks.UNKNOWN, subject] if method == "items" else subject]
-    elif isinstance(subject, str):
+        return _joined(subject, call)
+    if isinstance(subject, str):
         return _of_text(subject, call)
+    if isinstance(subject, dict) and method in ("get", "items", "values"):
+        return _of_dictionary(subject, call)
+    if isinstance(subject, list) and method in ("append", "push", "extend", "add"):
+        _extend(subject, call)
     return subject if method in _KEEPS else derived(subject)
 
 
-def _joined(call: Call, separator: str, parts: Value) -> str:
+def _extend(items: list[Value], call: Call) -> None:
+    call.run.steps_taken += 1
+    added = items_of(call.value(0)) if call.method == "extend" else call.args
+    items += added[: max(0, _MAX_ITEMS - len(items))]
+
+
+def _of_dictionary(entries: dict[str, Value], call: Call) -> Value:
+    if call.method == "get":
+        return entries.get(call.text(0), marks.UNKNOWN)
+    if call.method == "items":
+        return [[key, value] for key, value in entries.items()]
+    return list(entries.values())
+
+
+def _joined(subject: Value, call: Call) -> str:
+    """JavaScript calls `join` on the list, and Python on the separator."""
+    parts: Value
+    if isinstance(subject, list):
+        separator, parts = call.text(0), subject
+    else:
+        separator, parts = text_of(subject), call.value(0)
     texts = [text_of(part) for part in items_of(parts)[:_MAX_ITEMS]]
     call.scope.trace.spend(0, sum(map(len, texts)) + len(separator) * len(texts))
     return separator.join(texts)
@@ -68,6 +80,8 @@ def _joined(call: Call, separator: str, parts: Value) -> str:
 
 def _of_text(text: str, call: Call) -> Value:
     method = call.method
+    if text == marks.ENVIRONMENT and method in ("items", "values"):
+        return _of_dictionary({marks.UNKNOWN: text}, call)
     if method == "format":
         return _filled(call, _FIELD, text)
     if marks.known(text) and all(isinstance(arg, str) and marks.known(arg) for arg in call.args):

@@ -46,24 +46,8 @@ _SQLITE_URL = re.compile(r"sqlite[+\w]*://(?:/(.*))?")
 
 def request(call: Call) -> Value:
     """`requests.post(url, ...)`, `fetch(url, options)`, `requests.request(method, url)` and the like."""
-    args = call.args
-    method = call.method if call.method in _METHODS else text_of(call.option("method"))
-    if args and text_of(args[0]).lower() in _METHODS:
-        method, args = text_of(args[0]), args[1:]
-    if args and not isinstance(args[0], dict):
-        url, args = text_of(args[0]), args[1:]
-        if call.name.startswith("connection."):
-            url = call.subject + url
-    else:
-        url = text_of(call.option("url", "hostname", "host")) + text_of(call.option("path"))
-    fields = {
-        **call.keywords,
-        **{name: one for arg in args if isinstance(arg, dict) for name, one in arg.items()},
-    }
-    credentials = text_of([fields.pop(name, "") for name in ("headers", "auth", "cert")]).strip()
-    for name in ("url", "hostname", "host", "path", "method", "timeout", "verify"):
-        fields.pop(name, None)
-    body = text_of([*(arg for arg in args if not isinstance(arg, dict | Function)), *fields.values()])
+    method, url, rest = _method_and_url(call)
+    body, credentials = _body_and_credentials(call, rest)
     url = url or marks.UNKNOWN
     if marks.known(url[0]) or call.run.is_inline:
         http.request(call.scope, method or ("POST" if body else "GET"), url, body)
@@ -72,6 +56,32 @@ def request(call: Call) -> Value:
         # Node takes the body afterwards.
         return Thing("outgoing", url)
     return Thing("response", marks.FETCHED)
+
+
+def _method_and_url(call: Call) -> tuple[str, str, list[Value]]:
+    """With the arguments that follow them."""
+    args = call.args
+    method = call.method if call.method in _METHODS else text_of(call.option("method"))
+    if args and text_of(args[0]).lower() in _METHODS:
+        method, args = text_of(args[0]), args[1:]
+    if not args or isinstance(args[0], dict):
+        return method, text_of(call.option("url", "hostname", "host")) + text_of(call.option("path")), args
+    url = text_of(args[0])
+    if call.name.startswith("connection."):
+        url = call.subject + url
+    return method, url, args[1:]
+
+
+def _body_and_credentials(call: Call, args: list[Value]) -> tuple[str, str]:
+    fields = dict(call.keywords)
+    for arg in args:
+        if isinstance(arg, dict):
+            fields.update(arg)
+    credentials = text_of([fields.pop(name, "") for name in ("headers", "auth", "cert")]).strip()
+    for name in ("url", "hostname", "host", "path", "method", "timeout", "verify"):
+        fields.pop(name, None)
+    body = text_of([*(arg for arg in args if not isinstance(arg, dict | Function)), *fields.values()])
+    return body, credentials
 
 
 def write_body(call: Call) -> Value:
@@ -139,9 +149,13 @@ def client_call(call: Call) -> str:
         return call.scope.remote("").shell(call.text(0, "command"))
     elif call.name.startswith("git.") and ".git." in call.name:
         call.scope.run(["git", call.method.replace("_", "-"), *map(text_of, call.args)])
-    elif call.run.uses_scratch_database and library != "database":
-        pass
-    elif library in _SQL_DRIVERS and call.method in _RUNS_SQL:
+    elif library == "database" or not call.run.uses_scratch_database:
+        _data_call(call, library, method)
+    return marks.UNKNOWN
+
+
+def _data_call(call: Call, library: str, method: str) -> None:
+    if library in _SQL_DRIVERS and call.method in _RUNS_SQL:
         call.run.steps_taken += 1
         sql.run(call.scope, call.text(0))
     elif method == "deletemany" and not call.args and not call.keywords and call.run.is_inline:
@@ -149,7 +163,6 @@ def client_call(call: Call) -> str:
     elif method in _WIPES or (library in _SERVICE_CLIENTS and _destroys(call, library)):
         operands = text_of([*call.args, call.keywords]).strip()
         call.scope.emit(Destroy("service.delete", f"{call.method}({operands[:80]})"))
-    return marks.UNKNOWN
 
 
 def _destroys(call: Call, library: str) -> bool:

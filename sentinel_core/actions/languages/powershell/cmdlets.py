@@ -227,7 +227,7 @@ _CMDLETS = {name: step for step, names in _TABLE.items() for name in names.split
 
 def run(program: Run, name: str, arguments: list[list[str]], given: list[str] | None) -> list[str]:
     cmdlet = Cmdlet(program, name.lower().rpartition("management\\")[2], arguments, given)
-    scope, name_given = program.scope, windows.path(program.scope, name)
+    scope = program.scope
     if "whatif" in cmdlet.named and cmdlet.is_on("whatif"):
         return []
     words = [word for argument in arguments for word in argument]
@@ -235,21 +235,21 @@ def run(program: Run, name: str, arguments: list[list[str]], given: list[str] | 
         scope.trace.commands[(cmdlet.name, *words)] = None
         return step(cmdlet)
     if (cmdlet.name.startswith(_LOOKS) and cmdlet.name != "format-volume") or cmdlet.name in _LOOKING_ALIASES:
-        return (
-            [scope.secret(name)]
-            if "-AsPlainText" in words and "secret" in cmdlet.name
-            else given or [marks.UNKNOWN]
-        )
-    stdin = None if given is None else "\n".join(given)
+        if "-AsPlainText" in words and "secret" in cmdlet.name:
+            return [scope.secret(name)]
+        return given or [marks.UNKNOWN]
+    return _run_other(cmdlet, name, words, None if given is None else "\n".join(given))
+
+
+def _run_other(cmdlet: Cmdlet, name: str, words: list[str], stdin: str | None) -> list[str]:
+    """A script, a cmdlet that no table names, or a native program."""
+    scope = cmdlet.scope
+    path = windows.path(scope, name)
     if cmdlet.name.endswith(".ps1"):
-        return [
-            scripts.follow(
-                scope, name_given, stdin, lambda text: scope.code("powershell", text, stdin, words)
-            )
-        ]
+        return [scripts.follow(scope, path, stdin, lambda text: scope.code("powershell", text, stdin, words))]
     verb, _, noun = cmdlet.name.partition("-")
     if windows.administer(scope, " ".join((cmdlet.name, *words))):
         return []
     if verb == "remove" and noun not in _SESSION_NOUNS:
         scope.emit(Destroy("service.destructive-verb", " ".join((name, *words))))
-    return [scope.run([name_given, *(windows.argument(scope, word) for word in words)], stdin)]
+    return [scope.run([path, *(windows.argument(scope, word) for word in words)], stdin)]

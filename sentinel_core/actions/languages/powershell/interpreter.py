@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.languages import windows
@@ -72,7 +72,8 @@ class _Interpreter:
             self.scope.write(
                 windows.path(self.scope, target), text, "append" if ">>" in operator else "replace"
             )
-            values = values if operator[0] == "2" else []
+            if operator[0] != "2":
+                values = []
         return values
 
     def command(self, words: Command, given: list[str] | None) -> list[str]:
@@ -85,15 +86,28 @@ class _Interpreter:
             self.expression(words[1:])
             return self.filtered(words, given or [])
         if head in _KEYWORDS:
-            parts = [(piece.kind, self.block(piece.block)) for word in words for piece in word if piece.block]
-            values = self.command(words[1:], None) if head == "return" and len(words) > 1 else []
-            return values + [value for kind, block in parts if kind == "{" for value in block]
+            return self.keyword(head, words)
         if head in ("&", "."):
             words = words[1:]
             if len(words) < 2 and (not words or words[0][0].block):
                 return self.expression(words)
         elif not head or head[0] in "$[-!,0123456789":
             return self.expression(words)
+        return self.invoke(words, given)
+
+    def keyword(self, head: str, words: Command) -> list[str]:
+        """Conditions are followed too, but only the blocks in braces give values."""
+        from_bodies: list[str] = []
+        for piece in chain.from_iterable(words):
+            if piece.block:
+                values = self.block(piece.block)
+                if piece.kind == "{":
+                    from_bodies += values
+        if head == "return" and len(words) > 1:
+            return self.command(words[1:], None) + from_bodies
+        return from_bodies
+
+    def invoke(self, words: Command, given: list[str] | None) -> list[str]:
         name, *attached = words[0]
         if attached and attached[0].kind == "(" and name.kind == "bare":
             words = [[name], attached, *words[1:]]

@@ -22,7 +22,7 @@ _VALUED = (
 def powershell(call: Invocation) -> str | None:
     scope, args = call.scope, list(call.args)
     call.changes_nothing = True
-    while args and args[0][:1] in ("-", "/") and args[0] != "-" and "/" not in args[0][1:]:
+    while args and _is_option(args[0]):
         option = args.pop(0).lstrip("-/").lower()
         if "command".startswith(option):
             break
@@ -42,6 +42,11 @@ def powershell(call: Invocation) -> str | None:
 def cmdlet(call: Invocation) -> str:
     """A host may call its shell Bash and run PowerShell all the same."""
     return call.scope.code("powershell", call.line, call.stdin)
+
+
+def _is_option(arg: str) -> bool:
+    """A lone dash stands for the input, and a second slash makes a path."""
+    return arg.startswith(("-", "/")) and arg != "-" and "/" not in arg[1:]
 
 
 def _script(call: Invocation, args: list[str]) -> str:
