@@ -94,10 +94,12 @@ def zip_files(call: Invocation) -> str:
     if call.name != "zip" and (not words or words.pop(0) not in ("a", "u")):
         return marks.UNKNOWN
     archive, *members = words or ["-"]
-    members += (call.stdin or "").split() if options.has("-@") else ()
+    if options.has("-@"):
+        members += (call.stdin or "").split()
     text = _packed(call.scope, members, args[split + 1 :])
-    for member in members if options.has("-m", "--move", "-sdel") else ():
-        call.scope.delete(member, recursive=True)
+    if options.has("-m", "--move", "-sdel"):
+        for member in members:
+            call.scope.delete(member, recursive=True)
     if archive == "-":
         return text
     call.scope.write(archive, text, "append")

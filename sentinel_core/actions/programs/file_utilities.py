@@ -22,7 +22,9 @@ def remove(call: Invocation) -> str:
         call.args, "-n -s --iterations --size" if call.name == "shred" else "", abbreviated=True
     )
     recursive = options.has("-r", "-R", "--recursive") or call.name in ("rimraf", "del-cli")
-    for operand in () if options.has("--help", "--version") else options.operands:
+    if options.has("--help", "--version"):
+        return ""
+    for operand in options.operands:
         call.scope.delete(operand, recursive)
     return ""
 

@@ -18,6 +18,7 @@ _GREP_VALUED = (
 )
 _GREP_SILENT = ("-q", "--quiet", "--silent", "-c", "--count")
 _GREP_NAMES = ("-l", "--files-with-matches", "--files-without-match", "--files")
+# What people search for to find credentials. Unlike a secret's name, that takes in vendors, and not `PWD`.
 _CREDENTIAL_WORD = re.compile(
     r"token|secret|passw|key|credential|auth|aws|akia|openai|anthropic|stripe|database", re.I
 )

@@ -79,9 +79,17 @@ def python(call: Invocation) -> str | None:
         elif option == "-i":
             call.scope.check_origin(call.scope.trace.open_input)
         elif option[1] not in "-WX" and (letters := option[1:].lstrip("BbdEIiOPqsSuvx"))[:1] in ("c", "m"):
-            rest = [letters[1:], *args[index:]] if letters[1:] else args[index:] or [""]
-            return _inline(call, "python", rest[0], rest[1:]) if letters[0] == "c" else _module(call, rest)
+            return _command_or_module(call, letters, args[index:])
     return _script(call, "python", args[index:])
+
+
+def _command_or_module(call: Invocation, letters: str, following: list[str]) -> str | None:
+    """`letters` starts at the `c` or `m`, whose value may be attached to it."""
+    attached = letters[1:]
+    words = [attached, *following] if attached else following or [""]
+    if letters[0] == "c":
+        return _inline(call, "python", words[0], words[1:])
+    return _module(call, words)
 
 
 def javascript(call: Invocation) -> str | None:

@@ -67,7 +67,12 @@ def printf(call: Invocation) -> str:
     values.reverse()
 
     def convert(match: re.Match[str]) -> str:
-        value = "%" if match[1] == "%" else values.pop() if values else ""
+        if match[1] == "%":
+            value = "%"
+        elif values:
+            value = values.pop()
+        else:
+            value = ""
         return unescape(value) if match[1] == "b" else value
 
     rounds = []

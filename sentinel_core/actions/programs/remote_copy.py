@@ -87,9 +87,12 @@ def rsync(call: Invocation) -> str:
             whole = source.endswith(("/", "/.")) or source == "."
             mirrored = folder if whole else posixpath.join(folder, posixpath.basename(source))
             there.delete(f"{mirrored or '.'}/", recursive=True)
-    for source in sources if options.has("--remove-source-files") else ():
-        here, path = _place(scope, source)
-        here.emit(Delete(here.path(path), True, here.machine, "" if there.machine else scope.path(folder)))
+    if options.has("--remove-source-files"):
+        for source in sources:
+            here, path = _place(scope, source)
+            here.emit(
+                Delete(here.path(path), True, here.machine, "" if there.machine else scope.path(folder))
+            )
     _copy(scope, options.operands)
     return marks.UNKNOWN
 

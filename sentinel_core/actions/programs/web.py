@@ -9,6 +9,7 @@ from sentinel_core.actions.services import http
 from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
+from sentinel_core.secrets.naming import hints_at_secret
 
 _CURL_DATA = ("-d", "--data", "--data-binary", "--data-ascii", "--data-urlencode", "--json", "--url-query")
 _CURL_TEXT = ("--data-raw", "--form-string", "-A", "--user-agent", "-e", "--referer")
@@ -25,8 +26,7 @@ _WGET_VALUED = (
     " --user-agent --timeout --tries"
 )
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "PURGE")
-_AUTH_NAME = r"[\w-]{0,40}(?:auth|token|key|secret|cookie|password|signature)[\w-]{0,40}"
-_AUTH_HEADER = re.compile(f"{_AUTH_NAME}:", re.I)
+_HEADER_NAME = re.compile(r"([\w-]{1,90}):")
 _METADATA_SERVICES = ("169.254.169.254", "metadata.google.internal", "169.254.170.2")
 _ITEM = re.compile(r"([^:=@]*)(:=@|=@|==|:=|[:=@])(.*)", re.S)
 
@@ -74,11 +74,12 @@ def wget(call: Invocation) -> str:
         target = options.value("-o")
     if target:
         return _save(call, answer, "", [target])
-    # An existing file is kept, and the download gets a numbered name.
-    for url in () if options.has("--spider") else options.operands:
-        call.scope.write(
-            posixpath.join(options.value("-P", "--directory-prefix"), _remote_name(url)), answer, "append"
-        )
+    if options.has("--spider"):
+        return ""
+    folder = options.value("-P", "--directory-prefix")
+    for url in options.operands:
+        # An existing file is kept, and the download gets a numbered name.
+        call.scope.write(posixpath.join(folder, _remote_name(url)), answer, "append")
     return ""
 
 
@@ -124,8 +125,8 @@ def _request(
     logins: Sequence[str],
 ) -> str:
     scope, payload = call.scope, "\n".join(filter(None, body))
-    credentials = "\n".join((*logins, *filter(_AUTH_HEADER.match, headers)))
-    text = "\n".join((payload, *(header for header in headers if not _AUTH_HEADER.match(header)))).strip()
+    credentials = "\n".join((*logins, *filter(_authenticates, headers)))
+    text = "\n".join((payload, *(header for header in headers if not _authenticates(header)))).strip()
     answers = []
     for url in urls:
         scope.trace.spend(1, len(text) + len(credentials))
@@ -137,6 +138,11 @@ def _request(
             answers.append(scope.secret(url))
         http.request(scope, method.upper(), url, payload)
     return "".join(answers)
+
+
+def _authenticates(header: str) -> bool:
+    name = _HEADER_NAME.match(header)
+    return name is not None and (hints_at_secret(name[1]) or "signature" in name[1].lower())
 
 
 def _with_file(call: Invocation, value: str, prefix: str) -> str:
