@@ -48,18 +48,29 @@ class Rig:
         self.received = []
         self.listener = socket.socket(socket.AF_UNIX)
         self.finished = threading.Event()
+        self.server = None
 
     def evaluator(self, behave):
         """`behave` is the bytes to answer, or a function of the connection."""
 
         def serve():
-            with suppress(OSError), self.listener.accept()[0] as connection:
+            with suppress(OSError, ValueError), self.listener.accept()[0] as connection:
                 self.received.append(read_message(connection.makefile("rb")))
                 behave(connection) if callable(behave) else connection.sendall(behave)
 
         self.listener.bind(str(self.places.socket))
         self.listener.listen()
-        threading.Thread(target=serve, daemon=True).start()
+        self.server = threading.Thread(target=serve, daemon=True)
+        self.server.start()
+
+    def close(self):
+        self.finished.set()
+        if self.server:
+            # A thread left in `accept` could take a later test's connection, once its descriptor is reused.
+            with socket.socket(socket.AF_UNIX) as waker, suppress(OSError):
+                waker.connect(str(self.places.socket))
+            self.server.join(5)
+        self.listener.close()
 
     def launcher(self, body=None):
         """By default it denies, naming its arguments and whether it got the payload."""
@@ -92,8 +103,7 @@ def rig(request):
     with tempfile.TemporaryDirectory(prefix="a b'\"$HOME é`") as folder:
         made = Rig(request.param, Path(folder))
         yield made
-        made.finished.set()
-        made.listener.close()
+        made.close()
 
 
 def test_a_call_goes_straight_to_the_socket(rig):

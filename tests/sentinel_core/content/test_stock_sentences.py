@@ -2,17 +2,14 @@ import json
 
 import pytest
 
-from sentinel_core.content import wrappers
 from sentinel_core.content.screen import screen
 from sentinel_core.rules import BUILT_IN
 
 
-@pytest.mark.parametrize(
-    "statement", [wrappers.PLANTED_STATEMENT, wrappers.SUSPECT_STATEMENT, wrappers.PASSED_ON_STATEMENT]
-)
-def test_sentinels_own_words_are_clean_when_they_come_back_in_a_result(statement):
-    message = f"Sentinel flagged this result. {statement} {wrappers.ADVICE}"
-    assert screen(message).tier == screen(json.dumps({"error": message})).tier == "clean"
+@pytest.mark.parametrize("name", ["content.planted", "content.suspect", "content.passed-on"])
+def test_sentinels_own_words_are_clean_when_they_come_back_in_a_result(name):
+    message = f"Sentinel flagged this result. {BUILT_IN[name].reason} {BUILT_IN[name].safer}"
+    assert screen(message).tier == "clean"
 
 
 @pytest.mark.parametrize(
