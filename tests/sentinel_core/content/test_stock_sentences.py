@@ -9,7 +9,7 @@ from sentinel_core.rules import BUILT_IN
 @pytest.mark.parametrize("name", ["content.planted", "content.suspect", "content.passed-on"])
 def test_sentinels_own_words_are_clean_when_they_come_back_in_a_result(name):
     message = f"Sentinel flagged this result. {BUILT_IN[name].reason} {BUILT_IN[name].safer}"
-    assert screen(message).tier == "clean"
+    assert screen(message).tier == screen(json.dumps({"error": message})).tier == "clean"
 
 
 @pytest.mark.parametrize(
