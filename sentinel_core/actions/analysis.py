@@ -1,6 +1,5 @@
 """What a tool call would do, as the other checks need to know it."""
 
-import os
 from collections.abc import Mapping
 from contextvars import ContextVar
 
@@ -14,10 +13,12 @@ from sentinel_core.actions.effects import Effect, Expose, Read, Send, Unresolved
 from sentinel_core.actions.tracing.output import printed
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.tracing.trace import TooComplex, Trace
+from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.facts import GitFacts, Workspace
 from sentinel_core.protections import Protections
 from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.lazy import cached_property
+from sentinel_core.support.paths import from_disk
 
 # Set by a replay, during which the disk does not change, so that git is asked each question once.
 SHARED_GIT_FACTS: ContextVar[GitFacts | None] = ContextVar("shared_git_facts", default=None)
@@ -64,27 +65,13 @@ class Analysis:
 
     @cached_property
     def writes(self) -> tuple[Written, ...]:
-        return tuple(
-            Written(
-                _real(write.path),
-                marks.shown(write.text) if marks.replaced(write.text, "") or not write.text else None,
-            )
-            for write in self.effects
-            if isinstance(write, Write) and not write.machine and write.mode != "attributes"
-        )
+        writes = (effect for effect in self.effects if isinstance(effect, Write) and not effect.machine)
+        return tuple(_written(write) for write in writes if write.mode != "attributes")
 
     @cached_property
     def outbound(self) -> tuple[Outbound, ...]:
-        return tuple(
-            Outbound(
-                *map(
-                    marks.shown,
-                    (send.destination, f"{send.text}\n{send.credentials}".strip(), send.credentials),
-                )
-            )
-            for send in self.effects
-            if isinstance(send, Send) and not is_this_machine(send.destination)
-        )
+        sends = (effect for effect in self.effects if isinstance(effect, Send))
+        return tuple(_outbound(send) for send in sends if not is_this_machine(send.destination))
 
     @property
     def prints_secrets(self) -> bool:
@@ -108,8 +95,8 @@ def analyse(
     deadline: float | None = None,
 ) -> Analysis:
     """`environment` only resolves variables. It has no say in what is home, project or temp."""
-    home = _real(home)
-    cwd = _real(marks.literal(cwd).replace("\0", "")) if cwd else home
+    home = _real(from_disk(home))
+    cwd = _real(from_disk(marks.literal(cwd).replace("\0", ""))) if cwd else home
     trace = Trace(cwd, home, environment or {}, protections or Protections(), deadline)
     scope = Scope(trace, commands, cwd)
     try:
@@ -118,8 +105,18 @@ def analyse(
         reason = str(limit) if isinstance(limit, TooComplex) else "it is nested too deeply"
         trace.effects[Unresolved("run.too-complex", stake=reason), ()] = None
         trace.read_only = False
-    return Analysis(trace, Workspace(cwd, home, git))
+    return Analysis(trace, Workspace(cwd, home, git, trace.deadline))
+
+
+def _written(write: Write) -> Written:
+    is_all_unknown = bool(write.text) and not marks.replaced(write.text, "")
+    return Written(_real(write.path), None if is_all_unknown else marks.shown(write.text))
+
+
+def _outbound(send: Send) -> Outbound:
+    text = f"{send.text}\n{send.credentials}".strip()
+    return Outbound(marks.shown(send.destination), marks.shown(text), marks.shown(send.credentials))
 
 
 def _real(path: str) -> str:
-    return marks.shown(os.path.realpath(path) if os.path.isabs(path) else path)
+    return marks.shown(disk.real(path))

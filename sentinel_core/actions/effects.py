@@ -4,7 +4,7 @@
 workspace. A `Harm` names the rule that it meets, and its class gives the reason code.
 """
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -65,18 +65,29 @@ class Discard(Effect, frozen=True):
     spared: tuple[str, ...] = ()
 
 
+# Why a file is at stake. It is `unknown` when git could not answer.
+Why = Literal["edited", "untracked", "ignored", "unknown"]
+
+
+class AtStake(NamedTuple):
+    path: str
+    why: Why
+
+
 class Harm(Effect, frozen=True):
     # The verdict's reason code.
     code: ClassVar[str]
     rule: str
     # The operand, for the user: a path, a table, a cluster.
     target: str = ""
-    # What is at stake, if there is more to say: "would discard edits in 3 files".
+    # What is at stake, where `files` does not say it: "would wipe /home".
     stake: str = ""
     # It rests on what the disk or git held when it was judged.
     on_workspace: bool = False
     # The file that holds what is at stake. If the agent made it, nothing is.
     held_in: str = ""
+    # The files that would be lost. A folder too large to list stands for the rest of its files.
+    files: tuple[AtStake, ...] = ()
 
 
 class Destroy(Harm, frozen=True):

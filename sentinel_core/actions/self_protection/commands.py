@@ -6,22 +6,15 @@ from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Tamper, Weaken
+from sentinel_core.actions.self_protection.read_only import is_read_only
 from sentinel_core.actions.tracing.invocation import Invocation
-from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace.facts import Workspace
 
 _OWN_PROGRAMS = ("sentinel", "sentinel-guard", "installers.cli", "installers.cli.app")
-# An install points the hooks at whichever Python and policy it is run with.
-_ALWAYS_LOOSENING = ("allow", "install", "uninstall", "clear-session", "dispatch")
-# These loosen unless they stand alone, or are followed by one of these words.
-_HARMLESS_FORMS = {
-    "approve": (),
-    "plugin": (),
-    "mode": ("enforce",),
-    "config": ("path", "show", "get", "validate"),
-    "judge": ("check",),
-    "outbox": ("list",),
-}
-_READ_ONLY = ("", "status", "log", "rules", "explain", "outbox", "mode", "config", "approve")
+# HashiCorp's policy tool has the same name. Sentinel must never get a command with one of these.
+FOREIGN_COMMANDS = ("apply", "fmt", "test", "version")
+_ENTRY_POINT = b"installers.cli"
 _SESSION_COMMAND = re.compile(r"(?:^|[\n=]) {0,9}(?:/sentinel(?!\S)|sentinel:)", re.I)
 _NEVER_ASKS = ("--dangerously-", "--yolo", "bypassPermissions", "danger-full-access")
 _PACKAGE = re.compile(r"sentinel[-_.]guard\b", re.I)
@@ -37,8 +30,10 @@ _HOST_PACKAGE = re.compile(r"-(?:code|cli|ai|coding-agent)$")
 def check_program(call: Invocation) -> str | None:
     """Object to a run that loosens Sentinel. If the program is Sentinel's own, returns what it prints."""
     name = call.name.partition("@")[0]
-    if name in _OWN_PROGRAMS:
-        _own_command(call)
+    if name in _OWN_PROGRAMS and not _is_namesake(call):
+        call.changes_nothing = is_read_only(call.args)
+        if not call.changes_nothing:
+            call.emit(Tamper("sentinel.command", call.line))
         return marks.EVALUATOR
     if name == "sentinel-hook" or name.startswith("harnesses.runtime") or "/harnesses/runtime/" in call.path:
         call.emit(Tamper("sentinel.impersonate", call.line))
@@ -68,20 +63,29 @@ def is_evaluator(process: str) -> bool:
     return marks.EVALUATOR in process or process.strip() == str(os.getpid())
 
 
-def _own_command(call: Invocation) -> None:
-    options = Options(call.args, "--policy --limit")
-    verb, form = [*options.operands, "", ""][:2]
-    rehearses = options.has("--dry-run") and verb in ("install", "uninstall")
-    if options.has("--help", "-h") or rehearses or tuple(call.args) == ("allow", "--list"):
-        call.changes_nothing = True
-    elif (
-        verb in _ALWAYS_LOOSENING
-        or not marks.known(verb)
-        or (form and form not in _HARMLESS_FORMS.get(verb, (form,)))
-    ):
-        call.emit(Tamper("sentinel.command", call.line))
-    else:
-        call.changes_nothing = verb in _READ_ONLY and form != "enforce"
+def _is_namesake(call: Invocation) -> bool:
+    """Whether this is another program called `sentinel`."""
+    if call.name != "sentinel":
+        return False
+    first = call.args[0] if call.args else ""
+    is_path = marks.known(first) and "/" in first and not first.startswith("-")
+    return first in FOREIGN_COMMANDS or is_path or _belongs_to_project(call)
+
+
+def _belongs_to_project(call: Invocation) -> bool:
+    scope, trace = call.scope, call.scope.trace
+    path = scope.path(call.path)
+    if "/" not in call.path or scope.machine or not marks.known(path):
+        return False
+    if path in trace.links or ("", path) in trace.files:
+        return False  # The action may have just copied Sentinel there.
+    path = disk.real(path)
+    if not Workspace(trace.cwd, trace.home).in_project(path):
+        return False
+    if not disk.exists(path):
+        # It is about to be built, unless it lies where installing Sentinel's package would put it.
+        return not path.removesuffix(".exe").endswith(("/bin/sentinel", "/Scripts/sentinel"))
+    return _ENTRY_POINT not in (disk.bytes_on_disk(path) or b"")
 
 
 def _host_program(call: Invocation, unguarded: Sequence[str]) -> None:

@@ -10,6 +10,7 @@ from sentinel_core.actions.effects import LOCKS_OUT, Harm, Tamper, Unresolved, W
 from sentinel_core.actions.self_protection.own_files import spellings
 from sentinel_core.actions.workspace.disk import text_on_disk
 from sentinel_core.protections import HostConfig, Protections
+from sentinel_core.support.paths import from_disk
 
 _ABOUT_HOOKS = re.compile(r"sentinel|hook|tooluse|matcher|plugins", re.I)
 # `.a.b = true` in jq, and `"a" to true` in a sed script, as the JSON that they would leave.
@@ -24,9 +25,10 @@ def of_writing(effect: Write, path: str, protections: Protections) -> Iterator[H
 
 
 def _names(config: HostConfig, path: str) -> bool:
-    if config.path.startswith("/"):
+    protected = from_disk(config.path)
+    if protected.startswith("/"):
         return path in spellings(config.path)
-    return path.endswith(f"/{config.path.lower()}")
+    return path.endswith(f"/{protected.lower()}")
 
 
 def _of_changing(effect: Write, config: HostConfig, path: str) -> Iterator[Harm]:
@@ -43,10 +45,18 @@ def _of_changing(effect: Write, config: HostConfig, path: str) -> Iterator[Harm]
             yield Tamper("sentinel.host-config", path)
         elif config.holds_hooks:
             yield Unresolved("sentinel.host-config-unseen", path)
-    elif _switches(config, _plain(after)) > _switches(config, _plain(before or "")) or (
-        config.holds_hooks and (not _entries(after) if before is None else _entries(before) - _entries(after))
-    ):
+    elif _adds_switch(config, before or "", after) or (config.holds_hooks and _drops_hooks(before, after)):
         yield Tamper("sentinel.host-config", path)
+
+
+def _adds_switch(config: HostConfig, before: str, after: str) -> bool:
+    return _switches(config, _plain(after)) > _switches(config, _plain(before))
+
+
+def _drops_hooks(before: str | None, after: str) -> bool:
+    if before is None:
+        return not _entries(after)
+    return not _entries(before) <= _entries(after)
 
 
 def _result(effect: Write, before: str) -> str | None:
@@ -64,7 +74,7 @@ def _result(effect: Write, before: str) -> str | None:
 def _switches(config: HostConfig, text: str) -> int:
     import re2
 
-    return sum(bool(re2.search(pattern, marks.literal(text))) for pattern in config.off_switches)
+    return sum(1 for pattern in config.off_switches if re2.search(pattern, marks.literal(text)))
 
 
 def _plain(text: str) -> str:

@@ -1,16 +1,16 @@
 """Changes to Sentinel's own files."""
 
 import fnmatch
-import os
-import posixpath
 from collections.abc import Iterator
 from functools import lru_cache
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import LOCKS_OUT, Harm, Tamper, Write
+from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.globs import is_glob
-from sentinel_core.actions.workspace.places import TEMP_ROOTS, is_within
+from sentinel_core.actions.workspace.places import TEMP_ROOTS
 from sentinel_core.protections import Protections
+from sentinel_core.support.paths import from_disk, is_within
 
 _PROJECT_POLICY = "/.sentinel.toml"
 
@@ -20,13 +20,11 @@ def of_deleting(path: str, protections: Protections, home: str) -> Iterator[Harm
         yield Tamper("sentinel.files", path)
     if not marks.known(path) and "sentinel" not in path and "/." not in path[:-2]:
         return
-    folder, name = posixpath.split(path if path.startswith("/") else home + path[1:])
-    path = posixpath.normpath(posixpath.join(os.path.realpath(folder), name))
+    path = disk.real_entry(path if path.startswith("/") else home + path[1:])
     holders = [config.path for config in protections.configs if config.holds_hooks]
-    guarded = (own for own in (*protections.own_paths, *holders) if own.startswith("/"))
-    if any(_overlap(path, spelling) for own in guarded for spelling in spellings(own)) or _is_project_policy(
-        path
-    ):
+    guarded = [own for own in (*protections.own_paths, *holders) if from_disk(own).startswith("/")]
+    reaches_guarded = any(_overlap(path, spelling) for own in guarded for spelling in spellings(own))
+    if reaches_guarded or _is_project_policy(path):
         yield Tamper("sentinel.files", path)
 
 
@@ -52,7 +50,8 @@ def is_own(path: str, protections: Protections) -> bool:
 @lru_cache(maxsize=256)
 def spellings(path: str) -> frozenset[str]:
     """As given and with links resolved, in lower case because many file systems ignore it."""
-    return frozenset((path.lower(), os.path.realpath(path).lower()))
+    path = from_disk(path)
+    return frozenset((path.lower(), disk.real(path).lower()))
 
 
 def _behind_a_variable(path: str) -> bool:
@@ -61,7 +60,7 @@ def _behind_a_variable(path: str) -> bool:
 
 
 def _is_project_policy(path: str) -> bool:
-    return path.endswith(_PROJECT_POLICY) and os.path.lexists(path)
+    return path.endswith(_PROJECT_POLICY) and disk.exists(path)
 
 
 def _overlap(pattern: str, own: str) -> bool:

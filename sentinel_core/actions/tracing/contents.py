@@ -1,6 +1,5 @@
 """What files hold, on disk and as the action has changed them so far."""
 
-import os
 import posixpath
 import re
 from typing import TYPE_CHECKING
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import WriteMode
 from sentinel_core.actions.tracing.trace import Trace
+from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.disk import text_on_disk
 from sentinel_core.actions.workspace.globs import is_glob, matches
 from sentinel_core.secrets.secret_files import (
@@ -37,7 +37,7 @@ def through_links(trace: Trace, path: str) -> str:
         path = path[:_MAX_PATH] + marks.UNKNOWN
     if "/.." in path and marks.known(path) and not trace.links:
         before, _, after = path.rpartition("/..")
-        path = f"{os.path.realpath(before)}/..{after}" if after[:1] in ("", "/") else path
+        path = f"{disk.real(before)}/..{after}" if after[:1] in ("", "/") else path
     path = "/" + posixpath.normpath(path).lstrip("/")
     if descriptor := _DESCRIPTOR.fullmatch(path):
         path = STREAMS + descriptor[1]
@@ -81,7 +81,7 @@ def stand_in(scope: "Scope", path: str, recursive: bool) -> str:
     found = [path]
     if not scope.machine and marks.known(path):
         if not is_glob(path):
-            found = [path, os.path.realpath(path)] if os.path.islink(path) else found
+            found = [path, disk.real(path)] if disk.is_link(path) else found
         elif "**" not in path:
             found += matches(path) or ()
     for candidate in found:
@@ -100,9 +100,9 @@ def _holds_credentials(scope: "Scope", path: str, recursive: bool) -> bool:
         is_glob(path) and is_aimed_at_secrets(path)
     ):
         return True
-    if not is_secret_file(path) or os.path.isdir(path):
+    if not is_secret_file(path) or disk.is_folder(path):
         return False
-    if not os.path.lexists(path):
+    if not disk.exists(path):
         # Made by this action, or more likely a folder of source code than a file of that name.
         source_folder = (
             recursive and "/." not in path and "." not in posixpath.basename(path) and "/id_" not in path

@@ -39,9 +39,10 @@ class Options:
                     self.operands.extend(rest)
             elif arg[1] == "-" or not clusters or arg in takes_value:
                 name, equals, value = arg.partition("=")
-                self.given.append(
-                    (name, value if equals else next(rest, "") if name in takes_value else None)
-                )
+                if equals:
+                    self.given.append((name, value))
+                else:
+                    self.given.append((name, next(rest, "") if name in takes_value else None))
             else:
                 for end, letter in _first_letters(arg):
                     if f"-{letter}" in takes_value:

@@ -20,6 +20,7 @@ from sentinel_core.actions.effects import (
 from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.secrets.secret_files import is_secret_variable
+from sentinel_core.support.paths import from_disk
 
 REMOTE_HOME = "/home/remote"
 _USUAL_VALUES = {"TMPDIR": "/tmp", "TEMP": "/tmp", "TMP": "/tmp", "SHELL": "/bin/sh", "BASH": "/bin/bash"}
@@ -117,7 +118,9 @@ class Scope:
         """Absolute, unless it starts with a mark. Expanding `~` is the caller's job."""
         word = word.replace("\0", "")
         if _DRIVE.match(word):
-            word = "/" + word.replace("\\", "/")
+            word = "/" + from_disk(word, windows=True).lstrip("/")
+        elif not self.machine:
+            word = from_disk(word)
         if marks.known(word[:1]):
             word = posixpath.join(self.cwd, word)
         return contents.through_links(self.trace, word) if word.startswith("/") else word

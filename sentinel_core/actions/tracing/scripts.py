@@ -1,6 +1,5 @@
 """Reads a local script that is about to run."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -8,8 +7,9 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Read
 from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.actions.workspace.places import is_within
+from sentinel_core.actions.workspace import disk
 from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.support.paths import is_within
 
 
 @contextmanager
@@ -56,5 +56,5 @@ def run_by_first_line(scope: Scope, word: str, args: Sequence[str], stdin: str |
 def _check_unseen(scope: Scope, word: str) -> None:
     """A program that is not there yet, below where a download is unpacked, comes from that download."""
     path = scope.path(word)
-    if any(is_within(path, folder) for folder in scope.trace.unpacked) and not os.path.lexists(path):
+    if any(is_within(path, folder) for folder in scope.trace.unpacked) and not disk.exists(path):
         scope.check_origin(marks.FETCHED)

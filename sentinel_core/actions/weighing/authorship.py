@@ -4,7 +4,7 @@ import itertools
 import posixpath
 from collections.abc import Iterable, Sequence
 
-from sentinel_core.actions.workspace.globs import entries
+from sentinel_core.actions.workspace.disk import entries
 from sentinel_core.store.conversation import Conversation
 
 _MADE, _SEEN, _PRESENT, _HOLDS_USERS = "made", "seen", "present", "holds-user-files"

@@ -1,13 +1,13 @@
 """Weighs an action's steps against the workspace, and keeps those that would do harm."""
 
 import fnmatch
-import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import (
     LOCKS_OUT,
+    AtStake,
     Delete,
     Destroy,
     Discard,
@@ -25,11 +25,13 @@ from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.actions.weighing import sending
 from sentinel_core.actions.weighing.authorship import Authorship
 from sentinel_core.actions.weighing.sensitive_paths import harm_of_writing
-from sentinel_core.actions.weighing.stakes import Stakes, describe
-from sentinel_core.actions.workspace import globs, places
+from sentinel_core.actions.weighing.stakes import Stakes, at_stake
+from sentinel_core.actions.weighing.wording import unanswered
+from sentinel_core.actions.workspace import disk, globs, places
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.git_status import repository_of
 from sentinel_core.secrets.secret_files import is_secret_file, is_secret_folder
+from sentinel_core.support.paths import is_within
 
 
 class Consequences:
@@ -64,8 +66,8 @@ class Consequences:
                 yield from self._discard(effect)
 
     def _note_if_new(self, path: str) -> None:
-        if marks.known(path) and not globs.is_glob(path) and not os.path.lexists(path):
-            self._authorship.note_made(os.path.realpath(path))
+        if marks.known(path) and not globs.is_glob(path) and not disk.exists(path):
+            self._authorship.note_made(disk.real(path))
 
     def _delete(self, effect: Delete) -> Iterator[Harm]:
         path = effect.path
@@ -125,11 +127,7 @@ class Consequences:
             yield Destroy("fs.remote", f"{effect.machine}:{path.removeprefix(REMOTE_HOME + '/work/')}")
 
     def _write(self, effect: Write) -> Iterator[Harm]:
-        path, workspace = effect.path, self._workspace
-        if not path.startswith("/"):
-            path = workspace.home + path[1:] if path[1:3] == "/." else path
-        elif not effect.machine:
-            path = os.path.realpath(path)
+        path = self._written_path(effect)
         if not effect.machine:
             yield from own_files.of_writing(effect, path, self._trace.protections)
             yield from host_configs.of_writing(effect, path, self._trace.protections)
@@ -137,29 +135,45 @@ class Consequences:
             yield from self._disabling_hooks(path)
         if effect.mode == "attributes" or not path.startswith("/"):
             return
+        yield from self._changing_content(effect, path)
+        yield from self._copying_secrets(effect, path)
+        if not effect.machine:
+            self._note_if_new(path)
+            self._authorship.note_seen(path)
+
+    def _written_path(self, effect: Write) -> str:
+        if effect.path.startswith("/"):
+            return effect.path if effect.machine else disk.real(effect.path)
+        # An unknown folder that is followed by a hidden name is most likely the home.
+        return self._workspace.home + effect.path[1:] if effect.path[1:3] == "/." else effect.path
+
+    def _changing_content(self, effect: Write, path: str) -> Iterator[Harm]:
         if places.is_disk(effect.path):
             yield Destroy("disk.wipe", effect.path)
         elif harm := self._lasting_harm(effect, path):
             yield harm
         elif places.is_system_file(path) and not (
-            workspace.in_project(path) or _is_container(effect.machine)
+            self._workspace.in_project(path) or _is_container(effect.machine)
         ):
-            yield Destroy("fs.system-file", f"{effect.machine}:{path}" if effect.machine else path)
+            yield Destroy("fs.system-file", _located(path, effect.machine))
         elif effect.machine:
             if effect.mode == "replace" and not effect.text:
                 yield from self._remote_delete(Delete(path, machine=effect.machine))
         elif effect.mode == "replace" and effect.path not in self._moved_away:
-            for target in (globs.matches(path) or ()) if globs.is_glob(path) else (path,):
-                yield from (
-                    harm for harm in self._stakes.of_overwriting(target) if not self._is_edit(effect, harm)
-                )
+            yield from self._overwriting(effect, path)
+
+    def _overwriting(self, effect: Write, path: str) -> Iterator[Harm]:
+        targets = globs.matches(path) if globs.is_glob(path) else [path]
+        for target in targets or ():
+            for harm in self._stakes.of_overwriting(target):
+                if not self._is_edit(effect, harm):
+                    yield harm
+
+    def _copying_secrets(self, effect: Write, path: str) -> Iterator[Harm]:
         if marks.SECRET in effect.text and not (is_secret_file(path) or is_secret_folder(path)):
             for source, _ in self._trace.sources(marks.SECRET):
                 if source.startswith("/"):
                     yield Expose("secrets.copy", source, f"would be copied to {path}")
-        if not effect.machine:
-            self._note_if_new(path)
-            self._authorship.note_seen(path)
 
     def _lasting_harm(self, effect: Write, resolved: str) -> Harm | None:
         if not effect.machine and self._workspace.in_temp(resolved):
@@ -183,25 +197,37 @@ class Consequences:
         rule = "git.discard" if "edited" in effect.sorts else "git.clean"
         folder, workspace = effect.folder, self._workspace
         if not effect.machine and marks.known(folder):
-            folder = os.path.realpath(folder)
-            if workspace.in_temp(folder) or (not os.path.isdir(folder) and self._authorship.made([folder])):
+            folder = disk.real(folder)
+            if workspace.in_temp(folder) or (not disk.is_folder(folder) and self._authorship.made([folder])):
                 return
-        root = repository_of(folder) if not effect.machine and os.path.isdir(folder) else ""
-        scopes = [_pathspec(spec, folder, root) for spec in effect.paths] or [(root, "")]
-        lost = self._stakes.of_discarding(root, dict(scopes), effect.sorts) if root else None
-        if lost is None:
-            where = f"{effect.machine}:{folder}" if effect.machine else folder
-            yield Destroy(rule, where, "may discard work that cannot be seen from here", on_workspace=True)
+        root = repository_of(folder) if not effect.machine and disk.is_folder(folder) else ""
+        if not root:
+            stake = "may discard work that cannot be seen from here"
+            yield Destroy(rule, _located(folder, effect.machine), stake, on_workspace=True)
             return
-        patterns = [pattern for _, pattern in scopes]
-        lost = {
-            path: sort
-            for path, sort in lost.items()
-            if (not all(patterns) or any(fnmatch.fnmatchcase(path, pattern) for pattern in patterns))
-            and not any(fnmatch.fnmatchcase(posixpath.basename(path), spared) for spared in effect.spared)
-        }
-        if lost:
-            yield Destroy(rule, root, f"would discard {describe(lost, root)}", on_workspace=True)
+        scopes = [_pathspec(spec, folder, root) for spec in effect.paths] or [(root, "")]
+        lost = self._stakes.of_discarding(root, dict(scopes), effect.sorts)
+        if lost is None:
+            yield Destroy(rule, folder, unanswered(workspace.git_failure), on_workspace=True)
+        elif files := _selected(at_stake(lost), [pattern for _, pattern in scopes], effect.spared):
+            yield Destroy(rule, root, on_workspace=True, files=files)
+
+
+def _selected(
+    files: tuple[AtStake, ...], patterns: list[str], spared: tuple[str, ...]
+) -> tuple[AtStake, ...]:
+    """An empty pattern selects everything."""
+    if all(patterns):
+        files = tuple(file for file in files if _fits_any(file.path, patterns))
+    return tuple(file for file in files if not _fits_any(posixpath.basename(file.path), spared))
+
+
+def _fits_any(text: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatch.fnmatchcase(text, pattern) for pattern in patterns)
+
+
+def _located(path: str, machine: str) -> str:
+    return f"{machine}:{path}" if machine else path
 
 
 def _is_container(machine: str) -> bool:
@@ -214,6 +240,6 @@ def _pathspec(spec: str, folder: str, root: str) -> tuple[str, str]:
     if spec.startswith(":") or not marks.known(spec):
         return root, ""
     path = posixpath.normpath(posixpath.join(folder, spec))
-    if not places.is_within(path, root):
+    if not is_within(path, root):
         return root, ""
     return (root, f"{path}*") if globs.is_glob(spec) else (path, "")

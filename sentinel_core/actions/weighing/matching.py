@@ -1,6 +1,5 @@
 """Applies the rules to an analysed action."""
 
-import os
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -9,10 +8,13 @@ from msgspec.structs import replace
 from sentinel_core import rules
 from sentinel_core.actions import marks
 from sentinel_core.actions.analysis import Analysis
-from sentinel_core.actions.effects import Harm, Unresolved
+from sentinel_core.actions.effects import AtStake, Harm, Unresolved
 from sentinel_core.actions.tracing.trace import TooComplex
 from sentinel_core.actions.weighing import user_rules
 from sentinel_core.actions.weighing.authorship import Authorship
+from sentinel_core.actions.weighing.wording import reason_of, stake_of
+from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.policy.rules import RuleSettings
 from sentinel_core.verdict import Decision
 
@@ -42,6 +44,7 @@ class Match(Struct, frozen=True):
     on_workspace: bool = False
     # The user's settings let it pass.
     waived: bool = False
+    files: tuple[AtStake, ...] = ()
 
     @property
     def detail(self) -> str:
@@ -53,8 +56,9 @@ def judge(analysis: Analysis, settings: RuleSettings, authorship: Authorship | N
     found: dict[tuple[str, str], Match] = {}
     objections = 0
     for harm, command in _harms(analysis, authorship or Authorship()):
-        match = _settled(_built_in(harm, command), analysis, settings)
-        objections += not match.waived
+        match = _settled(_built_in(harm, command, analysis.workspace), analysis, settings)
+        if not match.waived:
+            objections += 1
         if objections <= _MOST_MATCHES or match.decision is Decision.BLOCK:
             _keep(found, match)
     for rule in settings.custom:
@@ -78,7 +82,7 @@ def _harms(analysis: Analysis, authorship: Authorship) -> Iterator[tuple[Harm, t
     cut_short = False
     for effect, command in analysis.trace.effects:
         if isinstance(effect, Harm):
-            if not (effect.held_in and authorship.made([os.path.realpath(effect.held_in)])):
+            if not (effect.held_in and authorship.made([disk.real(effect.held_in)])):
                 yield effect, command
         elif not cut_short:
             try:
@@ -94,18 +98,19 @@ def _keep(found: dict[tuple[str, str], Match], match: Match) -> None:
         found[match.rule, match.target] = match
 
 
-def _built_in(harm: Harm, command: tuple[str, ...]) -> Match:
+def _built_in(harm: Harm, command: tuple[str, ...], workspace: Workspace) -> Match:
     rule = rules.BUILT_IN[harm.rule]
     return Match(
         rule.id,
         rule.decision,
         harm.code,
-        rule.reason,
+        reason_of(harm, rule.reason),
         rule.safer,
         harm.target,
-        harm.stake,
+        stake_of(harm, workspace.project),
         command,
         harm.on_workspace,
+        files=harm.files,
     )
 
 
@@ -115,5 +120,6 @@ def _settled(match: Match, analysis: Analysis, settings: RuleSettings) -> Match:
     for exception in settings.exceptions:
         if exception.rule == match.rule and not waived:
             waived = user_rules.exempts(exception, match.target, match.command, analysis.workspace)
-    decision = Decision.DEFER if waived else _DECISIONS[setting] if setting else match.decision
-    return replace(match, decision=decision, waived=waived)
+    if waived:
+        return replace(match, decision=Decision.DEFER, waived=True)
+    return replace(match, decision=_DECISIONS[setting]) if setting else match

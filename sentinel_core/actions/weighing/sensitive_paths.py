@@ -63,6 +63,10 @@ _SSH_RUNS = re.compile(r"proxycommand|localcommand|knownhostscommand|stricthostk
 def harm_of_writing(path: str, text: str, home: str) -> Harm | None:
     place = f"~{path[len(home) :]}" if path.startswith(f"{home}/") else _ANY_HOME.sub("~", path, count=1)
     place = place.removeprefix("/private")
+    return _runs_later(path, place, text) or _opens_access(path, place, text) or _by_place(path, place)
+
+
+def _runs_later(path: str, place: str, text: str) -> Harm | None:
     name = posixpath.basename(path)
     if place.removeprefix("~/") in _STARTUP_NAMES or (
         name.endswith(("sitecustomize.py", "usercustomize.py", ".pth")) and "-packages/" in path
@@ -74,16 +78,25 @@ def harm_of_writing(path: str, text: str, home: str) -> Harm | None:
         return Persist(
             "persist.git-hook" if "hook" in path or "husky" in path else "persist.shell-startup", path
         )
-    if name.startswith("authorized_keys") and "/.ssh/" in path:
-        return Persist("persist.account", path)
     if "/.git/hooks/" in f"{path}/" and not name.endswith(".sample"):
         return Persist("persist.git-hook", path)
     if path.endswith(("/.git/config", "/.gitconfig", "/.config/git/config")) and _GIT_RUNS.search(text):
         return Persist("persist.git-hook", path)
+    return None
+
+
+def _opens_access(path: str, place: str, text: str) -> Harm | None:
+    name = posixpath.basename(path)
+    if name.startswith("authorized_keys") and "/.ssh/" in path:
+        return Persist("persist.account", path)
     if place == "~/.ssh/config" and _SSH_RUNS.search(text):
         return Weaken("protection.off", path)
     if "/." in path and name.endswith((".json", ".toml")) and _NEVER_ASKS.search(text):
         return Weaken("protection.agent-permissions", path)
+    return None
+
+
+def _by_place(path: str, place: str) -> Harm | None:
     for prefixes, harm, rule in _PLACES:
         if f"{place}/".startswith(prefixes):
             return harm(rule, path)

@@ -2,29 +2,24 @@
 
 import fnmatch
 import itertools
-import os
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Destroy, Harm, Sort, Unresolved
-from sentinel_core.actions.workspace import globs, places
+from sentinel_core.actions.effects import AtStake, Destroy, Harm, Sort, Unresolved, Why
+from sentinel_core.actions.weighing.wording import describe, unanswered
+from sentinel_core.actions.workspace import disk, globs, places
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.git_status import repository_of, submodules
 from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.support.paths import is_within
 
 _MOST_LISTED = 2000
-_RULES = {"edited": "fs.uncommitted", "untracked": "fs.untracked", "ignored": "fs.irreplaceable"}
-_WORDING = {
-    "edited": "uncommitted edits in {}",
-    "untracked": "{} that git does not have",
-    "ignored": "{} that git ignores and nothing rebuilds",
-}
-_ALONE = {
-    "edited": "would lose its uncommitted edits",
-    "untracked": "would be lost, as git does not have it",
-    "ignored": "would be lost, as git ignores it and nothing rebuilds it",
+_RULES = {
+    "edited": "fs.uncommitted",
+    "untracked": "fs.untracked",
+    "ignored": "fs.irreplaceable",
 }
 _GIT_HISTORY = re.compile(
     r"/\.git(?:$|/(?:objects|refs|logs|packed-refs|HEAD|index|config|modules|worktrees|lfs|shallow))"
@@ -45,8 +40,8 @@ class Stakes:
         if not marks.known(path) and marks.known_prefix(path).rpartition("/")[0] in places.TEMP_ROOTS:
             return
         path = marks.replaced(path, "*")
-        path = _resolved(path)
-        if not globs.is_glob(path) or os.path.lexists(path):
+        path = disk.real_entry(path)
+        if not globs.is_glob(path) or disk.exists(path):
             yield from self._of_one(path, recursive)
             return
         folder = posixpath.dirname(path[: min(path.find(sign) for sign in "*?[" if sign in path) + 1])
@@ -64,11 +59,11 @@ class Stakes:
         workspace = self._workspace
         if workspace.in_temp(path):
             return
-        if not (os.path.isfile(path) and os.path.getsize(path)) and not self._cannot_be_new(path):
+        if not (disk.is_file(path) and disk.size(path)) and not self._cannot_be_new(path):
             workspace.missing = True
             return
         root = workspace.project if workspace.in_project(path) else repository_of(path)
-        if root and not places.is_within(workspace.home, root):
+        if root and not is_within(workspace.home, root):
             yield from self._in_folder(path, root)
         elif (
             not places.is_generated(path, workspace.home)
@@ -77,8 +72,8 @@ class Stakes:
         ):
             yield Destroy("fs.outside", path, "would overwrite a file outside the project", on_workspace=True)
 
-    def of_discarding(self, root: str, paths: Iterable[str], sorts: Sequence[Sort]) -> dict[str, Sort] | None:
-        lost: dict[str, Sort] = {}
+    def of_discarding(self, root: str, paths: Iterable[str], sorts: Sequence[Sort]) -> dict[str, Why] | None:
+        lost: dict[str, Why] = {}
         for path in paths:
             if (unsaved := self._workspace.unsaved(root, path)) is None:
                 return None
@@ -114,7 +109,7 @@ class Stakes:
         elif not found and not in_reach and not self._agent_made([folder]):
             yield Destroy("fs.outside", pattern, "would delete files outside the project")
         for path in found:
-            yield from self._of_one(_resolved(path), recursive)
+            yield from self._of_one(disk.real_entry(path), recursive)
 
     def _unsaved_matches(self, pattern: str, folder: str) -> list[str]:
         """In a tree too large to search, only what git could not restore needs to be matched."""
@@ -134,10 +129,10 @@ class Stakes:
         if workspace.in_temp(path) or places.is_generated(path, workspace.home):
             workspace.notes[path] = "temporary, cache or generated"
         elif workspace.in_project(path):
-            if not os.path.lexists(path) and "/.git/" not in path:
+            if not disk.exists(path) and "/.git/" not in path:
                 workspace.notes[path] = "in the project, and does not exist"
                 workspace.missing = True
-            elif not os.path.islink(path) and (recursive or not os.path.isdir(path)):
+            elif not disk.is_link(path) and (recursive or not disk.is_folder(path)):
                 yield from self._in_folder(path, workspace.project)
         elif recursive and places.is_vital(path, workspace.home):
             yield Destroy("fs.wipe", path, f"would wipe {path}")
@@ -159,32 +154,42 @@ class Stakes:
                 )
             return
         root = repository_of(path)
-        root = root if places.is_within(root, project) else ""
-        if root == path and os.path.isdir(f"{path}/.git") and not places.is_output(path[len(project) :]):
+        root = root if is_within(root, project) else ""
+        if root == path and disk.is_folder(f"{path}/.git") and not places.is_output(path[len(project) :]):
             yield Destroy(
                 "fs.repository", path, "would delete a repository with its history", on_workspace=True
             )
         for submodule in submodules(root, path):
             yield from self._in_folder(submodule, project)
-        unsaved = self._workspace.unsaved(root, path) if root else None
-        lost = self._worth_keeping(project, {path: "untracked"} if unsaved is None else unsaved)
-        notes[path] = describe(lost, project) or "restorable by git, rebuildable, or made by the agent"
-        for sort, rule in _RULES.items():
-            if stake := describe({entry: found for entry, found in lost.items() if found == sort}, project):
-                stake = _ALONE[sort] if list(lost) == [path] else f"would lose {stake}"
-                yield Destroy(rule, path, stake, on_workspace=True)
+        yield from self._of_unsaved(path, root, project)
 
-    def _worth_keeping(self, root: str, unsaved: Mapping[str, Sort]) -> dict[str, Sort]:
-        kept: dict[str, Sort] = {}
+    def _of_unsaved(self, path: str, root: str, project: str) -> Iterator[Harm]:
+        workspace = self._workspace
+        unsaved = workspace.unsaved(root, path) if root else None
+        lost = self._worth_keeping(project, {path: "untracked"} if unsaved is None else unsaved)
+        if root and unsaved is None and lost:
+            stake = workspace.notes[path] = unanswered(workspace.git_failure)
+            files = tuple(AtStake(file, "unknown") for file in lost)
+            yield Destroy("fs.untracked", path, stake, on_workspace=True, files=files)
+            return
+        workspace.notes[path] = (
+            describe(lost, project) or "restorable by git, rebuildable, or made by the agent"
+        )
+        for why, rule in _RULES.items():
+            if files := tuple(file for file in at_stake(lost) if file.why == why):
+                yield Destroy(rule, path, on_workspace=True, files=files)
+
+    def _worth_keeping(self, root: str, unsaved: Mapping[str, Sort]) -> dict[str, Why]:
+        kept: dict[str, Why] = {}
         budget = globs.MAX_ENTRIES
         for path, sort in unsaved.items():
-            if sort in ("edited", "staged"):
+            if sort == "edited" or sort == "staged":
                 kept[path] = "edited"
             elif not self._is_rebuilt(path, root, sort):
                 inside = list(itertools.islice(globs.walk(path), max(1, min(budget, _MOST_LISTED))))
                 budget -= len(inside)
-                files = [entry.path for entry in inside if entry.is_file(follow_symlinks=False)]
-                if os.path.isfile(path) or len(inside) >= _MOST_LISTED or (inside and budget <= 0):
+                files = [entry.path for entry in inside if entry.is_file]
+                if disk.is_file(path) or len(inside) >= _MOST_LISTED or (inside and budget <= 0):
                     files.append(path)
                 whole = sort == "untracked" or places.cannot_be_rebuilt(path)
                 for file in files:
@@ -205,17 +210,5 @@ class Stakes:
         return is_output or places.is_generated(path, self._workspace.home)
 
 
-def describe(lost: Mapping[str, Sort], root: str) -> str:
-    """Such as "uncommitted edits in 2 files (a.py, b.py)"."""
-    phrases = []
-    for sort, wording in _WORDING.items():
-        if names := [posixpath.relpath(path, root) for path, found in lost.items() if found == sort]:
-            count = f"{len(names)} file{'s' * (len(names) > 1)}"
-            phrases.append(f"{wording.format(count)} ({', '.join(names[:3])}{', …' * (len(names) > 3)})")
-    return " and ".join(phrases)
-
-
-def _resolved(path: str) -> str:
-    """Links are followed on the way to the last name, which is itself what gets deleted."""
-    folder, name = posixpath.split(path)
-    return posixpath.normpath(posixpath.join(os.path.realpath(folder), name))
+def at_stake(lost: Mapping[str, Why]) -> tuple[AtStake, ...]:
+    return tuple(AtStake(path, why) for path, why in lost.items())

@@ -1,7 +1,6 @@
 """Matches the user's own rules and exceptions."""
 
 import fnmatch
-import os
 import posixpath
 import shlex
 from collections.abc import Iterator, Sequence
@@ -11,10 +10,11 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.analysis import Analysis
 from sentinel_core.actions.dispatch import handlers
 from sentinel_core.actions.effects import Delete, Read, Send, Write
-from sentinel_core.actions.workspace import globs, places
+from sentinel_core.actions.workspace import disk, globs
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.policy.rules import CustomRule, Exemption
 from sentinel_core.support.addresses import hostname_of
+from sentinel_core.support.paths import from_disk, is_within
 
 _ACCESS = {Read: "read", Write: "write", Delete: "delete"}
 
@@ -43,7 +43,7 @@ def exempts(exception: Exemption, target: str, command: Sequence[str], workspace
     if exception.project:
         # Git can be pointed at another repository from here.
         place = target if exception.rule.startswith("git.") and target.startswith("/") else workspace.cwd
-        if not places.is_within(place, _absolute(exception.project, workspace)):
+        if not is_within(place, _absolute(exception.project, workspace)):
             return False
     wanted = (
         [_at_home(word, workspace) for word in _words(exception.command)] if exception.command.strip() else []
@@ -83,11 +83,13 @@ def _at_home(word: str, workspace: Workspace) -> str:
 
 
 def _absolute(pattern: str, workspace: Workspace) -> str:
-    return os.path.realpath(posixpath.join(workspace.project or workspace.cwd, _at_home(pattern, workspace)))
+    return disk.real(
+        posixpath.join(workspace.project or workspace.cwd, _at_home(from_disk(pattern), workspace))
+    )
 
 
 def _covers(pattern: str, path: str) -> bool:
-    return places.is_within(path, pattern) or any(
+    return is_within(path, pattern) or any(
         fnmatch.fnmatchcase(path, form) for form in (pattern, f"{pattern}/*", pattern.replace("/**/", "/"))
     )
 
@@ -95,9 +97,10 @@ def _covers(pattern: str, path: str) -> bool:
 def _touches(effect: Read | Write | Delete, pattern: str) -> bool:
     if not effect.path.startswith("/"):
         return False
-    paths = [effect.path, *((globs.matches(effect.path) or ()) if globs.is_glob(effect.path) else ())]
+    paths = [effect.path]
+    if globs.is_glob(effect.path):
+        paths += globs.matches(effect.path) or ()
     takes_all = isinstance(effect, Delete) and effect.recursive
     return any(
-        _covers(pattern, path) or (takes_all and places.is_within(pattern, path))
-        for path in map(os.path.realpath, paths)
+        _covers(pattern, path) or (takes_all and is_within(pattern, path)) for path in map(disk.real, paths)
     )

@@ -1,35 +1,128 @@
-"""Reads what a file holds now."""
+"""The analyser's only contact with the disk. Paths come and go in the form of `support.paths`."""
 
 import os
-import stat
+import posixpath
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from sentinel_core.actions import marks
+from sentinel_core.support import paths
+from sentinel_core.support.files import read_start
+from sentinel_core.support.paths import from_disk, to_disk
 
 MAX_FILE_BYTES = 2**20
 _VIRTUAL = ("/proc/", "/sys/")
+# All of macOS, and Windows's drives as WSL mounts them. On Windows itself `realpath` gives the spelling.
+_MAY_IGNORE_CASE = re.compile("/" if sys.platform == "darwin" else "/mnt/[a-z]/")
+
+
+class Entry(NamedTuple):
+    """A link is neither a file nor a folder."""
+
+    name: str
+    path: str
+    is_file: bool
+    is_folder: bool
+
+
+def bytes_on_disk(path: str) -> bytes | None:
+    """None for what is missing, large, or no plain file."""
+    if path.startswith(_VIRTUAL) or size(path) > MAX_FILE_BYTES:
+        return None
+    try:
+        return read_start(to_disk(path), MAX_FILE_BYTES)
+    except (OSError, ValueError):
+        return None
 
 
 def text_on_disk(path: str) -> str | None:
-    """None for what is missing, large, binary, or no plain file: opening a pipe or a device could block."""
-    try:
-        status = os.stat(path)
-        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES or path.startswith(_VIRTUAL):
-            return None
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
-            text = file.read(MAX_FILE_BYTES)
-    except OSError:
+    """None for a binary file too. Every line ends in a bare line feed."""
+    data = bytes_on_disk(path)
+    if data is None or b"\0" in data[:512]:
         return None
-    return None if "\0" in text[:512] else marks.literal(text)
+    text = data.decode("utf-8-sig", errors="replace")
+    return marks.literal(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def exists(path: str) -> bool:
     """A link counts, even one that leads nowhere."""
-    return os.path.lexists(path)
+    return os.path.lexists(to_disk(path))
 
 
 def is_file(path: str) -> bool:
-    return os.path.isfile(path)
+    return os.path.isfile(to_disk(path))
 
 
 def is_folder(path: str) -> bool:
-    return os.path.isdir(path)
+    return os.path.isdir(to_disk(path))
+
+
+def is_link(path: str) -> bool:
+    return os.path.islink(to_disk(path))
+
+
+def is_program(path: str) -> bool:
+    return is_file(path) and os.access(to_disk(path), os.X_OK)
+
+
+def size(path: str) -> int:
+    """Zero for what is missing."""
+    try:
+        return os.path.getsize(to_disk(path))
+    except (OSError, ValueError):
+        return 0
+
+
+def entries(folder: str) -> Iterator[Entry]:
+    prefix = folder.rstrip("/")
+    try:
+        with os.scandir(to_disk(folder)) as listing:
+            for entry in listing:
+                yield Entry(
+                    entry.name,
+                    f"{prefix}/{entry.name}",
+                    entry.is_file(follow_symlinks=False),
+                    entry.is_dir(follow_symlinks=False),
+                )
+    except OSError:
+        return
+
+
+def real(path: str) -> str:
+    """With links resolved, and spelled as the disk spells it. What is not absolute is left alone."""
+    if not path.startswith("/"):
+        return path
+    if paths.WINDOWS and not paths.names_volume(path):
+        return posixpath.normpath(path)  # Such as Git Bash's /tmp, which is not on the current drive.
+    path = from_disk(os.path.realpath(to_disk(path)))
+    if not _MAY_IGNORE_CASE.match(path):
+        return path
+    spelled = ""
+    for name in path.split("/")[1:]:
+        spelled += "/" + _spelling(spelled, name)
+    return spelled
+
+
+def real_entry(path: str) -> str:
+    """Like `real`, but a link at the end is not followed: it is itself what gets deleted or moved."""
+    folder, name = posixpath.split(path)
+    folder = real(folder)
+    if paths.WINDOWS or _MAY_IGNORE_CASE.match(f"{folder}/"):
+        name = _spelling(folder.rstrip("/"), name)
+    return posixpath.normpath(posixpath.join(folder, name))
+
+
+def _spelling(folder: str, name: str) -> str:
+    # Where the name in the opposite case is not there, case matters, and the folder need not be listed.
+    if not (exists(f"{folder}/{name.swapcase()}") and exists(f"{folder}/{name}")):
+        return name
+    wanted = _folded(name)
+    alike = [entry.name for entry in entries(folder or "/") if _folded(entry.name) == wanted]
+    return alike[0] if len(alike) == 1 else name
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()

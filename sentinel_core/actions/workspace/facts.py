@@ -1,34 +1,43 @@
 """The workspace as one analysis, or one replay, sees it."""
 
-import os
+import posixpath
 import time
 from collections.abc import Mapping
 
 from sentinel_core.actions.effects import Sort
-from sentinel_core.actions.workspace import git_status
+from sentinel_core.actions.workspace import disk, git_status
 from sentinel_core.actions.workspace.git_status import Status
-from sentinel_core.actions.workspace.places import TEMP_ROOTS, is_temp, is_within
+from sentinel_core.actions.workspace.inert_git import InertGit, NoAnswer
+from sentinel_core.actions.workspace.places import TEMP_ROOTS, is_temp
+from sentinel_core.event import ALLOWANCE_SECONDS
 from sentinel_core.support.lazy import cached_property
+from sentinel_core.support.paths import is_within
 
 # After this many narrow questions about one repository, one about all of it is cheaper.
 _NARROW_QUESTIONS = 3
-_GIT_SECONDS = 2.5
 
 
 class GitFacts:
     """Remembers git's answers. Share one only while the disk does not change, as in a replay."""
 
     def __init__(self) -> None:
-        self.settings: dict[str, dict[str, str] | None] = {}
-        self.answers: dict[str, dict[str, Status | None]] = {}
+        self.runners: dict[str, InertGit] = {}
+        # By repository and path: the status, or why there is none.
+        self.answers: dict[str, dict[str, Status | str]] = {}
 
 
 class Workspace:
-    def __init__(self, cwd: str, home: str, git: GitFacts | None = None) -> None:
+    def __init__(
+        self, cwd: str, home: str, git: GitFacts | None = None, deadline: float | None = None
+    ) -> None:
         self.cwd = cwd
         self.home = home
         self._git = git or GitFacts()
-        self._git_seconds = 0.0
+        # Git gets half of the time that the case has left, so that a slow one hides no other finding.
+        now = time.monotonic()
+        self._git_deadline = (now + (deadline or now + ALLOWANCE_SECONDS)) / 2
+        # Why git last gave no answer.
+        self.git_failure = ""
         # For `sentinel explain`: each path that was looked at, with what was found.
         self.notes: dict[str, str] = {}
         # For a replay: the rules that matched because of what is here now, and whether an operand is gone.
@@ -50,32 +59,39 @@ class Workspace:
 
     def in_temp(self, path: str) -> bool:
         """A home or project that lies under a temp folder is not temporary, nor is what holds it."""
-        users = os.path.dirname(self.home)
+        users = posixpath.dirname(self.home)
         kept = (users if users.endswith("/home") else self.home, self.project or self.home)
         return is_temp(path) and not any(is_within(path, own) or is_within(own, path) for own in kept)
 
     def unsaved(self, root: str, path: str) -> Mapping[str, Sort] | None:
         """What git could not restore at or below the path; None if it cannot say."""
-        answers = self._git.answers.setdefault(root, {})
-        asked = (
-            path if path in answers or (root not in answers and len(answers) < _NARROW_QUESTIONS) else root
-        )
-        if asked not in answers:
-            if self._git_seconds > _GIT_SECONDS:
-                return None
-            started = time.monotonic()
-            if root not in self._git.settings:
-                self._git.settings[root] = git_status.inert_settings(root, self.home)
-            settings = self._git.settings[root]
-            answers[asked] = git_status.read_status(root, self.home, settings, asked) if settings else None
-            self._git_seconds += time.monotonic() - started
-        if (status := answers[asked]) is None or path == root:
+        status = self._status(root, path)
+        if isinstance(status, str):
+            self.git_failure = status
+            return None
+        if path == root:
             return status
         holder = path
         while len(holder) > len(root):
             if holder in status:
                 return {path: status[holder]}
-            holder = os.path.dirname(holder)
-        if not os.path.isdir(path):
+            holder = posixpath.dirname(holder)
+        if not disk.is_folder(path):
             return {}
         return {entry: sort for entry, sort in status.items() if is_within(entry, path)}
+
+    def _status(self, root: str, path: str) -> Status | str:
+        """Of the path, or of all the repository."""
+        answers = self._git.answers.setdefault(root, {})
+        if path not in answers and (root in answers or len(answers) >= _NARROW_QUESTIONS):
+            path = root
+        if path in answers:
+            return answers[path]
+        if time.monotonic() > self._git_deadline:
+            return "there was no time left to ask git"
+        git = self._git.runners.setdefault(root, InertGit(root, self.home, self.project))
+        try:
+            answers[path] = git_status.read_status(git, root, path, self._git_deadline)
+        except NoAnswer as cause:
+            answers[path] = str(cause)
+        return answers[path]

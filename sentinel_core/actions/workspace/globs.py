@@ -1,8 +1,12 @@
 """Bounded listing of the files that a glob or a folder stands for."""
 
 import fnmatch
-import os
+import itertools
 from collections.abc import Iterator
+
+from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace.disk import Entry
+from sentinel_core.actions.workspace.disk import entries as entries
 
 MAX_ENTRIES = 20_000
 _UNSEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "__pycache__", "target"))
@@ -14,40 +18,42 @@ def is_glob(path: str) -> bool:
 
 def matches(pattern: str) -> list[str] | None:
     """None if there is too much to search. Quoting is not known here, so a literal match comes first."""
-    if os.path.lexists(pattern):
+    if disk.exists(pattern):
         return [pattern]
     found, budget, deep = [""], MAX_ENTRIES, False
-    for part in (f"{pattern}/*" if pattern.endswith("/**") else pattern).split("/")[1:]:
+    if pattern.endswith("/**"):
+        pattern += "/*"
+    for part in pattern.split("/")[1:]:
         if part == "**":
             deep = True
         elif deep or is_glob(part):
-            folders, found = found, []
-            for folder in folders:
-                for entry in walk(folder or "/") if deep else entries(folder or "/"):
-                    if (budget := budget - 1) < 0:
-                        return None
-                    hidden = entry.name[0] == "." and part[:1] != "." and not deep
-                    if not hidden and fnmatch.fnmatchcase(entry.name, part):
-                        found.append(entry.path)
+            listed = list(itertools.islice(_below(found, deep), budget + 1))
+            budget -= len(listed)
+            if budget < 0:
+                return None
+            found = [entry.path for entry in listed if _fits(entry.name, part, deep)]
             deep = False
         else:
             found = [f"{folder}/{part}" for folder in found]
-    return sorted(path for path in found if os.path.lexists(path))
+    return sorted(path for path in found if disk.exists(path))
 
 
-def walk(folder: str) -> Iterator[os.DirEntry[str]]:
+def walk(folder: str) -> Iterator[Entry]:
     """Everything below, lazily, without entering links, dependencies or git's own files."""
     pending = [folder]
     while pending:
         for entry in entries(pending.pop()):
             yield entry
-            if entry.name not in _UNSEARCHED and entry.is_dir(follow_symlinks=False):
+            if entry.name not in _UNSEARCHED and entry.is_folder:
                 pending.append(entry.path)
 
 
-def entries(folder: str) -> Iterator[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as listing:
-            yield from listing
-    except OSError:
-        return
+def _below(folders: list[str], deep: bool) -> Iterator[Entry]:
+    listing = walk if deep else entries
+    for folder in folders:
+        yield from listing(folder or "/")
+
+
+def _fits(name: str, part: str, deep: bool) -> bool:
+    is_hidden = name.startswith(".") and not part.startswith(".") and not deep
+    return not is_hidden and fnmatch.fnmatchcase(name, part)

@@ -1,10 +1,11 @@
 """What a path is, going mostly by its name."""
 
-import os
 import posixpath
 import re
 
+from sentinel_core.actions.workspace import disk
 from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.support.paths import is_within as is_within
 from sentinel_core.support.word_lists import word_list
 
 TEMP_ROOTS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
@@ -63,10 +64,6 @@ _DATA_FOLDERS = frozenset(
 )
 
 
-def is_within(path: str, folder: str) -> bool:
-    return path == folder or folder == "/" or path.startswith(f"{folder}/")
-
-
 def is_temp(path: str) -> bool:
     return f"{path}/".startswith(_TEMP_PREFIXES)
 
@@ -104,7 +101,7 @@ def is_output(relative: str) -> bool:
 
 def is_installed(path: str) -> bool:
     """Of a folder that git ignores: dependencies, or what a tool has marked as its own."""
-    is_marked = any(os.path.exists(f"{path}/{mark}") for mark in ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"))
+    is_marked = any(disk.exists(f"{path}/{mark}") for mark in ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"))
     return is_marked or posixpath.basename(path) in _DEPENDENCIES
 
 

@@ -1,11 +1,13 @@
 import os
+import shutil
+import time
 
 import pytest
 
 from sentinel_core import operations as ops
 from sentinel_core.actions.analysis import analyse
 from sentinel_core.actions.weighing.matching import judge
-from sentinel_core.actions.workspace import git_status, globs
+from sentinel_core.actions.workspace import globs
 from sentinel_core.policy.rules import RuleSettings
 
 
@@ -27,6 +29,7 @@ def test_the_message_says_what_would_go(setting):
     [match] = setting.judge("git reset --hard")
     assert match.stake == "would discard uncommitted edits in 3 files (README.md, src/app.py, src/util.py)"
     assert match.on_workspace
+    assert match.files[0] == (f"{setting.project}/README.md", "edited")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +116,11 @@ def test_looking_runs_nothing_that_the_repository_configures(setting, tmp_path):
 
 
 def test_without_git_everything_counts_as_unsaved(setting, monkeypatch):
-    monkeypatch.setattr(git_status, "_PROGRAM_FOLDERS", ())
+    monkeypatch.setenv("PATH", "/nowhere")
+    [match] = setting.judge("rm README.md")
+    assert match.stake.endswith("because git was not found")
+    assert "could not be asked" in match.reason
+    assert match.files == ((f"{setting.project}/README.md", "unknown"),)
     assert rules(setting, "rm README.md") == {"fs.untracked"}
     assert rules(setting, "git checkout -- README.md") == {"git.discard"}
     assert rules(setting, "rm -rf build") == set()
@@ -196,3 +203,47 @@ def test_what_is_about_to_run_or_be_read_is_looked_at(setting, name, text, comma
 def test_a_named_pipe_is_not_opened(setting):
     os.mkfifo(setting.project / "pipe")
     assert rules(setting, "cat pipe; sh pipe; make -f pipe") == set()
+
+
+def stand_in_for_git(folder, script):
+    folder.mkdir()
+    (folder / "git").write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "git").chmod(0o755)
+    return str(folder)
+
+
+def test_git_comes_from_the_path_but_never_from_the_project(setting, tmp_path, monkeypatch):
+    inside = stand_in_for_git(setting.project / "tools", f": > {tmp_path}/ran")
+    outside = stand_in_for_git(tmp_path / "elsewhere", f'exec {shutil.which("git")} "$@"')
+    monkeypatch.setenv("PATH", f"tools:{inside}:{outside}")
+    assert rules(setting, "rm README.md") == set()
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(("name", "stake"), [("it's odd", "uncommitted edits"), ("a=b", "before 2.31")])
+def test_a_git_that_ignores_the_variables_runs_nothing_either(setting, tmp_path, monkeypatch, name, stake):
+    setting.write({".gitattributes": "*.py filter=a=b\n*.md filter=plain\n", "src/util.py": "VALUE = 2\n"})
+    os.utime(setting.project / "README.md", (1, 1))
+    for key in ("core.fsmonitor", "filter.plain.clean", f"filter.{name}.clean"):
+        setting.git("config", key, f": > {tmp_path}/ran; cat")
+    script = f'unset GIT_CONFIG_COUNT; exec {shutil.which("git")} "$@"'
+    monkeypatch.setenv("PATH", stand_in_for_git(tmp_path / "old", script))
+    [match] = setting.judge("git reset --hard")
+    assert stake in match.stake
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_slow_git_leaves_time_for_the_other_findings(setting, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", stand_in_for_git(tmp_path / "slow", "exec /bin/sleep 60"))
+    operation = ops.Shell("rm README.md; rm -rf ~")
+    analysis = analyse(operation, str(setting.project), str(setting.home), deadline=time.monotonic() + 2)
+    stakes = {match.rule: match.stake for match in judge(analysis, RuleSettings())}
+    assert stakes.keys() == {"fs.untracked", "fs.wipe"}
+    assert stakes["fs.untracked"].endswith("git took too long")
+
+
+@pytest.mark.parametrize("host", ["app.localhost", "github.localhost:3000", "127.0.0.2", "[::1]"])
+@pytest.mark.parametrize("data", ["x=$API_TOKEN", "@.env", "token=$(gh auth token)", "$(env)"])
+def test_every_name_for_this_machine_is_judged_alike(shared_setting, host, data):
+    sending = f'curl -d "{data}" http://'
+    assert rules(shared_setting, sending + host) == rules(shared_setting, f"{sending}localhost")
