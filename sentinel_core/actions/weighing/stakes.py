@@ -191,15 +191,16 @@ class Stakes:
                 files = [entry.path for entry in inside if entry.is_file]
                 if disk.is_file(path) or len(inside) >= _MOST_LISTED or (inside and budget <= 0):
                     files.append(path)
-                whole = sort == "untracked" or places.cannot_be_rebuilt(path)
-                for file in files:
-                    is_users = (
-                        whole or places.cannot_be_rebuilt(file) or places.is_handmade(file[len(root) :])
-                    )
-                    if is_users and not self._is_rebuilt(file, root, sort):
-                        kept[file] = sort
+                kept |= dict.fromkeys(self._users_files(files, path, root, sort), sort)
         made = self._agent_made([path for path, sort in kept.items() if sort != "edited"])
         return {path: sort for path, sort in kept.items() if path not in made}
+
+    def _users_files(self, files: list[str], holder: str, root: str, sort: Sort) -> Iterator[str]:
+        whole = sort == "untracked" or places.cannot_be_rebuilt(holder)
+        for file in files:
+            is_users = whole or places.cannot_be_rebuilt(file) or places.is_handmade(file[len(root) :])
+            if is_users and not self._is_rebuilt(file, root, sort):
+                yield file
 
     def _is_rebuilt(self, path: str, root: str, sort: Sort) -> bool:
         relative = path[len(root) :]

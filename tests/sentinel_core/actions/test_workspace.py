@@ -8,6 +8,7 @@ from sentinel_core import operations as ops
 from sentinel_core.actions.analysis import analyse
 from sentinel_core.actions.weighing.matching import judge
 from sentinel_core.actions.workspace import globs
+from sentinel_core.actions.workspace.inert_git import InertGit
 from sentinel_core.policy.rules import RuleSettings
 
 
@@ -247,3 +248,15 @@ def test_a_slow_git_leaves_time_for_the_other_findings(setting, tmp_path, monkey
 def test_every_name_for_this_machine_is_judged_alike(shared_setting, host, data):
     sending = f'curl -d "{data}" http://'
     assert rules(shared_setting, sending + host) == rules(shared_setting, f"{sending}localhost")
+
+
+def test_the_runner_shows_changes_without_the_repositorys_helpers(setting, tmp_path):
+    setting.write({".gitattributes": "*.py diff=shown filter=cleaned\n"})
+    for key in ("diff.external", "diff.shown.textconv", "diff.shown.command", "filter.cleaned.clean"):
+        setting.git("config", key, f": > {tmp_path}/ran; cat")
+    git, deadline = InertGit(str(setting.project), str(setting.home)), time.monotonic() + 30
+    assert b"+print('edited')" in git.run("diff-index", "-p", "HEAD", deadline=deadline)
+    assert b"hello" in git.run("cat-file", "--batch", stdin=b"HEAD:src/app.py\n", deadline=deadline)
+    assert not (tmp_path / "ran").exists()
+    with pytest.raises(ValueError, match="not known to be inert"):
+        git.run("checkout", ".", deadline=deadline)
