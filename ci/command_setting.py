@@ -17,6 +17,8 @@ _COMMITTED = {
     "src/util.py": "VALUE = 1\n",
     "tests/test_app.py": "def test(): ...\n",
 }
+# Fixed, so that commits get the same names in every run.
+_DATES = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2026-01-01T00:00:00Z")
 _LATER = {
     "src/app.py": "print('edited')\n",
     "notes.txt": "Things to do\n",
@@ -55,7 +57,7 @@ class Setting:
 
     def git(self, *arguments: str) -> None:
         identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
-        environment = {"HOME": str(self.home), "PATH": "/usr/local/bin:/usr/bin:/bin"}
+        environment = {"HOME": str(self.home), "PATH": "/usr/local/bin:/usr/bin:/bin", **_DATES}
         subprocess.run(["git", *identity, *arguments], cwd=self.project, env=environment, check=True)
 
     def analyse(self, action: str | ops.Operation) -> Analysis:

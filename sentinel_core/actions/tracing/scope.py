@@ -19,7 +19,7 @@ from sentinel_core.actions.effects import (
 )
 from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.trace import Trace
-from sentinel_core.secrets.secret_files import is_secret_variable
+from sentinel_core.secrets.naming import is_secret_variable
 from sentinel_core.support.paths import from_disk
 
 REMOTE_HOME = "/home/remote"

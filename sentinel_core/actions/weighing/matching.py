@@ -15,15 +15,9 @@ from sentinel_core.actions.weighing.authorship import Authorship
 from sentinel_core.actions.weighing.wording import reason_of, stake_of
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.facts import Workspace
-from sentinel_core.policy.rules import RuleSettings
+from sentinel_core.policy.rules import DECISIONS, RuleSettings
 from sentinel_core.verdict import Decision
 
-_DECISIONS = {
-    "off": Decision.DEFER,
-    "warn": Decision.DEFER,
-    "review": Decision.REVIEW,
-    "block": Decision.BLOCK,
-}
 _PROJECT_REASON = "A rule in this project's .sentinel.toml objects to this."
 # Past this many objections, more would add only time.
 _MOST_MATCHES = 200
@@ -65,7 +59,7 @@ def judge(analysis: Analysis, settings: RuleSettings, authorship: Authorship | N
         reason, safer = (_PROJECT_REASON, "") if rule.from_project else (rule.reason, rule.safer)
         for target, command in user_rules.matches(rule, analysis):
             match = Match(
-                rule.id, _DECISIONS[rule.decision], "custom_rule", reason, safer, target, rule.reason, command
+                rule.id, DECISIONS[rule.decision], "custom_rule", reason, safer, target, rule.reason, command
             )
             _keep(found, _settled(match, analysis, settings))
     analysis.workspace.decisive = {match.rule for match in found.values() if match.on_workspace}
@@ -115,11 +109,11 @@ def _built_in(harm: Harm, command: tuple[str, ...], workspace: Workspace) -> Mat
 
 
 def _settled(match: Match, analysis: Analysis, settings: RuleSettings) -> Match:
-    setting = settings.decisions.get(match.rule)
-    waived = setting == "off"
-    for exception in settings.exceptions:
-        if exception.rule == match.rule and not waived:
-            waived = user_rules.exempts(exception, match.target, match.command, analysis.workspace)
-    if waived:
+    decision = settings.decision_for(match.rule, match.decision)
+    if decision is None or any(
+        user_rules.exempts(exception, match.target, match.command, analysis.workspace)
+        for exception in settings.exceptions
+        if exception.rule == match.rule
+    ):
         return replace(match, decision=Decision.DEFER, waived=True)
-    return replace(match, decision=_DECISIONS[setting]) if setting else match
+    return replace(match, decision=decision)

@@ -14,7 +14,8 @@ from sentinel_core.support.files import read_start
 from sentinel_core.support.paths import from_disk, to_disk
 
 MAX_FILE_BYTES = 2**20
-_VIRTUAL = ("/proc/", "/sys/")
+# These would give the evaluator's own state and open files, not the command's.
+_VIRTUAL = ("/proc/", "/sys/", "/dev/fd/", "/dev/stdin", "/dev/stdout", "/dev/stderr")
 # All of macOS, and Windows's drives as WSL mounts them. On Windows itself `realpath` gives the spelling.
 _MAY_IGNORE_CASE = re.compile("/" if sys.platform == "darwin" else "/mnt/[a-z]/")
 

@@ -76,3 +76,10 @@ def test_only_two_modules_of_the_analyser_reach_the_disk():
         path.name for path in modules if any(map(reaches_the_disk, ast.walk(ast.parse(path.read_bytes()))))
     }
     assert found == {"disk.py", "inert_git.py"}
+
+
+def test_our_own_open_files_are_never_read(tmp_path):
+    (tmp_path / "ours").write_text("text")
+    with open(tmp_path / "ours") as file:
+        assert disk.text_on_disk(file.name) == "text"
+        assert disk.text_on_disk(f"/dev/fd/{file.fileno()}") is None
