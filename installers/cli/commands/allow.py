@@ -15,6 +15,7 @@ from sentinel_core.actions.workspace.git_status import repository_of
 from sentinel_core.errors import SentinelError
 from sentinel_core.policy.edit import change
 from sentinel_core.policy.rules import Exemption
+from sentinel_core.support.paths import from_disk, to_disk
 
 
 def command(
@@ -49,7 +50,7 @@ def command(
     else:
         if everywhere and (project or not (words or target)):
             raise SentinelError("--everywhere needs --command or --target, and no --project")
-        here = os.path.realpath(project or repository_of(os.getcwd()) or ".")
+        here = os.path.realpath(project or to_disk(repository_of(from_disk(os.getcwd()))) or ".")
         target = os.path.abspath(target) if target.startswith(("./", "../")) else target
         fields = {
             "rule": rule,

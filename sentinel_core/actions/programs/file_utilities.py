@@ -104,7 +104,7 @@ def _carry(scope: Scope, options: Options, source: str, target: str) -> None:
     replaced: list[str] = []
     by_pattern = False
     if visible and source.endswith("/."):
-        entries = itertools.islice(globs.entries(scope.path(source)), _MOST_SOURCES)
+        entries = itertools.islice(disk.entries(scope.path(source)), _MOST_SOURCES)
         replaced = [posixpath.join(target, entry.name) for entry in entries]
     elif globs.is_glob(source) and globs.is_glob(target):
         # Only names that the source really has can be overwritten.

@@ -9,8 +9,9 @@ from sentinel_core.actions.services.command_line import CommandLine
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.actions.workspace.places import is_temp, is_within
+from sentinel_core.actions.workspace.places import is_temp
 from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.support.paths import is_within
 
 _ATTACHED = re.compile(r"--[\w-]+=|-[BNstA]{0,3}[ceqQ](?=\w+\s)")
 _FILE_OPTIONS = "-f|--file|-i|-init|--init|--filename|--queries-file|--input-file"

@@ -5,8 +5,7 @@ import itertools
 from collections.abc import Iterator
 
 from sentinel_core.actions.workspace import disk
-from sentinel_core.actions.workspace.disk import Entry
-from sentinel_core.actions.workspace.disk import entries as entries
+from sentinel_core.actions.workspace.disk import Entry, entries
 
 MAX_ENTRIES = 20_000
 _UNSEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "__pycache__", "target"))

@@ -5,7 +5,7 @@ import re
 
 from sentinel_core.actions.workspace import disk
 from sentinel_core.secrets.secret_files import is_secret_file
-from sentinel_core.support.paths import is_within as is_within
+from sentinel_core.support.paths import is_within
 from sentinel_core.support.word_lists import word_list
 
 TEMP_ROOTS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")

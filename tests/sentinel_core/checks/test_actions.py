@@ -75,7 +75,7 @@ def test_a_file_that_was_read_may_be_rewritten(before):
 
 
 def test_git_is_not_asked_after_a_tool_has_run(judge_event, project, monkeypatch):
-    monkeypatch.delattr(git_status, "inert_settings")
+    monkeypatch.delattr(git_status, "read_status")
     assert judge_event("tool_after", "ok", command="git reset --hard", cwd=project).decision == "DEFER"
     assert judge_event("tool_before", command="git reset --hard", cwd=project).reason_codes == (
         "assessment_failed",
