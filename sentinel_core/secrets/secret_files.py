@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 
 from sentinel_core.secrets.naming import HINTS
-from sentinel_core.secrets.naming import is_secret_variable as is_secret_variable
 from sentinel_core.support.word_lists import word_list
 
 _TEMPLATE_WORDS = frozenset(

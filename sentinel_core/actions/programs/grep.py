@@ -10,7 +10,8 @@ from sentinel_core.actions.programs.filters import inputs
 from sentinel_core.actions.self_protection.commands import matches_evaluator
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
-from sentinel_core.secrets.secret_files import is_plain_setting, is_secret_variable
+from sentinel_core.secrets.naming import is_secret_variable
+from sentinel_core.secrets.secret_files import is_plain_setting
 
 _GREP_VALUED = (
     "-e -f -m -A -B -C -d -g -t -T -j -M --regexp --file --max-count --include --exclude --exclude-dir --glob"
