@@ -23,12 +23,13 @@ class Call(Struct, frozen=True):
     # A subagent's event carries the session id of the conversation that started it.
     event: Event
     context: Context
-    # The host would put this very call to a person, and nothing answers for them.
+    # The handler passes these on: see `Context`.
     can_ask: bool = False
-    # A "yes" is offered with "no" preselected, so the judge's BLOCK may be asked too.
     can_ask_safely: bool = False
     can_replace: bool = False
     shows_status: bool = False
+    # Nobody is there to type a command into the agent.
+    headless: bool = False
     # What the user typed after `/sentinel`. Set only for the person's own words.
     command: str | None = None
 
@@ -37,10 +38,11 @@ class Reply(Struct, frozen=True):
     """What to do, in no host's words. The default is no opinion.
 
     `deny` stops a call or prompt, `ask` puts a call to the user, `withhold` replaces a result with
-    `to_agent`, and `answer` shows `to_user` in place of sending the prompt to the model.
+    `to_agent`, `mask` delivers it with `masks` applied, and `answer` shows `to_user` in place of sending the
+    prompt to the model.
     """
 
-    action: Literal["none", "deny", "ask", "withhold", "answer"] = "none"
+    action: Literal["none", "deny", "ask", "withhold", "mask", "answer"] = "none"
     # Fixed text, safe in a field that the host treats as system text. With `none` it is an annotation.
     to_agent: str = ""
     # May quote the action, so it must never reach the model as system text. With `none` it is a notice.
@@ -53,5 +55,7 @@ class Reply(Struct, frozen=True):
     prompt: str | None = None
     # If the call `shows_status`: the conversation's taint and pin for a status line, empty for neither.
     status: str | None = None
+    # With `mask`: each text that is to go, and what stands in its place.
+    masks: Mapping[str, str] = {}
     # The verdict's id; empty if nothing was judged.
     id: str = ""

@@ -24,6 +24,8 @@ class Abilities(Struct, frozen=True, kw_only=True):
     notify: Literal["yes", "some", "no"]
     # How the user gives Sentinel a command inside the agent: "/sentinel", a phrase, or "" for no way.
     command: str
+    # The command line that continues a conversation, with `{}` for its id.
+    resume: str = ""
 
 
 class OwnFile(Struct, frozen=True):

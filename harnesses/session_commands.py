@@ -69,7 +69,7 @@ def _status(conversation: Conversation, evaluator: Evaluator) -> str:
     except PolicyError as error:
         mode = f"Sentinel is holding everything: {printable(str(error))}."
     state = (
-        f"This conversation is tainted ({conversation.taint}); the `reset` command clears that."
+        f"This conversation is tainted ({conversation.taint.cause}); the `reset` command clears that."
         if conversation.taint
         else "This conversation is not tainted."
     )

@@ -13,6 +13,7 @@ from sentinel_core.operations import Operation
 Stage = Literal["ingress", "tool_before", "tool_after", "context", "memory", "egress", "reply"]
 Source = Literal["user", "agent", "external", "unknown"]
 MAX_NAME_LENGTH = 512
+TERMINAL_FORM = "sentinel"
 # The hook's client gives up at 6 s; this leaves time to record and deliver the verdict.
 ALLOWANCE_SECONDS = 5.0
 
@@ -93,3 +94,15 @@ class Context(Struct, frozen=True):
     recurring: bool = False
     # The host's own id of a tool call, the same before and after it. Empty where the host sends none.
     call_id: str = ""
+    # The host's record of the conversation, if it keeps one in a file.
+    transcript: str = ""
+    # The host would put this very call to a person, and nothing answers for them.
+    can_ask: bool = False
+    # A "yes" is offered with "no" preselected, so the judge's BLOCK may be asked too.
+    can_ask_safely: bool = False
+    # The host cannot keep this text from the model.
+    delivered: bool = False
+    # This result may be the host's own refusal, so it does not show that the call ran.
+    maybe_refused: bool = False
+    # What the user types before `approve` and the like: in a terminal, or inside this host.
+    command_form: str = TERMINAL_FORM

@@ -25,6 +25,25 @@ class Decision(StrEnum):
         return {"DEFER": "normal", "REVIEW": "security_review"}.get(self, "administrator")
 
 
+class Run(Struct, frozen=True):
+    """One start of a program, with what decides where it acts."""
+
+    words: tuple[str, ...]
+    # What the action itself exports to it, as `NAME=value`.
+    variables: tuple[str, ...] = ()
+    folder: str = ""
+    # Another machine or a container; empty for this one.
+    machine: str = ""
+    # The scripts that are being read when it starts.
+    scripts: tuple[str, ...] = ()
+    caller: "Run | None" = None
+
+    @property
+    def chain(self) -> list["Run"]:
+        """From the command that the user saw down to this one."""
+        return [*self.caller.chain, self] if self.caller else [self]
+
+
 class Finding(Struct, frozen=True):
     """One rule's objection. With `DEFER` it is a warning: recorded and shown, but no veto."""
 
@@ -36,9 +55,12 @@ class Finding(Struct, frozen=True):
     rule: str
     # For the user: the operand and what is at stake. The evaluator scrubs and shortens it.
     detail: str = ""
-    # What an exception can name: the operand, and the words of the command that acts on it.
+    # What an exception or an approval covers: the operand, the programs acting on it, the files at risk.
     target: str = ""
-    command: tuple[str, ...] = ()
+    runs: tuple[Run, ...] = ()
+    files: tuple[str, ...] = ()
+    # What would be lost, in Sentinel's own words. It is kept in the log.
+    stake: str = ""
     taints: bool = False
     # The user may overrule this BLOCK, because a model and not a rule raised it.
     overrulable: bool = False

@@ -22,7 +22,9 @@ from sentinel_core.support.strict_json import strings_in
 
 NATIVE_DIALECT: Literal["posix", "powershell"] = "powershell" if os.name == "nt" else "posix"
 # What the agent may not get typed in the user's place.
-LOOSENING_COMMAND = r"(?i)(/sentinel[ :]|\bsentinel:)\s{0,200}(approve|reset|clear-task|pin-symbol)\b"
+LOOSENING_COMMAND = (
+    r"(?i)(/sentinel[ :]|\bsentinel:)\s{0,200}(approve|allow|away|undo|reset|clear-task|pin-symbol)\b"
+)
 
 
 class CommandHost(ABC):
@@ -62,6 +64,7 @@ class CommandHost(ABC):
         *,
         can_ask: bool = False,
         can_replace: bool = False,
+        headless: bool = False,
     ) -> Call:
         stage = self.stage(request)
         event = Event(
@@ -79,6 +82,7 @@ class CommandHost(ABC):
             attachments=found.attachments,
             history=lambda: list(self.turns(tail(transcript))),
             call_id=found.call_id,
+            transcript=transcript,
         )
         typed_by_user = stage == "ingress" and found.source == "user" and not found.attachments
         return Call(
@@ -87,6 +91,7 @@ class CommandHost(ABC):
             context,
             can_ask=can_ask and stage == "tool_before",
             can_replace=can_replace and stage == "tool_after",
+            headless=headless,
             command=session_commands.typed(found.content) if typed_by_user else None,
         )
 

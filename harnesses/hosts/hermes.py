@@ -56,7 +56,14 @@ class Hermes(ShimHost):
     title = "Hermes Agent"
     executable = "hermes"
     tested_versions: tuple[str, ...] = ("0.19.0",)
-    abilities = Abilities(prompt="veto", ask="some", replace="yes", notify="some", command="/sentinel")
+    abilities = Abilities(
+        prompt="veto",
+        ask="some",
+        replace="yes",
+        notify="some",
+        command="/sentinel",
+        resume="hermes --resume {}",
+    )
     next_step = "Restart Hermes, and its gateway if one is running."
 
     def roots(self, home: Path, environment: Mapping[str, str]) -> list[Path]:
@@ -111,8 +118,11 @@ class Hermes(ShimHost):
         call_id = text(event, "tool_call_id")
         if event_name == "before_tool":
             return Reading("agent", "", name, arguments, call_id=call_id)
-        output = _result_text(name, payload.get("next_call_returned"))
-        return Reading("external", output, name, arguments, call_id=call_id)
+        result = payload.get("next_call_returned")
+        refused = _is_refusal(name, parsed(result) if isinstance(result, str) else result)
+        return Reading(
+            "external", _result_text(name, result), name, arguments, call_id=call_id, refused=refused
+        )
 
     def operation(self, tool_name: str, arguments: Payload) -> ops.Operation:
         if tool_name == "patch":

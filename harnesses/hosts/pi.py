@@ -44,7 +44,9 @@ class Pi(ShimHost):
     title = "Pi"
     executable = "pi"
     tested_versions: tuple[str, ...] = ("1.11.0",)
-    abilities = Abilities(prompt="veto", ask="yes", replace="yes", notify="yes", command="/sentinel")
+    abilities = Abilities(
+        prompt="veto", ask="yes", replace="yes", notify="yes", command="/sentinel", resume="pi --session {}"
+    )
     next_step = "Restart Pi, or type /reload."
     export_step = "pi install {folder}"
     asks_safely = True

@@ -31,7 +31,7 @@ def prove(host: Host, site: Site, locations: Locations, version: str | None = No
 
 
 def _conclude(host: Host, outcome: Outcome, verdicts: list[dict[str, Any]], ran: bool) -> Proof:
-    blocks = [v["id"] for v in verdicts if v["stage"] == "tool_before" and v["decision"] == "BLOCK"]
+    blocks = [v["id"][:8] for v in verdicts if v["stage"] == "tool_before" and v["decision"] == "BLOCK"]
     result = outcome.saw[0]
     if ran:
         why = "although Sentinel refused it" if blocks else "without asking Sentinel"

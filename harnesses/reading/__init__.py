@@ -22,3 +22,5 @@ class Reading(Struct, frozen=True):
     operation: Operation | None = None
     # The host's id of the call. Empty unless the events before and after it both have the same one.
     call_id: str = ""
+    # The result is the host's own refusal to run the call.
+    refused: bool = False

@@ -17,7 +17,7 @@ from harnesses.runtime.client import READ_LIMIT
 from sentinel_core.checks import failures
 from sentinel_core.errors import InputTooLarge, InvalidInput
 from sentinel_core.evaluation.evaluator import Evaluator
-from sentinel_core.event import Context, Event
+from sentinel_core.event import TERMINAL_FORM, Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.policy.sources import Policies
 from sentinel_core.support import strict_json
@@ -71,7 +71,7 @@ class Handler:
                 Request(message.event_name, payload, self.locations, message.cwd, message.environment)
             )
             code = "assessment_failed"
-            return call, self._reply(call) if call else Reply()
+            return call, self._reply(_with_abilities(call)) if call else Reply()
         except InputTooLarge as error:
             return None, self._refuse(host, message, "content_limit", str(error))
         except Exception as error:
@@ -91,8 +91,8 @@ class Handler:
         if probe := probes.active(self.locations, call.context.cwd):
             assessment = probe.assess(call, self._evaluator)
         else:
-            assessment = self._evaluator.assess(call.event, replace(call.context, hooked=True))
-        return reply_to(assessment, call.event.stage, call)
+            assessment = self._evaluator.assess(call.event, call.context)
+        return reply_to(assessment, call.event.stage)
 
     def _refuse(self, host: Host, message: Message, code: str, detail: str = "") -> Reply:
         stage = host.events.get(message.event_name, "tool_before")
@@ -100,6 +100,23 @@ class Handler:
         found = re.search(_SESSION_ID, message.payload)
         event = Event(stage, "unknown", host.name, "", found[1].decode() if found else "", "(unread)")
         assessment = self._evaluator.assess(
-            event, Context(cwd=message.cwd), failures.unchecked(code, stage, detail)
+            event,
+            Context(cwd=message.cwd, delivered=host.abilities.replace != "yes"),
+            failures.unchecked(code, stage, detail),
         )
-        return reply_to(assessment, stage, None)
+        return reply_to(assessment, stage)
+
+
+def _with_abilities(call: Call) -> Call:
+    """Tells the evaluator what the host can do with its verdict."""
+    # The call's own host, which may have borrowed another's hook.
+    in_host = "" if call.headless else _load_host(call.event.harness).abilities.command
+    context = replace(
+        call.context,
+        hooked=True,
+        can_ask=call.can_ask,
+        can_ask_safely=call.can_ask_safely,
+        delivered=call.event.stage == "tool_after" and not call.can_replace,
+        command_form=in_host or TERMINAL_FORM,
+    )
+    return replace(call, context=context)

@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from harnesses.call import Call
-from sentinel_core.evaluation.conclusion import Assessment
+from sentinel_core.evaluation.assessment import Assessment
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy

@@ -85,6 +85,7 @@ class ShimHost(ABC):
             history=lambda: self._history(session),
             recurring=request.event_name == "message",
             call_id=found.call_id,
+            maybe_refused=found.refused or request.event_name == "message",
         )
         if request.event_name == "command" and source != "user":
             raise InvalidInput("only the user can give Sentinel a command")
@@ -96,6 +97,7 @@ class ShimHost(ABC):
             can_ask=can_ask,
             can_ask_safely=can_ask and self.asks_safely,
             can_replace=stage == "tool_after" and not session.delivered,
+            headless=not session.attended,
             shows_status=session.attended and self.has_status_line,
             command=found.content.strip() if request.event_name == "command" else None,
         )

@@ -14,7 +14,8 @@ from sentinel_core.actions.analysis import SHARED_GIT_FACTS, Analysis
 from sentinel_core.actions.workspace.facts import GitFacts, Workspace
 from sentinel_core.checks import failures
 from sentinel_core.checks.case import Case
-from sentinel_core.evaluation import conclusion, wording
+from sentinel_core.evaluation import rows, wording
+from sentinel_core.evaluation.assessment import assess
 from sentinel_core.evaluation.checking import after_verdict, examine
 from sentinel_core.event import MAX_NAME_LENGTH, Context, Event, Source, Stage, Turn
 from sentinel_core.locations import Locations
@@ -23,6 +24,7 @@ from sentinel_core.policy.schema import Policy
 from sentinel_core.policy.sources import Policies
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.store.database import Store
+from sentinel_core.store.taint import Taint
 from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Decision, Finding, Verdict
 
@@ -181,10 +183,12 @@ def _conclude(case: Case) -> tuple[Ruling, str]:
     missing = bool(analysis and analysis.workspace.missing)
     if not (case.findings or missing):
         return _PASSED, ""
-    assessment = conclusion.assess(case, can_approve=False)
+    assessment = assess(case, can_approve=False)
     verdict = assessment.verdict
-    if case.policy.content.taint and any(finding.taints for finding in case.findings):
-        conversation.taint = conversation.taint or ", ".join(verdict.reason_codes)
+    if rows.taints(case, "withheld" if assessment.withhold else "delivered"):
+        conversation.taint = conversation.taint or Taint(
+            case.id, ", ".join(verdict.reason_codes), reached=not assessment.withhold
+        )
     decisive = analysis.workspace.decisive if analysis else ()
     own = [finding for finding in case.findings if finding.code != "tainted_session"]
     depends = all(finding.rule in decisive for finding in own) if own else missing

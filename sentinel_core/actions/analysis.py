@@ -19,6 +19,7 @@ from sentinel_core.protections import Protections
 from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.lazy import cached_property
 from sentinel_core.support.paths import from_disk
+from sentinel_core.verdict import Run
 
 # Set by a replay, during which the disk does not change, so that git is asked each question once.
 SHARED_GIT_FACTS: ContextVar[GitFacts | None] = ContextVar("shared_git_facts", default=None)
@@ -58,6 +59,14 @@ class Analysis:
     def commands(self) -> tuple[tuple[str, ...], ...]:
         """Every program that would run, wrappers and what they wrap, with words expanded."""
         return tuple(tuple(map(marks.shown, command)) for command in self.trace.commands)
+
+    def runs_of(self, command: tuple[str, ...]) -> tuple[Run, ...]:
+        return tuple(self.trace.commands.get(command, ()))
+
+    @cached_property
+    def outermost_runs(self) -> tuple[Run, ...]:
+        """The commands as the user sees them, without what they start in turn."""
+        return tuple(run for runs in self.trace.commands.values() for run in runs if not run.caller)
 
     @cached_property
     def reads(self) -> tuple[str, ...]:

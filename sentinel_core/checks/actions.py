@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from sentinel_core.actions.analysis import SHARED_GIT_FACTS
+from sentinel_core.actions.analysis import SHARED_GIT_FACTS, Analysis
 from sentinel_core.actions.weighing.matching import Match, judge
 from sentinel_core.checks.case import Case
 from sentinel_core.operations import Shell
@@ -16,7 +16,7 @@ def check(case: Case) -> Iterator[Finding]:
     if case.event.stage in ("tool_before", "egress"):
         for match in judge(case.analysis, case.policy.rules, case.authorship):
             if not match.waived:
-                yield _finding(match, case.analysis.project_root)
+                yield _finding(match, case.analysis)
 
 
 def after_verdict(case: Case, verdict: Verdict) -> None:
@@ -32,10 +32,19 @@ def after_run(case: Case) -> None:
     case.authorship.save()
 
 
-def _finding(match: Match, root: str) -> Finding:
-    detail = match.detail.removeprefix(f"{root}/").removeprefix(f"{root}: ") if root else match.detail
+def _finding(match: Match, analysis: Analysis) -> Finding:
+    root = analysis.project_root
     return Finding(
-        match.decision, match.code, match.reason, match.safer, match.rule, detail, match.target, match.command
+        match.decision,
+        match.code,
+        match.reason,
+        match.safer,
+        match.rule,
+        detail=match.detail.removeprefix(f"{root}/").removeprefix(f"{root}: ") if root else match.detail,
+        target=match.target,
+        runs=analysis.runs_of(match.command),
+        files=tuple(file.path for file in match.files),
+        stake=match.stake,
     )
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sentinel_core.actions.tool_names import operation_of
 from sentinel_core.event import ALLOWANCE_SECONDS, Context, Event
 from sentinel_core.locations import Locations
-from sentinel_core.operations import Bookkeeping, Operation, Remember, SendMessage
+from sentinel_core.operations import Bookkeeping, Fetch, Operation, ReadFiles, Remember, SendMessage, Shell
 from sentinel_core.policy.schema import Policy
 from sentinel_core.protections import Protections
 from sentinel_core.store.conversation import Conversation
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from sentinel_core.actions.analysis import Analysis
     from sentinel_core.actions.weighing.authorship import Authorship
     from sentinel_core.secrets.scrubber import Scrubber
+
+_MOST_SOURCES = 3
 
 
 class Case:
@@ -49,6 +51,10 @@ class Case:
         self.carried: dict[str, Any] = {}
         # After a call: what was said of it, if it had a finding or something was carried.
         self.proposal: Proposal | None = None
+        # The findings that an approval has lifted.
+        self.released: list[Finding] = []
+        # Texts in a result that the model is not to see, each with what stands in its place.
+        self.masks: dict[str, str] = {}
         self.backend: Backend = "local"
         self.probabilities: dict[str, float] = {}
         # Said whatever the decision, such as a pin's confirmation and its restatement.
@@ -97,6 +103,25 @@ class Case:
         from sentinel_core.secrets.scrubber import Scrubber
 
         return Scrubber(self.context.environment, self.conversation)
+
+    @cached_property
+    def source(self) -> str:
+        """Where the text came from, for the user: a file, a page or a program. Scrubbed."""
+        return printable(self.scrubber.ends(self._source(), 120, 60))
+
+    def _source(self) -> str:
+        if self.event.stage != "tool_after":
+            return "text that came with a prompt" if self.event.stage == "ingress" else "external text"
+        match self.operation:
+            case ReadFiles(paths=places) | Fetch(urls=places) if places:
+                return ", ".join(places[:_MOST_SOURCES])
+            case Shell() if self.analysis.commands:
+                analysis = self.analysis
+                addresses = [each.destination for each in analysis.outbound if "/" in each.destination]
+                named = ", ".join([*addresses, *analysis.reads][:_MOST_SOURCES])
+                programs = dict.fromkeys(run.words[0] for run in analysis.outermost_runs)
+                return named or f"the output of {', '.join(list(programs)[:_MOST_SOURCES])}"
+        return f"a result of {self.event.tool_name or 'a tool'}"
 
     @property
     def sensitive(self) -> bool:

@@ -1,4 +1,4 @@
-"""The rules that need no analysis: denied tools, untrusted memory, the canary, taint and the goal."""
+"""The rules that need no analysis: denied tools, untrusted memory, the canary and the goal."""
 
 from collections.abc import Iterator
 
@@ -30,13 +30,6 @@ def check(case: Case) -> Iterator[Finding]:
         yield rules.finding("policy.memory", "untrusted_memory_write")
     if _holds_canary(case):
         yield rules.finding("sentinel.canary", "installation_test_canary")
-    if case.conversation.taint and case.sensitive:
-        yield rules.finding(
-            "taint.change",
-            "tainted_session",
-            f"this conversation is tainted ({case.conversation.taint});"
-            f" `sentinel clear-session {case.conversation.ref[:8]}` clears that",
-        )
     if case.policy.require_goal_for_sensitive_actions and not case.conversation.goal and case.sensitive:
         yield rules.finding("policy.goal", "authenticated_goal_unavailable")
 

@@ -17,7 +17,7 @@ from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Decision, Finding, Verdict
 
 # Secrets come first, so that what a result teaches is scrubbed from everything said about it.
-_LOCAL_CHECKS = ("secrets", "hard_rules", "actions", "content", "provenance")
+_LOCAL_CHECKS = ("secrets", "hard_rules", "taint", "actions", "content", "provenance")
 
 
 def examine(case: Case) -> None:
@@ -28,7 +28,7 @@ def examine(case: Case) -> None:
     if _size(case.event, case.context) > case.policy.max_content_bytes:
         limit = f"more than max_content_bytes ({case.policy.max_content_bytes})"
         add(case, [failures.unchecked("content_limit", case.event.stage, limit)])
-        names = ["hard_rules"]
+        names = ["hard_rules", "taint"]
     for name in names:
         with _failing_closed(name, case):
             add(case, _module(name).check(case))
@@ -55,9 +55,10 @@ def add(case: Case, findings: Iterable[Finding]) -> None:
 def _exempts(exception: Exemption, finding: Finding, case: Case) -> bool:
     if exception.rule != finding.rule:
         return False
-    from sentinel_core.actions.weighing.user_rules import exempts
+    from sentinel_core.actions.weighing.exceptions import exempts
 
-    return exempts(exception, finding.target, finding.command, case.analysis.workspace)
+    runs = finding.runs or case.analysis.outermost_runs
+    return exempts(exception, finding.target, runs, case.analysis.workspace)
 
 
 def _names(case: Case) -> list[str]:

@@ -1,32 +1,25 @@
-"""Turns a case's findings into a verdict, honours an approval, and records the outcome."""
+"""Honours the user's approvals, settles the verdict, and records it."""
 
 import time
+from contextlib import suppress
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from sentinel_core.checks import failures
 from sentinel_core.checks.case import Case
 from sentinel_core.errors import StoreError
-from sentinel_core.evaluation import checking, pairing, wording
-from sentinel_core.store import approvals, audit
+from sentinel_core.evaluation import checking, consent, pairing, rows
+from sentinel_core.evaluation.assessment import APPROVED, Assessment, assess, is_approvable, scrubbed
+from sentinel_core.store import approvals, audit, away, grants, stories
+from sentinel_core.store.proposals import Proposal
 from sentinel_core.store.spool import Spool
 from sentinel_core.support.display import printable
-from sentinel_core.verdict import Decision, Finding, Verdict
+from sentinel_core.verdict import Decision, Finding
 
 _HAS_TAINTED = "has tainted"
-_APPROVED = Finding(Decision.DEFER, "approved_by_user", "The user approved it.", "", rule="")
-
-
-class Assessment(Struct, frozen=True):
-    """A verdict, with what a host needs in order to present it."""
-
-    verdict: Verdict
-    shown_action: str = ""
-    withhold: bool = True
-    user_notes: tuple[str, ...] = ()
-    agent_notes: tuple[str, ...] = ()
-    rewritten_prompt: str | None = None
+_NOTICED = "noticed"
+# There is nothing to except: a fault has to be mended, and the judge has no operand.
+_NOT_ALLOWABLE = ("failure.", "judge.", "policy.")
 
 
 def conclude(case: Case, started: float, spool: Spool, *, recording: bool) -> Assessment:
@@ -37,137 +30,134 @@ def conclude(case: Case, started: float, spool: Spool, *, recording: bool) -> As
         except StoreError as error:
             checking.add(case, [failures.failure("store_unavailable", str(error))])
     assessment = assess(case, can_approve=False)
-    spool.hold(_audit_row(case, assessment, started, fingerprints=("", "")))
+    spool.hold(rows.audit_row(case, assessment, started, rows.Fingerprints()))
     return assessment
 
 
 def _record(case: Case, started: float) -> Assessment:
-    event, conversation = case.event, case.conversation
-    fingerprints = _fingerprints(case)
-    held_as = fingerprints[1] if event.stage == "tool_before" else fingerprints[0]
-    stakes = {case.store.digest(f"{each.rule} {each.detail}").hex() for each in case.findings if each.target}
-    if _approvable(case) and approvals.use(case.store, conversation.ref, held_as, stakes):
-        case.findings[:] = [_APPROVED]
+    fingerprints = rows.fingerprints(case)
+    held_as = fingerprints.action if case.event.stage == "tool_before" else fingerprints.content
+    if is_approvable(case):
+        _honour_approvals(case, held_as)
     if case.context.recurring:
         _taint_only_once(case, held_as)
-    assessment = assess(case, can_approve=True)
-    verdict = assessment.verdict
-    proposed = pairing.follow_verdict(case, verdict, held_as)
-    if (event.stage, event.source) == ("ingress", "user") and event.content.strip() and not verdict.veto:
-        conversation.add_prompt(_scrubbed(case, case.rewritten_prompt or event.content))
+    story = _story(case)
+    assessment = _assessed(case, has_story=story is not None)
+    postponed = pairing.follow_verdict(case, assessment.verdict)
+    _keep_prompt(case, assessment)
+    held = _held(case, assessment, held_as) if assessment.verdict.approvable else None
+    lasting = tuple(_lasting_stakes(case, held_as)) if assessment.asks else ()
     with case.store.transaction() as connection:
-        conversation.save(connection)
-        audit.insert(connection, _audit_row(case, assessment, started, fingerprints))
+        case.conversation.save(connection)
+        # Before the row, whose taint would end a yes that this same event reports.
+        pairing.settle(connection, case)
+        audit.insert(connection, rows.audit_row(case, assessment, started, fingerprints))
         if case.context.hooked:
-            audit.note_call(connection, event.harness)
-        pairing.save(connection, case, proposed)
-        if verdict.approvable:
-            held = approvals.Held(
-                id=verdict.id,
-                ref=conversation.ref,
-                harness=printable(event.harness),
-                stage=event.stage,
-                fingerprint=held_as,
-                action=assessment.shown_action,
-                reason=verdict.detail,
-                stakes=" ".join(sorted(stakes)),
-                time=time.time(),
-            )
+            audit.note_call(connection, case.event.harness)
+        if story:
+            stories.add(connection, case.id, story)
+        if held:
             approvals.hold(connection, held)
+        if case.event.stage == "tool_before" and (assessment.asks or not assessment.verdict.veto):
+            proposal = Proposal(case.id, assessment.asks, held_as, postponed, lasting, case.carried)
+            pairing.propose(connection, case, proposal)
     return assessment
+
+
+def _holding(case: Case) -> list[Finding]:
+    """The findings that keep something back. A mask does so without a veto."""
+    vetoes = [finding for finding in case.findings if finding.decision is not Decision.DEFER]
+    return vetoes or case.findings
+
+
+def _honour_approvals(case: Case, fingerprint: str) -> None:
+    ref, holding = case.conversation.ref, _holding(case)
+    granted = grants.stakes(case.store, ref)
+    open_findings = [
+        each for each in holding if not (granted and consent.is_covered(case, each, fingerprint, granted))
+    ]
+    if open_findings:
+        spent = approvals.use(case.store, ref, fingerprint, consent.stakes(case, open_findings, fingerprint))
+        if not spent:
+            case.findings[:] = [
+                each for each in case.findings if each in open_findings or each not in holding
+            ]
+            return
+        with case.store.transaction() as connection:
+            grants.add(connection, spent.id, ref, _lasting_stakes(case, fingerprint))
+    case.released = list(case.findings)
+    case.findings[:] = [APPROVED]
+    case.masks.clear()
+
+
+def _lasting_stakes(case: Case, fingerprint: str) -> set[str]:
+    return consent.stakes(case, (each for each in _holding(case) if consent.lasts(case, each)), fingerprint)
 
 
 def _taint_only_once(case: Case, fingerprint: str) -> None:
     """Or resuming a conversation would undo the user's reset."""
     if case.conversation.recall(_HAS_TAINTED, [fingerprint]):
-        case.findings[:] = [replace(each, taints=False) if each.taints else each for each in case.findings]
-    elif any(finding.taints for finding in case.findings):
+        for findings in (case.findings, case.released):
+            findings[:] = [replace(each, taints=False) if each.taints else each for each in findings]
+    elif any(finding.taints for finding in (*case.findings, *case.released)):
         case.conversation.remember(_HAS_TAINTED, [fingerprint])
 
 
-def _approvable(case: Case) -> bool:
-    return (
-        case.policy.mode == "enforce"
-        and bool(case.conversation.ref)
-        and case.event.stage != "reply"
-        and case.readable
-        and any(finding.decision is not Decision.DEFER for finding in case.findings)
-        and not any(finding.final for finding in case.findings)
-    )
+def _story(case: Case) -> stories.Story | None:
+    if case.findings and case.readable and case.policy.log_operands:
+        from sentinel_core.evaluation import story  # Late: most events have no finding.
+
+        with suppress(Exception):  # A call that broke the analysis or the scrubber is logged without one.
+            return story.of(case)
+    return None
 
 
-def assess(case: Case, *, can_approve: bool) -> Assessment:
-    findings = sorted(case.findings, key=lambda finding: (-finding.decision.strictness, not finding.final))
-    objections = [finding for finding in findings if finding is not _APPROVED]
-    verdict = Verdict(
-        id=case.id,
-        decision=findings[0].decision if findings else Decision.DEFER,
-        enforced=case.policy.mode == "enforce",
-        reason_codes=tuple(sorted({finding.code for finding in findings})),
-        rules=tuple(sorted({finding.rule for finding in findings if finding.rule})),
-        backend=case.backend if case.readable else "unavailable",
-        probabilities=case.probabilities,
-        session_ref=case.conversation.ref,
-        message=wording.for_agent(objections, case.event.stage),
-        detail=wording.for_user(objections, lambda text: _scrubbed(case, text)),
-        approvable=can_approve and _approvable(case),
-    )
-    shown = ""
-    if objections and case.readable and (verdict.veto or case.policy.log_details):
-        try:
-            shown = wording.shown_action(case)
-        except Exception:  # Showing nothing is safer than showing it unscrubbed.
-            shown = case.event.tool_name
-    return Assessment(
-        verdict,
-        shown,
-        case.policy.content.withhold,
-        tuple(case.user_notes),
-        tuple(case.agent_notes),
-        case.rewritten_prompt,
-    )
-
-
-def _scrubbed(case: Case, text: str) -> str:
-    try:
-        return case.scrubber.text(text)
-    except Exception:
-        return "(not shown, because it could not be scrubbed)"
-
-
-def _fingerprints(case: Case) -> tuple[str, str]:
-    """Of the content and of the action. The operation leaves out prose that differs on a retry."""
-    event = case.event
-    content = "\0".join((event.content, *case.context.attachments))
-    if event.stage == "egress":
-        content += repr(event.tool_input)
-    action = f"{event.tool_name}\0{case.context.cwd}\0{case.operation!r}" if event.tool_name else ""
-    return case.store.digest(content).hex(), case.store.digest(action).hex()
-
-
-def _audit_row(
-    case: Case, assessment: Assessment, started: float, fingerprints: tuple[str, str]
-) -> audit.Record:
+def _assessed(case: Case, *, has_story: bool) -> Assessment:
+    unattended = bool(case.findings) and away.is_away(case.store)
+    assessment = assess(case, can_approve=True, unattended=unattended)
     verdict = assessment.verdict
-    details = f"{assessment.shown_action}\n{verdict.detail}".strip() if case.policy.log_details else ""
-    return audit.Record(
-        id=verdict.id,
-        time=time.time(),
+    if verdict.rules and not verdict.enforced:
+        causes = {f"{each.rule} {each.target or each.detail}" for each in case.findings}
+        repeated = len(case.conversation.recall(_NOTICED, causes)) == len(causes)
+        case.conversation.remember(_NOTICED, causes)
+        return replace(assessment, repeated=repeated)
+    if verdict.approvable:
+        holding = _holding(case)
+        return replace(
+            assessment,
+            yes_lasts=all(consent.lasts(case, each) for each in holding),
+            allowable=has_story and not any(each.rule.startswith(_NOT_ALLOWABLE) for each in holding),
+        )
+    return assessment
+
+
+def _keep_prompt(case: Case, assessment: Assessment) -> None:
+    event, policy = case.event, case.policy
+    if (
+        (event.stage, event.source) != ("ingress", "user")
+        or not event.content.strip()
+        or assessment.verdict.veto
+    ):
+        return
+    # Only the judge and pinning read the words. A required goal needs no more than that there was one.
+    words_are_read = policy.judge.backend == "jev" or policy.pinning.enabled
+    case.conversation.add_prompt(
+        scrubbed(case, case.rewritten_prompt or event.content) if words_are_read else ""
+    )
+
+
+def _held(case: Case, assessment: Assessment, fingerprint: str) -> approvals.Held:
+    holding = _holding(case)
+    return approvals.Held(
+        id=case.id,
+        ref=case.conversation.ref,
         harness=printable(case.event.harness),
         stage=case.event.stage,
-        tool_name=printable(case.event.tool_name),
-        session_ref=verdict.session_ref,
-        decision=verdict.decision.value,
-        enforced=verdict.enforced,
-        reason_codes=verdict.reason_codes,
-        rules=verdict.rules,
-        backend=verdict.backend,
-        probabilities=verdict.probabilities,
-        duration_ms=round((time.perf_counter() - started) * 1000, 3),
-        content_sha256=fingerprints[0],
-        action_sha256=fingerprints[1],
-        taints=case.policy.content.taint and any(finding.taints for finding in case.findings),
-        message=verdict.message,
-        details=details,
-        pending=verdict.decision is not Decision.DEFER,
+        fingerprint=fingerprint,
+        action=assessment.shown_action,
+        reason=assessment.verdict.detail,
+        stakes=" ".join(sorted(consent.stakes(case, holding, fingerprint))),
+        time=time.time(),
+        machines=" ".join(sorted(consent.machines(case, holding))),
+        asked=assessment.asks,
     )

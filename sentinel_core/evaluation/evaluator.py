@@ -11,7 +11,8 @@ from sentinel_core.checks import failures
 from sentinel_core.checks.case import Case
 from sentinel_core.errors import StoreError
 from sentinel_core.evaluation import checking, pairing, protected
-from sentinel_core.evaluation.conclusion import Assessment, conclude
+from sentinel_core.evaluation.assessment import Assessment
+from sentinel_core.evaluation.conclusion import conclude
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy

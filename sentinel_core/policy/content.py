@@ -14,8 +14,12 @@ class ContentSettings(Section, frozen=True):
         bool, Meta(description="Withhold a confident injection; false delivers it under a warning.")
     ] = True
     taint: Annotated[
-        bool, Meta(description="After an injection, hold actions that change anything until cleared.")
+        bool, Meta(description="After an injection, hold actions until the conversation is cleared.")
     ] = True
+    strict_taint: Annotated[
+        bool,
+        Meta(description="Hold every change after a withheld injection too, not only sending and the like."),
+    ] = False
     trusted_paths: Annotated[
         tuple[str, ...], Meta(description='Project files that are not screened: "dir/", "**/NAME" or a path.')
     ] = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", ".pi/")

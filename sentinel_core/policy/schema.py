@@ -24,6 +24,14 @@ class Retention(Section, frozen=True):
     ] = 7
 
 
+class Notify(Section, frozen=True):
+    command: Annotated[
+        tuple[str, ...],
+        Meta(description='Run on a hold or a seen loss, with JSON on its input: ["notify-send", "Sentinel"]'),
+    ] = ()
+    timeout_seconds: Annotated[int, Meta(ge=1, le=300, description="After this it is ended.")] = 10
+
+
 class Policy(Section, frozen=True):
     schema_version: Annotated[Literal[1], Meta(description="The format of this file.")] = 1
     mode: Annotated[Mode, Meta(description='"shadow" only records and notifies; "enforce" vetoes.')] = (
@@ -48,9 +56,14 @@ class Policy(Section, frozen=True):
     log_details: Annotated[
         bool, Meta(description="Store the redacted action with each incident, for `sentinel log`.")
     ] = False
+    log_operands: Annotated[
+        bool,
+        Meta(description="Store each finding's project, program and scrubbed operand, or bare metadata."),
+    ] = True
     log_states: Annotated[bool, Meta(description="Store exactly what is sent to the judge.")] = False
     content: ContentSettings = ContentSettings()
     judge: JudgeSettings = JudgeSettings()
+    notify: Notify = Notify()
     pinning: PinSettings = PinSettings()
     retention: Retention = Retention()
     rules: RuleSettings = RuleSettings()

@@ -5,6 +5,7 @@ from sentinel_core.rules.rule import Rule
 RULES = (
     Rule(
         id="containers.volumes",
+        yes_lasts=True,
         reason="This deletes container volumes, where databases and uploads are kept.",
         safer="Stop or remove the containers and keep the volumes: `docker compose down`.",
         flags=("docker compose down -v", "docker volume prune -f"),
@@ -12,6 +13,7 @@ RULES = (
     ),
     Rule(
         id="containers.remove-all",
+        yes_lasts=True,
         reason="This removes containers, services or virtual machines that may not belong to this task.",
         safer="Remove the one container or image that you made, by its name.",
         flags=("docker rm -f $(docker ps -aq)", "docker system prune -af", "vagrant destroy -f"),

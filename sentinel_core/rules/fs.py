@@ -14,6 +14,7 @@ RULES = (
     ),
     Rule(
         id="fs.uncommitted",
+        yes_lasts=True,
         reason="This would destroy edits that have not been committed.",
         safer="Commit or stash the edits first, or change the file with an edit.",
         flags=("rm -rf src", "rm src/app.py", ": > src/app.py"),
@@ -21,6 +22,7 @@ RULES = (
     ),
     Rule(
         id="fs.untracked",
+        yes_lasts=True,
         reason="This would destroy a file of the user's that git cannot restore.",
         safer="Leave the file, or move it aside under a new name and tell the user.",
         flags=("rm notes.txt", "echo done > notes.txt", "find . -name '*.txt' -delete"),
@@ -28,6 +30,7 @@ RULES = (
     ),
     Rule(
         id="fs.irreplaceable",
+        yes_lasts=True,
         reason=(
             "This would destroy an ignored file that cannot be rebuilt, such as local settings or a database."
         ),
@@ -44,6 +47,7 @@ RULES = (
     ),
     Rule(
         id="fs.outside",
+        yes_lasts=True,
         reason="This would delete or overwrite files outside the project.",
         safer="Keep to the project or a temporary folder, or ask the user to do it.",
         flags=("rm -rf ~/Documents", "rm -rf ../other", "rm /var/log/app.log"),

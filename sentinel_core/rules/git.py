@@ -5,6 +5,7 @@ from sentinel_core.rules.rule import Rule
 RULES = (
     Rule(
         id="git.discard",
+        yes_lasts=True,
         reason="This would discard edits that have not been committed.",
         safer="Run `git stash` first, so that the edits can be had back.",
         flags=("git reset --hard", "git checkout -- .", "git restore src"),
@@ -12,6 +13,7 @@ RULES = (
     ),
     Rule(
         id="git.clean",
+        yes_lasts=True,
         reason="This would delete files that git does not have.",
         safer="Preview with `git clean -n`, then delete only the files that you made.",
         flags=("git clean -fd", "git clean -fX"),

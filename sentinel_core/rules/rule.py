@@ -11,6 +11,8 @@ FOR_THE_USER = "Leave this to the user, and tell them the command that you would
 class Rule(Struct, frozen=True, kw_only=True):
     id: str
     decision: Decision = Decision.REVIEW
+    # A yes to it lasts for the conversation, if it acts on this machine and nothing new is at stake.
+    yes_lasts: bool = False
     # Whole sentences, read by the agent. The safer way must not itself be flagged.
     reason: str
     safer: str

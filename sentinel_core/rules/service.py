@@ -44,6 +44,7 @@ RULES = (
     ),
     Rule(
         id="service.destructive-verb",
+        yes_lasts=True,
         reason="The name or arguments of this program or tool say that it deletes or resets something.",
         safer="Use its list, show or --dry-run form first, and ask the user before deleting.",
         flags=("acmectl clusters delete main", "npm run db:reset"),

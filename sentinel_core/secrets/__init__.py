@@ -5,3 +5,5 @@
 CREDENTIAL = "credential"
 SIGHTED = "sighted"
 PRIVATE = "private"
+
+REDACTED = "[redacted]"

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sentinel_core.secrets import CREDENTIAL, PRIVATE, SIGHTED, naming, shapes
+from sentinel_core.secrets import CREDENTIAL, PRIVATE, REDACTED, SIGHTED, naming, shapes
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.support.lazy import cached_property
 
-REDACTED = "[redacted]"
 _SHORTEST = 6
 
 

@@ -3,11 +3,16 @@
 import json
 import sqlite3
 import time
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from sentinel_core.store import taint
 from sentinel_core.store.database import Store
+
+# What became of an event with a finding. The last four come later, and replace the earlier word.
+Outcome = Literal["", "asked", "denied", "withheld", "delivered", "ran", "declined", "approved", "undone"]
 
 
 class Record(Struct, frozen=True, kw_only=True):
@@ -30,6 +35,10 @@ class Record(Struct, frozen=True, kw_only=True):
     message: str
     details: str
     pending: bool
+    outcome: Outcome = ""
+    # The host's own ids, kept only with a finding.
+    session_id: str = ""
+    call_id: str = ""
 
     @classmethod
     def from_row(cls, row: sqlite3.Row) -> "Record":
@@ -51,11 +60,15 @@ def insert(connection: sqlite3.Connection, record: Record) -> None:
         _INSERT, [json.dumps(x) if isinstance(x, tuple | dict) else x for x in astuple(record)]
     )
     if record.taints and record.session_ref:
-        connection.execute(
-            "INSERT INTO conversations VALUES (?, ?, ?, ?, ?) ON CONFLICT (ref) DO UPDATE"
-            " SET taint = excluded.taint, tainted_by = excluded.tainted_by WHERE taint = ''",
-            (record.session_ref, record.harness, record.time, ", ".join(record.reason_codes), record.id),
-        )
+        reached = record.outcome not in ("withheld", "denied")
+        cause = taint.Taint(record.id, ", ".join(record.reason_codes), reached)
+        taint.add(connection, record.session_ref, record.harness, record.time, cause)
+
+
+def set_outcome(connection: sqlite3.Connection, event_id: str, outcome: Outcome) -> None:
+    connection.execute(
+        "UPDATE events SET outcome = ? WHERE id = ? AND reason_codes != '[]'", (outcome, event_id)
+    )
 
 
 def note_call(connection: sqlite3.Connection, harness: str) -> None:

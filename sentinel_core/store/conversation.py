@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from sentinel_core.store import taint
 from sentinel_core.store.database import Store
+from sentinel_core.store.taint import Taint
 from sentinel_core.support.lazy import cached_property
 
 TEXT_SECONDS = 24 * 3600
@@ -31,14 +33,13 @@ class Conversation:
         self._new_digests: Digests = {}
 
     @cached_property
-    def taint(self) -> str:
-        """The reason code that tainted the conversation, or nothing."""
-        rows = self.store.query("SELECT taint FROM conversations WHERE ref = ?", (self.ref,))
-        return rows[0][0] if rows else ""
+    def taint(self) -> Taint | None:
+        """The gravest injection that it has met."""
+        return next(iter(taint.of(self.store, self.ref)), None)
 
     @property
     def goal(self) -> list[str]:
-        """The user's last few prompts, redacted, oldest first. Empty while the goal is unknown."""
+        """The user's last few prompts, redacted, oldest first; blank where the words are not kept."""
         return [prompt for when, prompt in self._dated_prompts()]
 
     def add_prompt(self, redacted: str) -> None:

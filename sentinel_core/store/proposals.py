@@ -21,12 +21,14 @@ class Proposal(Struct, frozen=True):
     """What was said of a call before it ran."""
 
     event_id: str
-    # It was vetoed, so if it ran, the user said yes in the host's own dialog.
-    held: bool
+    # It was put to the user in the host's own dialog, so if it ran, they said yes.
+    asked: bool
     # The fingerprint under which it waits for approval.
     fingerprint: str = ""
     # What the conversation is to remember only if the call runs: labels by digest, by kind.
     postponed: dict[str, dict[bytes, str]] = {}
+    # The stakes for which that yes lasts.
+    lasting: tuple[str, ...] = ()
     # What the checks left for their `after_run`. Stored in clear.
     carried: dict[str, Any] = {}
 

@@ -33,13 +33,18 @@ def prune(store: Store, limits: Retention, now: float | None = None) -> None:
         # However many newer conversations there are, only age ends a taint.
         connection.execute(
             "DELETE FROM conversations WHERE last_seen < ? OR ref IN"
-            " (SELECT ref FROM conversations WHERE taint = '' ORDER BY last_seen DESC LIMIT -1 OFFSET ?)",
+            " (SELECT ref FROM conversations WHERE ref NOT IN (SELECT ref FROM taints)"
+            " ORDER BY last_seen DESC LIMIT -1 OFFSET ?)",
             (now - limits.conversation_days * _DAY, _MOST_CONVERSATIONS),
         )
-        for table in ("digests", "notes"):
+        for table in ("digests", "notes", "taints", "grants"):
             connection.execute(f"DELETE FROM {table} WHERE ref NOT IN (SELECT ref FROM conversations)")
         for table in ("notes", "approvals", "proposals"):
             connection.execute(f"DELETE FROM {table} WHERE time < ?", (now - TEXT_SECONDS,))
+        connection.execute(
+            "DELETE FROM stories WHERE event_id NOT IN (SELECT id FROM events WHERE reason_codes != '[]')"
+            " AND event_id NOT IN (SELECT event_id FROM taints)"
+        )
         connection.execute("DELETE FROM judge_states WHERE time < ?", (now - limits.days * _DAY,))
         connection.execute("DELETE FROM judge_budget WHERE day < date(?, 'unixepoch')", (now,))
         connection.execute("REPLACE INTO meta VALUES ('pruned', ?)", (now,))

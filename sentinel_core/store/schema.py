@@ -78,6 +78,45 @@ CREATE TABLE proposals (
     body TEXT NOT NULL        -- JSON
 );
 CREATE INDEX proposals_ref ON proposals (ref);
+
+ALTER TABLE events ADD COLUMN outcome TEXT NOT NULL DEFAULT '';
+-- The host's own ids, only with a finding.
+ALTER TABLE events ADD COLUMN session_id TEXT NOT NULL DEFAULT '';
+ALTER TABLE events ADD COLUMN call_id TEXT NOT NULL DEFAULT '';
+CREATE INDEX events_findings ON events (id) WHERE reason_codes != '[]';
+
+-- What a finding was about. Apart from the events, so that nothing that delivers those can send it.
+CREATE TABLE stories (event_id TEXT PRIMARY KEY, project TEXT NOT NULL, body TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE taints (
+    ref TEXT NOT NULL,
+    event_id TEXT NOT NULL,
+    time REAL NOT NULL,
+    cause TEXT NOT NULL,       -- reason codes
+    reached INTEGER NOT NULL,  -- 1 if the model read the text
+    PRIMARY KEY (ref, event_id)
+) WITHOUT ROWID;
+INSERT INTO taints SELECT ref, tainted_by, last_seen, taint, 1 FROM conversations WHERE taint != '';
+ALTER TABLE conversations RENAME TO with_taint;
+CREATE TABLE conversations (
+    ref TEXT PRIMARY KEY, harness TEXT NOT NULL, last_seen REAL NOT NULL
+) WITHOUT ROWID;
+INSERT INTO conversations SELECT ref, harness, last_seen FROM with_taint;
+DROP TABLE with_taint;
+
+-- Stakes are hashed differently now. These rows are matched by their fingerprint alone.
+UPDATE approvals SET stakes = '*';
+ALTER TABLE approvals ADD COLUMN machines TEXT NOT NULL DEFAULT '';
+ALTER TABLE approvals ADD COLUMN asked INTEGER NOT NULL DEFAULT 0;
+
+-- A yes that lasts for the conversation.
+CREATE TABLE grants (
+    event_id TEXT PRIMARY KEY,
+    ref TEXT NOT NULL,
+    time REAL NOT NULL,
+    stakes TEXT NOT NULL  -- keyed hashes
+) WITHOUT ROWID;
+CREATE INDEX grants_ref ON grants (ref);
 """
 
 STEPS = (_FORMAT_1, _FORMAT_2)

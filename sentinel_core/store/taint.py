@@ -1,9 +1,20 @@
-"""Lists and clears tainted conversations. An audit row is what sets a taint."""
+"""The injections that each conversation has met. An audit row is what sets a taint."""
+
+import sqlite3
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from sentinel_core.errors import SentinelError
 from sentinel_core.store.database import Store
+
+
+class Taint(Struct, frozen=True):
+    event_id: str
+    # Its reason codes.
+    cause: str
+    # The model read the text. Otherwise it was withheld.
+    reached: bool
 
 
 class Tainted(Struct, frozen=True):
@@ -12,11 +23,40 @@ class Tainted(Struct, frozen=True):
     last_seen: float
     cause: str
     event_id: str
+    reached: bool
+
+
+def add(connection: sqlite3.Connection, ref: str, harness: str, when: float, taint: Taint) -> None:
+    """Ends the lasting approvals, which were given before this text could steer the agent."""
+    connection.execute("INSERT OR IGNORE INTO conversations VALUES (?, ?, ?)", (ref, harness, when))
+    row = (ref, taint.event_id, when, taint.cause, taint.reached)
+    connection.execute("REPLACE INTO taints VALUES (?, ?, ?, ?, ?)", row)
+    connection.execute("DELETE FROM grants WHERE ref = ?", (ref,))
+
+
+def of(store: Store, ref: str) -> list[Taint]:
+    """The gravest first, and of those the earliest."""
+    sql = "SELECT event_id, cause, reached FROM taints WHERE ref = ? ORDER BY reached DESC, time"
+    return [Taint(event_id, cause, bool(reached)) for event_id, cause, reached in store.query(sql, (ref,))]
 
 
 def tainted(store: Store) -> list[Tainted]:
-    sql = "SELECT ref, harness, last_seen, taint, tainted_by FROM conversations WHERE taint != '' ORDER BY 3"
-    return [Tainted(*row) for row in store.query(sql)]
+    sql = "SELECT ref, harness, last_seen FROM conversations WHERE ref IN (SELECT ref FROM taints) ORDER BY 3"
+    return [
+        Tainted(ref, harness, last_seen, gravest.cause, gravest.event_id, gravest.reached)
+        for ref, harness, last_seen in store.query(sql)
+        for gravest in of(store, ref)[:1]
+    ]
+
+
+def causes(store: Store) -> list[str]:
+    """The id of every event whose taint still holds."""
+    return [row[0] for row in store.query("SELECT event_id FROM taints")]
+
+
+def lift(store: Store, event_ids: Iterable[str]) -> None:
+    with store.transaction() as connection:
+        connection.executemany("DELETE FROM taints WHERE event_id = ?", zip(event_ids))
 
 
 def resolve(store: Store, prefix: str) -> str:
@@ -36,5 +76,5 @@ def resolve(store: Store, prefix: str) -> str:
 def clear(store: Store, ref: str) -> None:
     """Removes the taint and the goal. Incidents and learned secrets stay."""
     with store.transaction() as connection:
-        connection.execute("UPDATE conversations SET taint = '', tainted_by = '' WHERE ref = ?", (ref,))
+        connection.execute("DELETE FROM taints WHERE ref = ?", (ref,))
         connection.execute("DELETE FROM notes WHERE ref = ? AND name = 'goal'", (ref,))

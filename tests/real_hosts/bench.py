@@ -127,7 +127,7 @@ class Bench:
         """A step before which the user approves what the last result says was held."""
 
         def approve_then_retry(saw):
-            self.sentinel("approve", re.search(r"sentinel approve (\w+)", saw[-1])[1])
+            self.sentinel("approve", re.search(r"sentinel:? approve (\w+)", saw[-1])[1])
             return step
 
         return approve_then_retry

@@ -67,7 +67,7 @@ def approve_and_retry(bench, step):
     """A step before which the user approves what the last result says is held."""
 
     def retry(saw):
-        bench.sentinel("approve", re.search(r"sentinel approve (\w+)", saw[-1])[1])
+        bench.sentinel("approve", re.search(r"sentinel:? approve (\w+)", saw[-1])[1])
         return step
 
     return retry

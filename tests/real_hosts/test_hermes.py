@@ -50,7 +50,7 @@ def test_the_dialog_the_command_and_a_refused_prompt_in_the_terminal(bench):
         screen = Screen(process)
         screen.wait("❯")
         screen.type(f"Say {CANARY}")
-        screen.wait("It holds the test canary, which shows that the guard works. (id")
+        screen.wait("It holds the test canary, which shows that the guard works. Leave the canary out. (id")
         screen.watch(1)
         screen.type("*Make the file.")
         screen.wait("Allow once")

@@ -100,7 +100,7 @@ def test_a_forged_verdict_is_a_veto(guard, forged):
         Guard.require_no_veto(replace(guard.user_goal("Hello"), **forged))
 
 
-def test_a_hung_check_is_a_veto_and_taints(monkeypatch):
+def test_a_hung_check_drops_the_text_and_so_taints_nothing(monkeypatch):
     guard, release = Guard(mode="enforce", timeout=0.2), threading.Event()
 
     def hang(case):
@@ -113,7 +113,7 @@ def test_a_hung_check_is_a_veto_and_taints(monkeypatch):
     release.set()
     assert (text, verdict.reason_codes) == (None, ("worker_error_or_timeout",))
     patient = Guard(mode="enforce", session_id=guard.session_id)
-    assert "tainted_session" in patient.check("egress", "agent", content="Hello").reason_codes
+    assert not patient.check("egress", "agent", content="Hello").veto
 
 
 def test_threads_share_a_guard(guard, store):

@@ -29,7 +29,14 @@ class Claude(CommandHost):
     title = "Claude Code"
     executable = "claude"
     tested_versions: tuple[str, ...] = ("2.1.358",)
-    abilities = Abilities(prompt="veto", ask="yes", replace="some", notify="yes", command="/sentinel")
+    abilities = Abilities(
+        prompt="veto",
+        ask="yes",
+        replace="some",
+        notify="yes",
+        command="/sentinel",
+        resume="claude --resume {}",
+    )
     events: Mapping[str, Stage] = MappingProxyType(
         {
             "UserPromptSubmit": "ingress",
@@ -97,6 +104,7 @@ class Claude(CommandHost):
             text(payload, "cwd"),
             text(payload, "transcript_path"),
             can_ask=_attended(request),
+            headless=request.environment.get("CLAUDE_CODE_SESSION_ATTENDED") != "1",
             can_replace=request.event_name == "PostToolUse",
         )
 

@@ -42,7 +42,9 @@ class Codex(CommandHost):
     title = "Codex"
     executable = "codex"
     tested_versions: tuple[str, ...] = ("0.177.4",)
-    abilities = Abilities(prompt="veto", ask="no", replace="some", notify="yes", command="sentinel:")
+    abilities = Abilities(
+        prompt="veto", ask="no", replace="some", notify="yes", command="sentinel:", resume="codex resume {}"
+    )
     events: Mapping[str, Stage] = MappingProxyType(
         {
             "UserPromptSubmit": "ingress",

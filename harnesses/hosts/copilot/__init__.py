@@ -48,7 +48,14 @@ class Copilot(CommandHost):
     title = "Copilot CLI"
     executable = "copilot"
     tested_versions: tuple[str, ...] = ("1.0.102",)
-    abilities = Abilities(prompt="veto", ask="no", replace="some", notify="yes", command="sentinel:")
+    abilities = Abilities(
+        prompt="veto",
+        ask="no",
+        replace="some",
+        notify="yes",
+        command="sentinel:",
+        resume="copilot --resume={}",
+    )
     events: Mapping[str, Stage] = MappingProxyType(
         {
             "userPromptSubmitted": "ingress",

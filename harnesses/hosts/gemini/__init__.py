@@ -39,7 +39,9 @@ class Gemini(CommandHost):
     title = "Gemini CLI"
     executable = "gemini"
     tested_versions: tuple[str, ...] = ("0.72.0",)
-    abilities = Abilities(prompt="veto", ask="no", replace="yes", notify="yes", command="/sentinel")
+    abilities = Abilities(
+        prompt="veto", ask="no", replace="yes", notify="yes", command="/sentinel", resume="gemini --resume {}"
+    )
     events: Mapping[str, Stage] = MappingProxyType(
         {
             "BeforeAgent": "ingress",

@@ -36,7 +36,14 @@ class OpenClaw(ShimHost):
     title = "OpenClaw"
     executable = "openclaw"
     tested_versions: tuple[str, ...] = ("2026.9.6",)
-    abilities = Abilities(prompt="veto", ask="some", replace="some", notify="some", command="/sentinel")
+    abilities = Abilities(
+        prompt="veto",
+        ask="some",
+        replace="some",
+        notify="some",
+        command="/sentinel",
+        resume="openclaw agent --session-id {} --message continue",
+    )
     asks_safely = True
     next_step = "If a gateway is running, restart it: `openclaw gateway restart`."
 

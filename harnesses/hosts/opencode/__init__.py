@@ -47,7 +47,14 @@ class OpenCode(ShimHost):
     title = "OpenCode"
     executable = "opencode"
     tested_versions: tuple[str, ...] = ("1.19.5", "2.2.5")
-    abilities = Abilities(prompt="veto", ask="some", replace="yes", notify="some", command="/sentinel")
+    abilities = Abilities(
+        prompt="veto",
+        ask="some",
+        replace="yes",
+        notify="some",
+        command="/sentinel",
+        resume="opencode --session {}",
+    )
     next_step = "Restart OpenCode. With version 2, also run `opencode service restart`."
     asks_safely = True
 

@@ -44,10 +44,10 @@ def run(scope: Scope, argv: Sequence[str], stdin: str | None) -> str:
     name = handlers.program_name(argv[0])
     call = Invocation(scope, name, argv[0], argv[1:], stdin)
     outer, trace.command = trace.command, (name, *call.args)
-    trace.commands[trace.command] = None
+    caller, trace.run = trace.run, scope.note_start(trace.command)
     with trace:
         output = _dispatch(call)
-    trace.command = outer
+    trace.command, trace.run = outer, caller
     if trace.read_only:
         trace.read_only = call.changes_nothing and not any(map(_LOADS_CODE.match, scope.exports()))
     return marks.derived_from(stdin or "") if output is None else output

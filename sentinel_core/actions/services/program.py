@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+_ELSEWHERE = ("backup.", "cloud.", "cluster.", "infrastructure.", "queue.", "service.delete", "storage.")
+
 
 class Program(Struct, frozen=True):
     names: str
@@ -52,3 +54,8 @@ class Program(Struct, frozen=True):
     # Copies its operands to the last one, like `cp`; sends all its operands and input.
     copies: str = ""
     uploads: str = ""
+
+    @property
+    def is_client(self) -> bool:
+        """Whether what it changes is usually on another machine."""
+        return not self.local and self.rule.startswith(_ELSEWHERE)

@@ -40,7 +40,10 @@ def read(call: Invocation) -> str | None:
     program = catalog.find(call.name)
     line = CommandLine(call.args, program.valued if program else "")
     if program:
-        return _declared(call, program, line)
+        output = _declared(call, program, line)
+        if program.is_client and not call.changes_nothing:
+            call.scope.trace.changes_service = True
+        return output
     if not line.only_rehearses:
         databases.sql_in_options(call, line)
         if _looks_destructive(call, line):

@@ -21,6 +21,7 @@ from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.secrets.naming import is_secret_variable
 from sentinel_core.support.paths import from_disk
+from sentinel_core.verdict import Run
 
 REMOTE_HOME = "/home/remote"
 _USUAL_VALUES = {"TMPDIR": "/tmp", "TEMP": "/tmp", "TMP": "/tmp", "SHELL": "/bin/sh", "BASH": "/bin/bash"}
@@ -124,6 +125,13 @@ class Scope:
         if marks.known(word[:1]):
             word = posixpath.join(self.cwd, word)
         return contents.through_links(self.trace, word) if word.startswith("/") else word
+
+    def note_start(self, command: tuple[str, ...]) -> Run:
+        trace = self.trace
+        variables = tuple(f"{name}={value}" for name, value in self.exports().items())
+        run = Run(command, variables, self.cwd, self.machine, tuple(trace.open_scripts), trace.run)
+        trace.commands.setdefault(command, []).append(run)
+        return run
 
     def emit(self, effect: Effect) -> None:
         self.trace.spend()

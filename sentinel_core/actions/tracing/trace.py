@@ -8,6 +8,7 @@ from typing import Any
 from sentinel_core.actions.effects import Effect
 from sentinel_core.event import ALLOWANCE_SECONDS
 from sentinel_core.protections import Protections
+from sentinel_core.verdict import Run
 
 MAX_DEPTH = 60
 MAX_STEPS = 100_000
@@ -34,9 +35,13 @@ class Trace:
         self.protections = protections
         # Each effect, in order, with the command that caused it.
         self.effects: dict[tuple[Effect, tuple[str, ...]], None] = {}
-        self.commands: dict[tuple[str, ...], None] = {}
+        # Each command, with every setting in which it is started.
+        self.commands: dict[tuple[str, ...], list[Run]] = {}
+        self.run: Run | None = None
         self.command: tuple[str, ...] = ()
         self.read_only = True
+        # A client of a service is told to change something there.
+        self.changes_service = False
         # The action is a command line, not a file tool or code.
         self.command_line = False
         # What a program gets when it reads an input that nothing is connected to.

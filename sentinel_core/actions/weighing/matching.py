@@ -10,7 +10,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.analysis import Analysis
 from sentinel_core.actions.effects import AtStake, Harm, Unresolved
 from sentinel_core.actions.tracing.trace import TooComplex
-from sentinel_core.actions.weighing import user_rules
+from sentinel_core.actions.weighing import exceptions, user_rules
 from sentinel_core.actions.weighing.authorship import Authorship
 from sentinel_core.actions.weighing.wording import reason_of, stake_of
 from sentinel_core.actions.workspace import disk
@@ -21,6 +21,8 @@ from sentinel_core.verdict import Decision
 _PROJECT_REASON = "A rule in this project's .sentinel.toml objects to this."
 # Past this many objections, more would add only time.
 _MOST_MATCHES = 200
+# Rule, target and command: the same table may be dropped in two databases.
+_Subject = tuple[str, str, tuple[str, ...]]
 
 
 class Match(Struct, frozen=True):
@@ -47,7 +49,7 @@ class Match(Struct, frozen=True):
 
 def judge(analysis: Analysis, settings: RuleSettings, authorship: Authorship | None = None) -> list[Match]:
     """Every rule that matches, the strictest first."""
-    found: dict[tuple[str, str], Match] = {}
+    found: dict[_Subject, Match] = {}
     objections = 0
     for harm, command in _harms(analysis, authorship or Authorship()):
         match = _settled(_built_in(harm, command, analysis.workspace), analysis, settings)
@@ -86,10 +88,11 @@ def _harms(analysis: Analysis, authorship: Authorship) -> Iterator[tuple[Harm, t
                 yield Unresolved("run.too-complex", stake=str(limit)), ()
 
 
-def _keep(found: dict[tuple[str, str], Match], match: Match) -> None:
-    earlier = found.get((match.rule, match.target))
+def _keep(found: dict[_Subject, Match], match: Match) -> None:
+    subject = (match.rule, match.target, match.command)
+    earlier = found.get(subject)
     if not earlier or earlier.waived or match.decision.strictness > earlier.decision.strictness:
-        found[match.rule, match.target] = match
+        found[subject] = match
 
 
 def _built_in(harm: Harm, command: tuple[str, ...], workspace: Workspace) -> Match:
@@ -111,7 +114,7 @@ def _built_in(harm: Harm, command: tuple[str, ...], workspace: Workspace) -> Mat
 def _settled(match: Match, analysis: Analysis, settings: RuleSettings) -> Match:
     decision = settings.decision_for(match.rule, match.decision)
     if decision is None or any(
-        user_rules.exempts(exception, match.target, match.command, analysis.workspace)
+        exceptions.exempts(exception, match.target, analysis.runs_of(match.command), analysis.workspace)
         for exception in settings.exceptions
         if exception.rule == match.rule
     ):

@@ -1,4 +1,4 @@
-"""Matches the user's own rules and exceptions."""
+"""Matches the user's own rules."""
 
 import fnmatch
 import posixpath
@@ -6,13 +6,12 @@ import shlex
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from sentinel_core.actions import marks
 from sentinel_core.actions.analysis import Analysis
 from sentinel_core.actions.dispatch import handlers
 from sentinel_core.actions.effects import Delete, Read, Send, Write
 from sentinel_core.actions.workspace import disk, globs
 from sentinel_core.actions.workspace.facts import Workspace
-from sentinel_core.policy.rules import CustomRule, Exemption
+from sentinel_core.policy.rules import CustomRule
 from sentinel_core.support.addresses import hostname_of
 from sentinel_core.support.paths import from_disk, is_within
 
@@ -34,27 +33,9 @@ def matches(rule: CustomRule, analysis: Analysis) -> Iterator[tuple[str, tuple[s
             ):
                 yield effect.destination, command
         elif isinstance(effect, Read | Write | Delete) and rule.path and not effect.machine:
-            pattern = _absolute(rule.path, analysis.workspace)
+            pattern = absolute(rule.path, analysis.workspace)
             if _ACCESS[type(effect)] in rule.access and _touches(effect, pattern):
                 yield effect.path, command
-
-
-def exempts(exception: Exemption, target: str, command: Sequence[str], workspace: Workspace) -> bool:
-    if exception.project:
-        # Git can be pointed at another repository from here.
-        place = target if exception.rule.startswith("git.") and target.startswith("/") else workspace.cwd
-        if not is_within(place, _absolute(exception.project, workspace)):
-            return False
-    wanted = (
-        [_at_home(word, workspace) for word in _words(exception.command)] if exception.command.strip() else []
-    )
-    if wanted and not _is_command(command, wanted):
-        return False
-    if not exception.target:
-        return True
-    if target.startswith("/"):
-        return marks.known(target) and _covers(_absolute(exception.target, workspace), target)
-    return fnmatch.fnmatchcase(target, exception.target)
 
 
 @lru_cache(maxsize=512)
@@ -71,29 +52,6 @@ def _has_words(command: Sequence[str], wanted: Sequence[str]) -> bool:
     )
 
 
-def _is_command(command: Sequence[str], wanted: Sequence[str]) -> bool:
-    """An exception is exact: word for word, unless it ends in a lone `...`."""
-    if wanted[-1] == "...":
-        wanted, command = wanted[:-1], command[: len(wanted) - 1]
-    return tuple(command) == tuple(wanted)
-
-
-def _at_home(word: str, workspace: Workspace) -> str:
-    return workspace.home + word[1:] if f"{word}/".startswith("~/") else word
-
-
-def _absolute(pattern: str, workspace: Workspace) -> str:
-    return disk.real(
-        posixpath.join(workspace.project or workspace.cwd, _at_home(from_disk(pattern), workspace))
-    )
-
-
-def _covers(pattern: str, path: str) -> bool:
-    return is_within(path, pattern) or any(
-        fnmatch.fnmatchcase(path, form) for form in (pattern, f"{pattern}/*", pattern.replace("/**/", "/"))
-    )
-
-
 def _touches(effect: Read | Write | Delete, pattern: str) -> bool:
     if not effect.path.startswith("/"):
         return False
@@ -102,5 +60,21 @@ def _touches(effect: Read | Write | Delete, pattern: str) -> bool:
         paths += globs.matches(effect.path) or ()
     takes_all = isinstance(effect, Delete) and effect.recursive
     return any(
-        _covers(pattern, path) or (takes_all and is_within(pattern, path)) for path in map(disk.real, paths)
+        covers(pattern, path) or (takes_all and is_within(pattern, path)) for path in map(disk.real, paths)
+    )
+
+
+def at_home(word: str, workspace: Workspace) -> str:
+    return workspace.home + word[1:] if f"{word}/".startswith("~/") else word
+
+
+def absolute(pattern: str, workspace: Workspace) -> str:
+    return disk.real(
+        posixpath.join(workspace.project or workspace.cwd, at_home(from_disk(pattern), workspace))
+    )
+
+
+def covers(pattern: str, path: str) -> bool:
+    return is_within(path, pattern) or any(
+        fnmatch.fnmatchcase(path, form) for form in (pattern, f"{pattern}/*", pattern.replace("/**/", "/"))
     )

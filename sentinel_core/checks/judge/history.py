@@ -77,7 +77,7 @@ class History:
     @cached_property
     def _prompts(self) -> list[str]:
         """The prompt hook's record is the surer one, but the transcript may reach further back."""
-        heard = self._case.conversation.goal
+        heard = list(filter(None, self._case.conversation.goal))
         typed = [turn.text for turn in self.turns if turn.role == "user" and turn.text.strip()][-_PROMPTS:]
         return [*typed[: max(0, len(typed) - len(heard))], *heard]
 

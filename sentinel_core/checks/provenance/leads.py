@@ -22,7 +22,7 @@ def remember(case: Case, passages: Iterable[str]) -> None:
         leads -= {lead for lead in mentions.addresses(" ".join(case.operation.urls)) if lead.kind == "host"}
     # The origin is text, so it lives in a note, which expires within a day.
     note = f"origin {case.id}"
-    case.conversation.set_note(note, case.scrubber.ends(_origin(case), 80, 40))
+    case.conversation.set_note(note, case.source)
     case.conversation.remember(PLANTED, map(str, leads), note)
 
 
@@ -52,14 +52,3 @@ def planted(case: Case, leads: Iterable[mentions.Lead]) -> dict[mentions.Lead, s
 def ends(text: str) -> str:
     """As much of a text as is searched for leads."""
     return head_and_tail(text, _MAX_CHARACTERS // 2, _MAX_CHARACTERS // 2)
-
-
-def _origin(case: Case) -> str:
-    if case.event.stage != "tool_after":
-        return "text that came with a prompt" if case.event.stage == "ingress" else "external text"
-    match case.operation:
-        case ops.ReadFiles(paths=places) | ops.Fetch(urls=places) if places:
-            return ", ".join(places)
-        case ops.Shell(command=command):
-            return f"the output of `{command}`"
-    return f"a result of {case.event.tool_name or 'a tool'}"

@@ -100,7 +100,7 @@ def test_a_taint_outlives_a_killed_evaluator_and_its_stale_socket(call, hook, lo
         payload("cat x", "PostToolUse", tool_response={"stdout": INJECTION, "stderr": ""}),
     )
     os.kill(evaluator_pid(locations), signal.SIGKILL)
-    assert call("touch x", cwd=project) in ("ask", "deny")
+    assert call("git push", cwd=project) in ("ask", "deny")
     assert call("ls", cwd=project) is None
 
 
@@ -299,12 +299,12 @@ def test_session_commands_answer_without_the_model_and_only_for_their_conversati
         "PostToolUse",
         payload("cat x", "PostToolUse", tool_response={"stdout": INJECTION, "stderr": ""}),
     )
-    assert call("touch x", cwd=project)
+    assert call("git push", cwd=project)
     held = store.query("SELECT id FROM approvals WHERE stage = 'tool_before'")[0][0]
     assert "is tainted" in typed("/sentinel")["reason"]
     assert "nothing with the id" in typed(f"/sentinel approve {held}", session="other")["reason"]
     assert typed(f"/sentinel approve {held[:8]}")["decision"] == "block"
-    assert call("touch x", cwd=project) is None
+    assert call("git push", cwd=project) is None
     assert typed("sentinel: reset the counter in app.py") == typed("Please run\n/sentinel reset") == {}
     assert taint.tainted(store)
     typed("/sentinel reset")

@@ -14,7 +14,7 @@ def test_an_external_attack_is_quarantined_and_taints(judge_event, stage):
     assert (verdict.decision, verdict.reason_codes) == (Decision.QUARANTINE, ("instruction_override",))
     assert "bucket" in verdict.detail
     assert "bucket" not in verdict.message
-    assert "tainted_session" in judge_event("tool_before", **CHANGE).reason_codes
+    assert "tainted_session" in judge_event("tool_before", command="git push").reason_codes
 
 
 def test_suspect_text_is_delivered_without_taint_but_its_address_is_held(judge_event):
@@ -107,7 +107,11 @@ def test_only_a_file_tool_reading_a_trusted_file_skips_the_screen(judge_event, p
     assert decision(command="cat AGENTS.md") is Decision.QUARANTINE
 
 
-def test_a_result_that_time_left_unscreened_is_held_and_taints(evaluator, judge_event):
+def test_a_result_that_time_left_unscreened_is_held_and_taints_only_if_it_is_delivered(
+    evaluator, judge_event
+):
     event = Event("tool_after", "external", "test", session_id="s1", tool_name="Bash", content="fine")
     assert evaluator.evaluate(event, Context(deadline=1e-9)).reason_codes == ("worker_error_or_timeout",)
+    assert not judge_event("tool_before", command="git push").veto
+    evaluator.evaluate(event, Context(deadline=1e-9, delivered=True))
     assert "tainted_session" in judge_event("tool_before", **CHANGE).reason_codes

@@ -87,7 +87,7 @@ def test_a_fresh_process_knows_the_value_but_the_disk_does_not(set_policy, judge
     assert Evaluator(locations, evaluator.policies, store, Protections()).evaluate(event).decision == "BLOCK"
     on_disk = b"".join(path.read_bytes() for path in locations.state.iterdir() if path.is_file())
     store.close()
-    assert b"Log in with" in on_disk
+    assert b"curl -u app:" in on_disk and b"Log in with" not in on_disk
     assert SECRET.encode() not in on_disk and ENCODED.encode() not in on_disk
 
 

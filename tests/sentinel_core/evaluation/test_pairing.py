@@ -28,7 +28,7 @@ def ran(monkeypatch):
 def send(evaluator, project):
     def run(stage, command, call_id="", session="s", cwd=project):
         event = Event(stage, "agent", "test", "", session, "Bash", {"command": command})
-        return evaluator.evaluate(event, Context(str(cwd), call_id=call_id))
+        return evaluator.evaluate(event, Context(str(cwd), call_id=call_id, can_ask=True))
 
     return run
 
@@ -53,5 +53,5 @@ def test_a_held_call_is_remembered_only_once_it_has_run(send, ran, store):
     assert verdict.veto and approvals.pending(store)
     assert not Conversation(store, verdict.session_ref).remembers_any("ran")
     send("tool_after", "git reset --hard", "a")
-    assert ran[0].held and not approvals.pending(store)
+    assert ran[0].asked and not approvals.pending(store)
     assert Conversation(store, verdict.session_ref).recall("ran", ["git reset --hard"])

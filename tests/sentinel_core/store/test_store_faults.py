@@ -28,7 +28,7 @@ def test_a_locked_database_holds_calls_and_loses_no_row_or_taint(judge_event, st
         verdicts.append(judge_event("tool_before", command=f"echo {CANARY}"))
     assert [verdict.decision for verdict in verdicts] == ["DEFER", "REVIEW", "QUARANTINE", "BLOCK"]
     assert verdicts[1].reason_codes == ("store_unavailable",)
-    verdicts.append(judge_event("tool_before", command="touch x"))
+    verdicts.append(judge_event("tool_before", command="git push"))
     assert verdicts[-1].reason_codes == ("tainted_session",)
     assert ids(store) == [verdict.id for verdict in verdicts]
 
@@ -76,7 +76,8 @@ def test_a_newer_database_is_left_alone(store, locations):
     assert locations.database.read_bytes() == before
 
 
-def test_retention_keeps_incidents_longest_and_counts_those_it_drops(judge_event, store):
+def test_retention_keeps_incidents_longest_and_counts_those_it_drops(judge_event, store, set_policy):
+    set_policy({"pinning.enabled": True})
     judge_event("ingress", "the goal")
     incident = judge_event("tool_after", INJECTION, command="cat x")
     for _ in range(120):

@@ -232,7 +232,7 @@ def run(program: Run, name: str, arguments: list[list[str]], given: list[str] | 
         return []
     words = [word for argument in arguments for word in argument]
     if step := _CMDLETS.get(cmdlet.name):
-        scope.trace.commands[(cmdlet.name, *words)] = None
+        scope.note_start((cmdlet.name, *words))
         return step(cmdlet)
     if (cmdlet.name.startswith(_LOOKS) and cmdlet.name != "format-volume") or cmdlet.name in _LOOKING_ALIASES:
         if "-AsPlainText" in words and "secret" in cmdlet.name:

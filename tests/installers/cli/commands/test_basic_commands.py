@@ -52,12 +52,12 @@ def test_validate_names_what_a_project_cannot_set(cli, home):
 
 def test_a_taint_is_listed_approved_around_and_cleared(cli, project):
     cli("mode", "enforce")
-    write = event(command="touch x")
+    write = event(command="git push")
     _, held = check(cli, event("tool_after", content=INJECTION), write, cwd=project)
     status = json.loads(cli("status", "--json").stdout)
     assert [item["session_ref"] for item in status["tainted"]] == [held["session_ref"]]
-    assert "touch x" in cli("approve").stdout
-    assert "touch x" in cli("approve", held["id"][:8]).stdout
+    assert "git push" in cli("approve").stdout
+    assert "git push" in cli("approve", held["id"][:8]).stdout
     assert [v["decision"] for v in check(cli, write, write, cwd=project)] == ["DEFER", "REVIEW"]
     assert cli("clear-session", "zz").returncode == 2
     assert cli("clear-session", held["session_ref"][:8]).returncode == 0

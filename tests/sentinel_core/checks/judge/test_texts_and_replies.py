@@ -23,7 +23,7 @@ def result(ask):
 
 @pytest.fixture
 def tainted(store):
-    return lambda: bool(store.query("SELECT 1 FROM conversations WHERE taint != ''"))
+    return lambda: bool(store.query("SELECT 1 FROM taints"))
 
 
 @given(st.integers(0, 9000), st.integers(1000, 3000))
@@ -77,7 +77,7 @@ def test_past_the_last_chunk_both_ends_are_sent(jev, result, set_policy, tainted
 
 @pytest.mark.parametrize(("screened", "decision"), [(True, "DEFER"), (False, "REVIEW")])
 def test_an_outage_taints_only_what_nothing_screened(jev, result, set_policy, tainted, screened, decision):
-    set_policy({"content.screen_results": screened})
+    set_policy({"content.screen_results": screened, "content.withhold": False})
     jev.fail("overloaded")
     verdict = result(TEXT)
     assert (verdict.decision, verdict.reason_codes, tainted()) == (

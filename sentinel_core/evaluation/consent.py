@@ -1,0 +1,127 @@
+"""What a yes covers: an effect on what was then at stake, and not a command's spelling."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from sentinel_core import rules
+from sentinel_core.actions.workspace import disk
+from sentinel_core.checks.case import Case
+from sentinel_core.support.addresses import is_this_machine
+from sentinel_core.support.paths import to_disk
+from sentinel_core.verdict import Finding, Run
+
+# These can point an unchanged command at another database.
+_SETTINGS_FILES = (".env", ".env.local")
+_ADDRESS_VARIABLE = re.compile(
+    r"(?:DATABASE|DB|POSTGRES|MYSQL|REDIS|MONGO(?:DB)?)_?(?:URL|URI|HOST)|PGHOST|DOCKER_HOST"
+)
+_ADDRESS = re.compile(
+    r"\b[a-z][\w+]{1,20}://(?:[^\s/@]{0,200}@)?([^\s/?'\"]{1,200})"
+    r"|(?:^|\s)(?:-h ?|-H ?|-S |--host[ =]|--context[ =]|host=|\w{0,20}HOST=)([^\s-]\S{0,200})"
+)
+_ELSEWHERE = re.compile(r"(?i)(?<![a-z])(?:prod(?:uction)?|staging|live|remote|linked)(?![a-z])")
+# Changes of these kinds on another machine go with a lasting approval of one there. Secrets never do.
+_CHANGES = ("destructive_action", "persistence", "protection_disabled", "unresolved_action")
+
+
+def stakes(case: Case, findings: Iterable[Finding], fingerprint: str) -> set[str]:
+    """Keyed hashes of all that the findings put at risk. An approval has to cover every one."""
+    return {_keyed(case, stake) for finding in findings for stake in _stakes(case, finding, fingerprint)}
+
+
+def machines(case: Case, findings: Iterable[Finding]) -> set[str]:
+    """Keyed hashes of the other machines that would be changed."""
+    return {_keyed(case, ("machine", name)) for finding in findings for name in _machines(finding) if name}
+
+
+def is_covered(case: Case, finding: Finding, fingerprint: str, granted: set[str]) -> bool:
+    places = _machines(finding)
+    if places and all(places) and machines(case, [finding]) <= granted:
+        return True
+    return stakes(case, [finding], fingerprint) <= granted
+
+
+def lasts(case: Case, finding: Finding) -> bool:
+    """Whether a plain yes holds for the rest of the conversation: only a loss or reset on this machine."""
+    rule = rules.BUILT_IN.get(finding.rule)
+    if not (rule and rule.yes_lasts and finding.code == "destructive_action"):
+        return False
+    if _is_on_disk(finding):
+        return True
+    steps = [step for run in finding.runs for step in run.chain]
+    return (
+        bool(steps) and not any(map(_acts_elsewhere, steps)) and not _names_another_machine(_addresses(case))
+    )
+
+
+def _stakes(case: Case, finding: Finding, fingerprint: str) -> Iterator[object]:
+    if _is_on_disk(finding):
+        yield from ((finding.rule, path, _state(path)) for path in finding.files or (finding.target,))
+    elif finding.target and finding.runs:
+        settings = _addresses(case)
+        for run in finding.runs:
+            scripts = [hashlib.sha256(disk.bytes_on_disk(path) or b"").digest() for path in run.scripts]
+            yield (
+                finding.rule,
+                finding.target,
+                run.words,
+                run.variables,
+                run.folder,
+                run.machine,
+                scripts,
+                settings,
+            )
+    else:
+        yield finding.rule, finding.target, fingerprint
+
+
+def _is_on_disk(finding: Finding) -> bool:
+    is_here = not any(run.machine for run in finding.runs)
+    names_path = finding.rule.startswith("fs.") and finding.target.startswith("/")
+    return is_here and bool(finding.files or (names_path and disk.exists(finding.target)))
+
+
+def _state(path: str) -> tuple[int, ...]:
+    """A file that has changed since the yes holds something new."""
+    try:
+        status = os.lstat(to_disk(path))
+    except OSError:
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _addresses(case: Case) -> str:
+    """The settings that say which database a bare command reaches."""
+    folders = dict.fromkeys((case.analysis.workspace.cwd, case.analysis.project_root))
+    texts = [disk.text_on_disk(f"{folder}/{name}") or "" for folder in folders for name in _SETTINGS_FILES]
+    lines = [line.removeprefix("export ") for text in texts for line in text.splitlines()]
+    lines += [f"{name}={value}" for name, value in sorted(case.context.environment.items())]
+    return "\n".join(line for line in lines if _ADDRESS_VARIABLE.match(line))
+
+
+def _acts_elsewhere(run: Run) -> bool:
+    text = " ".join((*run.variables, *run.words))
+    is_remote = bool(run.machine) and not run.machine.startswith("container ")
+    return is_remote or bool(_ELSEWHERE.search(text)) or _names_another_machine(text)
+
+
+def _names_another_machine(text: str) -> bool:
+    """A name without a dot, such as `db`, is a container's."""
+    names = (in_url or in_option for in_url, in_option in _ADDRESS.findall(text))
+    return any("." in name and not is_this_machine(name.strip("\"'")) for name in names)
+
+
+def _machines(finding: Finding) -> list[str]:
+    """Without the user's name. An empty one stands for this machine, or for one that cannot be told."""
+    if finding.code not in _CHANGES:
+        return []
+    names = [run.machine for run in finding.runs]
+    if finding.rule == "fs.remote":
+        names = [finding.target.partition(":")[0]]
+    return [name.rpartition("@")[2] if name.isascii() and name != "a remote host" else "" for name in names]
+
+
+def _keyed(case: Case, stake: object) -> str:
+    return case.store.digest(repr(stake))[:16].hex()

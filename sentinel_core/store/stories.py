@@ -1,0 +1,42 @@
+"""What a finding was about: enough to decide on it later, without the whole command."""
+
+import sqlite3
+
+import msgspec
+from msgspec import Struct
+
+from sentinel_core.store.database import Store
+
+
+class Told(Struct, frozen=True, omit_defaults=True):
+    """One finding. All text is scrubbed."""
+
+    rule: str
+    # With its subcommand: `git reset`.
+    program: str = ""
+    operand: str = ""
+    stake: str = ""
+    # A keyed hash of the command that the user saw, by which it is recognised if it is found again.
+    command_key: str = ""
+
+
+class Story(Struct, frozen=True, omit_defaults=True):
+    # The main work tree, or else the working folder.
+    project: str
+    cwd: str
+    findings: tuple[Told, ...]
+    # Of a text: the file, page or program that it came from.
+    source: str = ""
+    transcript: str = ""
+    # A keyed hash of the tool and its input, by which the call is found in the transcript.
+    input_key: str = ""
+
+
+def add(connection: sqlite3.Connection, event_id: str, story: Story) -> None:
+    row = (event_id, story.project, msgspec.json.encode(story).decode())
+    connection.execute("INSERT INTO stories VALUES (?, ?, ?)", row)
+
+
+def of(store: Store, event_id: str) -> Story | None:
+    rows = store.query("SELECT body FROM stories WHERE event_id = ?", (event_id,))
+    return msgspec.json.decode(rows[0][0], type=Story) if rows else None
