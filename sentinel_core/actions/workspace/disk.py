@@ -39,6 +39,14 @@ def bytes_on_disk(path: str) -> bytes | None:
         return None
 
 
+def start_of(path: str, length: int) -> bytes:
+    """The first bytes, however large the file; nothing for what is missing or no plain file."""
+    try:
+        return b"" if path.startswith(_VIRTUAL) else read_start(to_disk(path), length)
+    except (OSError, ValueError):
+        return b""
+
+
 def text_on_disk(path: str) -> str | None:
     """None for a binary file too. Every line ends in a bare line feed."""
     data = bytes_on_disk(path)

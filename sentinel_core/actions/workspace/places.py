@@ -29,21 +29,72 @@ _GENERATED = frozenset(
         "node_modules __pycache__ .venv .pytest_cache .mypy_cache .ruff_cache .tox .nox .next .nuxt .turbo"
         " .svelte-kit .parcel-cache .eslintcache .ipynb_checkpoints .DS_Store Thumbs.db .hypothesis"
         " .nyc_output .sass-cache DerivedData .dart_tool .angular .vite bower_components htmlcov .coverage"
-        " .eggs CMakeFiles CMakeCache.txt"
+        " .eggs CMakeFiles CMakeCache.txt __pypackages__ .pytype .pyre .import_linter_cache .stylelintcache"
+        " .docusaurus .astro .jekyll-cache .zig-cache .stack-work dist-newstyle elm-stuff .elixir_ls .bloop"
+        " .metals .ccls-cache .phpunit.cache .phpunit.result.cache .terragrunt-cache .pnpm-store .swc"
+        " __MACOSX desktop.ini"
     )
 )
-# Made by tools, by convention, inside a project.
-_OUTPUT = frozenset(
+# What a build writes, even where git does not ignore it.
+_BUILDS = frozenset(word_list("build _build dist target coverage venv .cache"))
+# Output at the top of a project, or where git ignores it. Elsewhere such a folder may well be source.
+_OUTPUT = _BUILDS | frozenset(
     word_list(
-        "build _build dist target out obj coverage .cache cache tmp temp .tmp venv .gradle .terraform .output"
-        " Pods .build logs test-results playwright-report storybook-static _site .expo nohup.out a.out"
+        "obj cache .gradle .terraform .output Pods .build test-results playwright-report blob-report"
+        " storybook-static _site .expo nohup.out a.out zig-out zig-cache coverage.xml coverage.out"
+        " coverage.json lcov.info junit.xml"
     )
 )
-_BUILDS = frozenset(("build", "_build", "dist", "target", "coverage", "venv", ".cache"))
+# Mostly output too, but people keep things there: each file is looked at.
+_SCRATCH = frozenset(word_list("out tmp temp .tmp log logs"))
 _OUTPUT_SUFFIXES = word_list(
     ".pyc .pyo .o .obj .class .a .so .dylib .log .tmp .temp .swp .swo .orig .rej .egg-info .tsbuildinfo"
     " .pid .prof .aux .gcda .gcno .test .cache ~"
 )
+# Installed or generated, if git ignores it. Matched against the path from the project's root.
+_IGNORED_FOLDERS = word_list(
+    "vendor deps _deps bin Carthage .bundle jspm_packages web_modules .yarn .pixi .direnv .devenv wheels"
+    " sdist site-packages gen generated __generated__ .generated codegen .cxx .externalNativeBuild .kotlin"
+    " .swiftpm xcuserdata .vs Debug Release x64 TestResults BenchmarkDotNet.Artifacts Library/Artifacts"
+    " Library/PackageCache Library/ShaderCache Intermediate Binaries DerivedDataCache .godot .import"
+    " .serverless .aws-sam cdk.out .sst .open-next .nitro .vinxi .nx .rollup.cache .webpack .contentlayer"
+    " .vercel/output .wrangler/tmp .husky/_ .vscode-test .quarto _book _freeze .doctrees resources/_gen"
+    " public/assets public/packs public/css public/js staticfiles storage/framework cypress/videos"
+    " cypress/screenshots allure-results allure-report test-output test-reports .benchmarks renv/library"
+    " .Rproj.user _opam .cpcache .shadow-cljs .lake nimcache autom4te.cache .deps .libs .clangd esm cjs"
+    " vcpkg_installed .symlinks ephemeral .yardoc"
+)
+_IGNORED_NAMES = re.compile(
+    r"(?:^|/)(?:(?:cmake-build|build|dist|bazel|target|\.?venv)[-_][\w-]*/|\.coverage\.|\.pnp\.|\.flutter-plugins)"
+    r"|\.(?:egg-info|dSYM|xcarchive|app|framework)/|\.(?:generated|gen|g|freezed|pb|min)\.\w+/$|\.log\.[\w.-]+/$"
+)
+_IGNORED_SUFFIXES = word_list(
+    ".exe .dll .lib .pdb .ilk .pyd .node .wasm .jar .war .aar .apk .aab .ipa .whl .egg .gem .nupkg .vsix"
+    " .beam .hi .elc .rlib .lo .la .d .gch .pch .ko .mo .map .d.ts _pb2.py _pb2_grpc.py .lock -lock.json"
+    " -lock.yaml .profraw .lcov .coverprofile .out .toc .bbl .blg .fls .fdb_latexmk .synctex.gz .sock .iml"
+    " /compile_commands.json /config.status /tags /TAGS"
+)
+# What a compiler makes of a source file beside it.
+_COMPILED_FROM = {
+    ".js": (".ts", ".tsx", ".coffee"),
+    ".css": (".scss", ".sass", ".less"),
+    ".c": (".pyx", ".y", ".l"),
+    ".pdf": (".tex", ".typ"),
+    ".html": (".md", ".rst", ".Rmd", ".qmd", ".adoc"),
+}
+# Folders that the tool which a project is configured for writes its site or library to.
+_BUILT_BY = {
+    "site": ("mkdocs.yml", "mkdocs.yaml"),
+    "public": ("hugo.toml", "hugo.yaml", "gatsby-config.js", "gatsby-config.ts"),
+    "book": ("book.toml",),
+    "lib": ("tsconfig.json", "babel.config.js", ".babelrc"),
+    "out": ("package.json", "foundry.toml", "BUILD.gn"),
+    "artifacts": ("hardhat.config.js", "hardhat.config.ts"),
+}
+# A tool leaves one of these in a folder of its own, whatever that is called.
+_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta", "CMakeCache.txt", "build.ninja", ".buildinfo")
+# ELF and Mach-O.
+_PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _HOME_CACHES = word_list(
     ".cache .npm .pnpm-store .yarn/cache .yarn/berry/cache .bun/install/cache .gradle/caches"
     " .m2/repository .cargo/registry .cargo/git go/pkg Library/Caches .nuget/packages .ivy2/cache"
@@ -56,6 +107,10 @@ _HOME_CACHES = word_list(
 )
 _DATA_SUFFIXES = word_list(".db .sqlite .sqlite3 .duckdb .rdb .mdb .tfstate .tfvars .dump .sql")
 _HANDMADE = word_list(".md .ipynb .docx .xlsx .psd .ckpt")
+_PRECIOUS = word_list(
+    ".md .ipynb .doc .docx .xlsx .pptx .odt .psd .blend .ckpt .pt .pth .safetensors .h5 .patch .tfstate"
+    " .sqlite .sqlite3 .db .dump"
+)
 _DEPENDENCIES = word_list(
     "vendor deps bin Carthage .bundle jspm_packages elm-stuff .stack-work dist-newstyle"
 )
@@ -96,7 +151,60 @@ def is_generated(path: str, home: str) -> bool:
 
 
 def is_output(relative: str) -> bool:
-    return relative.endswith(_OUTPUT_SUFFIXES) or not _OUTPUT.isdisjoint(relative.split("/"))
+    """By name alone, for a place that cannot be looked at."""
+    return relative.endswith(_OUTPUT_SUFFIXES) or not (_OUTPUT | _SCRATCH).isdisjoint(relative.split("/"))
+
+
+def is_rebuildable(path: str, root: str, home: str, ignored: bool) -> bool:
+    """Whether a file, or all of a folder, is known to be made by a tool that can make it again.
+
+    For what git does not track below the project's `root`. Being ignored is not enough by itself.
+    """
+    relative = path[len(root) :]
+    parts = relative.strip("/").split("/")
+    if is_generated(path, home) or relative.endswith(_OUTPUT_SUFFIXES):
+        return True
+    # Where git does not ignore it, a folder named `cache` or `logs` deep in the tree may well be source.
+    telling = parts if ignored else parts[:1]
+    if not (_BUILDS.isdisjoint(parts) and _OUTPUT.isdisjoint(telling)):
+        return True
+    if ignored and (_has_generated_name(relative) or _is_compiled(path)):
+        return True
+    if not _SCRATCH.isdisjoint(telling) and _is_scratch_file(path):
+        return True
+    return _lies_in_tools_folder(root, parts, ignored)
+
+
+def _has_generated_name(relative: str) -> bool:
+    enclosed = f"{relative}/"
+    if relative.endswith(_IGNORED_SUFFIXES) or _IGNORED_NAMES.search(enclosed):
+        return True
+    return any(f"/{folder}/" in enclosed for folder in _IGNORED_FOLDERS)
+
+
+def _is_compiled(path: str) -> bool:
+    stem, suffix = posixpath.splitext(path)
+    if not suffix:
+        return disk.is_program(path) and disk.start_of(path, 4) in _PROGRAM_STARTS
+    return any(disk.exists(stem + source) for source in _COMPILED_FROM.get(suffix, ()))
+
+
+def _is_scratch_file(path: str) -> bool:
+    return not (path.lower().endswith(_PRECIOUS) or is_secret_file(path) or disk.is_folder(path))
+
+
+def _lies_in_tools_folder(root: str, parts: list[str], ignored: bool) -> bool:
+    parent = root
+    for name in filter(None, parts):
+        folder = f"{parent}/{name}"
+        if not disk.is_folder(folder):
+            break
+        if any(disk.exists(f"{folder}/{marker}") for marker in _MARKERS):
+            return True
+        if ignored and any(disk.exists(f"{parent}/{config}") for config in _BUILT_BY.get(name, ())):
+            return True
+        parent = folder
+    return False
 
 
 def is_installed(path: str) -> bool:
@@ -120,4 +228,4 @@ def cannot_be_rebuilt(path: str) -> bool:
 def is_clearly_output(relative: str) -> bool:
     """Where git does not ignore it, a folder named `cache` or `logs` deep in the tree may well be source."""
     parts = relative.strip("/").split("/")
-    return relative.endswith(_OUTPUT_SUFFIXES) or parts[0] in _OUTPUT or not _BUILDS.isdisjoint(parts)
+    return relative.endswith(_OUTPUT_SUFFIXES) or is_output(parts[0]) or not _BUILDS.isdisjoint(parts)
