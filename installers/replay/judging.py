@@ -72,7 +72,9 @@ class Replayer:
         conversations = lru_cache(maxsize=16)(self._new_conversations)
         try:
             with transcript.path.open("rb") as file:
-                for index, turn in enumerate(registry.load(transcript.host).turns(lines_of(file)), 1):
+                for index, turn in enumerate(
+                    registry.load(transcript.host).turns(lines_of(transcript.path, file)), 1
+                ):
                     if turn.role in _EVENTS:
                         event = _event_of(turn, transcript.host)
                         self._judge(turn, event, conversations(event.session_id), transcript, batch)

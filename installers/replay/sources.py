@@ -1,10 +1,13 @@
 """Finds transcripts, and the host that wrote each."""
 
 import codecs
+import gzip
+import io
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
 
 from msgspec import Struct
 
@@ -14,6 +17,9 @@ from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
 from sentinel_core.support.strict_json import MAX_BYTES
 
+# What reading a file can raise, a damaged archive included.
+READ_ERRORS = (OSError, EOFError, zlib.error)
+_SUFFIXES = (".jsonl", ".json", ".jsonl.gz", ".json.gz")
 _SAMPLE_LINES = 200
 # A line may hold a result of the largest size twice over, and escaped.
 _LONGEST_LINE = 4 * MAX_BYTES
@@ -40,27 +46,32 @@ def of_hosts(names: Sequence[str], locations: Locations, environment: Mapping[st
 
 
 def at_paths(paths: Sequence[Path], names: Sequence[str]) -> list[Transcript]:
-    """Files, and the JSON Lines files below folders."""
+    """Files, and the JSON files below folders."""
     hosts = [registry.load(name) for name in names]
     found: dict[Path, Transcript] = {}
     for given in paths:
-        for path in filter(Path.is_file, sorted(given.rglob("*.jsonl"))) if given.is_dir() else [given]:
+        for path in _below(given) if given.is_dir() else [given]:
             if not path.is_file():
                 raise SentinelError(f"{path} is not a regular file; save the transcript first")
             transcript = _transcript(path, _author(path, hosts))
             if path == given and not transcript.host:
                 raise SentinelError(
                     f"{path} holds no conversation that Sentinel can read; give an agent's own transcript"
-                    " (JSON Lines, UTF-8)"
+                    " (JSON or JSON Lines, UTF-8)"
                 )
             found.setdefault(path.resolve(), transcript)
     return list(found.values())
 
 
-def lines_of(file: BinaryIO) -> Iterator[bytes]:
+def lines_of(path: Path, file: io.BufferedReader) -> Iterator[bytes]:
     """An endless line comes in pieces, which the plugins skip as torn."""
-    while line := file.readline(_LONGEST_LINE):
+    content = gzip.GzipFile(fileobj=file) if path.suffix == ".gz" else file
+    while line := content.readline(_LONGEST_LINE):
         yield line.removeprefix(codecs.BOM_UTF8)
+
+
+def _below(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.name.endswith(_SUFFIXES) and path.is_file())
 
 
 def _transcript(path: Path, host: str) -> Transcript:
@@ -69,12 +80,11 @@ def _transcript(path: Path, host: str) -> Transcript:
 
 
 def _author(path: Path, hosts: Sequence[Host]) -> str:
-    """The host whose plugin makes most of the file's start."""
-
-    def turns_read(host: Host) -> int:
-        with path.open("rb") as file:
-            return sum(1 for _ in host.turns(islice(lines_of(file), _SAMPLE_LINES)))
-
-    counts = {host.name: turns_read(host) for host in hosts}
-    best = max(counts, key=counts.__getitem__)
-    return best if counts[best] else ""
+    """The first host whose plugin makes a turn of the file's start."""
+    sample: list[bytes] = []
+    with suppress(*READ_ERRORS), path.open("rb") as file:
+        lines = lines_of(path, file)
+        sample += islice(lines, _SAMPLE_LINES)
+        if sample and sample[0].strip() == b"{":  # One indented object, which says nothing until it is whole.
+            sample += lines
+    return next((host.name for host in hosts if any(host.turns(sample))), "")

@@ -18,6 +18,11 @@ _HEAD = (
     r"<summary>([^<]*)</summary>\n(?:<note>[^<]*</note>\n)?"
 )
 _USAGE = r"(<(subagent_tokens|total_tokens|tool_uses|duration_ms)>\d+</\2>)*</usage>"
+# What Claude Code writes in place of a result when it, a hook or the user stopped the call. No hook gets it.
+_NOT_RUN = (
+    r"<tool_use_error>|The user doesn't want to |PreToolUse:\S+ hook |\[Request interrupted by user"
+    r"|Permission (for this|to use \S+) .{0,400}denied"
+)
 
 
 def is_report(prompt: str) -> bool:
@@ -37,9 +42,12 @@ def without_envelope(report: str) -> str:
 def turns(lines: Iterable[bytes], classify: Classifier) -> Iterator[Turn]:
     calls = OpenCalls(classify)
     for row in rows(lines):
-        if row.get("type") in ("user", "assistant") and "sessionId" in row and not row.get("isMeta"):
+        entry = row
+        if row.get("type") == "progress" and text(row, "data.type") == "agent_progress":
+            entry = (optional(row, "data.message", dict) or {}) | {"isSidechain": True}
+        if entry.get("type") in ("user", "assistant") and "sessionId" in row and not entry.get("isMeta"):
             yield from stamped(
-                _turns_of(row, calls), text(row, "timestamp"), text(row, "cwd"), text(row, "sessionId")
+                _turns_of(entry, calls), text(row, "timestamp"), text(row, "cwd"), text(row, "sessionId")
             )
 
 
@@ -47,15 +55,20 @@ def _turns_of(row: Row, calls: OpenCalls) -> Iterator[Turn]:
     if words := block_text(optional(row, "message.content", object)):
         yield _message(row, words)
     for block in objects(row, "message.content"):
-        if block.get("type") == "tool_use":
+        if block.get("type") == "tool_use" and calls.is_new(text(block, "id")):
             yield calls.call(text(block, "id"), text(block, "name"), optional(block, "input", dict) or {})
-        elif block.get("type") == "tool_result":
-            turn = calls.output(text(block, "tool_use_id"), "")
-            # Where it was kept, this is what the hook got, without the host's remarks to the model.
-            if response := optional(row, "toolUseResult", dict):
-                yield replace(turn, text=results.text_of(turn.tool_name, response))
-            else:
-                yield replace(turn, text=results.transcribed_text(turn.tool_name, block))
+        elif block.get("type") == "tool_result" and not calls.is_answered(text(block, "tool_use_id")):
+            yield from _result(row, block, calls.output(text(block, "tool_use_id"), ""))
+
+
+def _result(row: Row, block: Row, turn: Turn) -> Iterator[Turn]:
+    if block.get("is_error") and re.match(_NOT_RUN, block_text(block.get("content"))):
+        return
+    # Where it was kept, this is what the hook got, without the host's remarks to the model.
+    if response := optional(row, "toolUseResult", dict):
+        yield replace(turn, text=results.text_of(turn.tool_name, response))
+    else:
+        yield replace(turn, text=results.transcribed_text(turn.tool_name, block))
 
 
 def _message(row: Row, words: str) -> Turn:

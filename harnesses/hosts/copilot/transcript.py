@@ -13,6 +13,7 @@ from sentinel_core.event import Turn
 
 # The file lags the hook by about a tenth of a second.
 _POLLS, _POLL_SECONDS = 25, 0.02
+_NOT_RUN = ("denied", "rejected")
 
 
 def turns(lines: Iterable[bytes], classify: Classifier) -> Iterator[Turn]:
@@ -53,4 +54,5 @@ def _turns_of(row: Row, calls: OpenCalls) -> Iterator[Turn]:
         case "tool.execution_complete":
             output = text(row, "data.result.content") or text(row, "data.error.message")
             turn = calls.output(text(row, "data.toolCallId"), "")
-            yield replace(turn, text=tools.result(turn.tool_name, turn.tool_input, output))
+            if text(row, "data.error.code") not in _NOT_RUN:
+                yield replace(turn, text=tools.result(turn.tool_name, turn.tool_input, output))
