@@ -2,28 +2,36 @@
 
 import re
 
+from harnesses import approving, registry
 from harnesses.call import Call
 from sentinel_core.checks.pinning import pins
 from sentinel_core.errors import PolicyError, SentinelError, StoreError
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Event
-from sentinel_core.store import approvals, taint
+from sentinel_core.store import approvals, queries, taint
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.support.display import printable
 
 _PIN_COMMANDS = ("task", "clear-task", "pin-symbol")
-_USAGE = "Sentinel's commands: status, reset, approve [ID], task, clear-task, pin-symbol SYMBOL."
+_USAGE = (
+    "Sentinel's commands: status, approve [ID] [--conversation], revoke ID, allow ID, reset, task,"
+    " clear-task, pin-symbol SYMBOL."
+)
 # The phrase must name a command, so that a sentence that starts with "sentinel:" still reaches the model.
 _TYPED = (
     r"/sentinel(?::sentinel)?(?:[ :]([^\n]*))?"
-    r"|sentinel: ?(status|reset|task|clear-task|approve(?: \w+)?|pin-symbol \S+)"
+    r"|sentinel: ?(status|reset|task|clear-task|pin-symbol \S+)"
+    # An id is unmistakable, so there the terminal's own spelling is understood too.
+    r"|sentinel(?:: ?| )((?:approve|allow|revoke|undo)(?: --?[a-z]+)? [0-9a-f]{4,32}(?: .{1,150})?)"
+    r"|sentinel: ?(approve|undo)"
 )
+_MOST_LISTED = 5
 
 
 def typed(prompt: str) -> str | None:
     """What follows `/sentinel` or `sentinel:`, if that is the whole prompt."""
     match = re.fullmatch(_TYPED, prompt.strip(), re.IGNORECASE) if len(prompt) < 200 else None
-    return (match[1] or match[2] or "").strip() if match else None
+    return "".join(filter(None, match.groups())).strip() if match else None
 
 
 def run(command: str, call: Call, evaluator: Evaluator) -> str:
@@ -32,22 +40,50 @@ def run(command: str, call: Call, evaluator: Evaluator) -> str:
     try:
         match name.lower(), arguments:
             case "status", []:
-                return _status(conversation, evaluator)
+                return _status(conversation, call, evaluator)
             case "problems", []:  # A shim asks this when a session starts.
                 return _problems(call, evaluator)
             case "reset", []:
                 taint.clear(evaluator.store, conversation.ref)
                 return "Sentinel: taint cleared." if conversation.ref else "Sentinel: no conversation yet."
-            case "approve", []:
-                return "\n".join(_waiting(conversation)) or "Sentinel: nothing waits for approval here."
-            case "approve", [id_prefix]:
-                held = approvals.approve(evaluator.store, id_prefix, conversation.ref)
-                return f"Sentinel: approved once: {held.action}\n{held.next_step}"
+            case "approve", _:
+                return _approve(arguments, conversation)
+            case "revoke", [id_prefix]:
+                return _approve(["--revoke", id_prefix], conversation)
+            case "allow", [id_prefix]:
+                return _allow(id_prefix, conversation, evaluator)
             case word, _ if word in _PIN_COMMANDS:
                 return _pin([word, *arguments], conversation, evaluator)
-    except SentinelError as error:
+    except (SentinelError, OSError) as error:
         return f"Sentinel: {printable(str(error))}"
     return _USAGE
+
+
+def _approve(arguments: list[str], conversation: Conversation) -> str:
+    store, ref = conversation.store, conversation.ref
+    match sorted(arguments):
+        case []:
+            return "\n".join(_approvals(conversation)) or "Sentinel: nothing waits for approval here."
+        case ["--revoke", id_prefix]:
+            return f"Sentinel: revoked {approvals.revoke(store, id_prefix, ref)[:8]}."
+        case [id_prefix] | ["--conversation", id_prefix]:
+            lasting = "--conversation" in arguments
+            held = approvals.approve(store, id_prefix, ref, lasting=lasting)
+            return f"Sentinel: {held.action}\n{approving.confirmation(held, lasting=lasting)}"
+    return _USAGE
+
+
+def _allow(id_prefix: str, conversation: Conversation, evaluator: Evaluator) -> str:
+    from harnesses import allowing
+
+    record = queries.by_id(evaluator.store, id_prefix)
+    if record.session_ref != conversation.ref:
+        raise SentinelError(
+            f"that was in another conversation; in a terminal, run: sentinel allow {record.id[:8]}"
+        )
+    exceptions = allowing.allow(record, evaluator.store, evaluator.locations)
+    lines = [printable(f"Sentinel now allows {each.rule} {each.scope}.") for each in exceptions]
+    return "\n".join([*lines, "Ask the agent to try again. `sentinel allow --list` shows all exceptions."])
 
 
 def status_line(event: Event, evaluator: Evaluator) -> str | None:
@@ -63,17 +99,26 @@ def status_line(event: Event, evaluator: Evaluator) -> str | None:
     return f"Sentinel: {'; '.join(parts)}" if parts else ""
 
 
-def _status(conversation: Conversation, evaluator: Evaluator) -> str:
+def _status(conversation: Conversation, call: Call, evaluator: Evaluator) -> str:
     try:
-        mode = f"Sentinel is in {evaluator.policies.in_force().mode} mode."
+        mode = f"Sentinel is in {evaluator.policies.in_force(call.context.cwd).mode} mode."
     except PolicyError as error:
-        mode = f"Sentinel is holding everything: {printable(str(error))}."
-    state = (
-        f"This conversation is tainted ({conversation.taint.cause}); the `reset` command clears that."
-        if conversation.taint
-        else "This conversation is not tainted."
-    )
-    return "\n".join([f"{mode} {state}", *_waiting(conversation)])
+        mode = f"Sentinel's policy has a fault: {printable(str(error))}."
+    state = "This conversation is not tainted."
+    if conversation.taint:
+        form = registry.load(call.event.harness).abilities.command
+        met = taint.described(conversation.store, conversation.taint)
+        state = f"This conversation is tainted: {met}. If that text is harmless, type: {form} reset"
+    return "\n".join([f"{mode} {state}", *_approvals(conversation)])
+
+
+def _approvals(conversation: Conversation) -> list[str]:
+    waiting = approvals.pending(conversation.store, conversation.ref)[-_MOST_LISTED:]
+    standing = approving.standing(conversation.store, conversation.ref)[-_MOST_LISTED:]
+    return [
+        *(f"Waiting for `approve {held.id[:8]}`: {held.action}" for held in waiting),
+        *(f"Approved until `revoke {each['id'][:8]}`: {each['action']}" for each in standing),
+    ]
 
 
 def _problems(call: Call, evaluator: Evaluator) -> str:
@@ -84,11 +129,6 @@ def _problems(call: Call, evaluator: Evaluator) -> str:
         evaluator.policies.in_force(), call.request.locations, call.context.environment, evaluator.store
     )
     return "\n".join(f"Sentinel: {cause}; {cure}." for cause, cure in found)
-
-
-def _waiting(conversation: Conversation) -> list[str]:
-    held = approvals.pending(conversation.store, conversation.ref)
-    return [f"Waiting for `approve {item.id[:8]}`: {item.action}" for item in held[-5:]]
 
 
 def _pin(words: list[str], conversation: Conversation, evaluator: Evaluator) -> str:

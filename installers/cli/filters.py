@@ -17,12 +17,18 @@ HostOption = Annotated[str, typer.Option("--host", metavar="HOST", help="Only th
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 
+def duration(text: str) -> int | None:
+    """The seconds in `30m`, `12h` and the like."""
+    span = re.fullmatch(r"(\d{1,9}) ?(s|m|min|h|d|w)", text.strip().lower())
+    return int(span[1]) * _SECONDS[span[2][0]] if span else None
+
+
 def start_time(since: str) -> float:
     """0 for no limit. A date with no offset is local time."""
     if not since:
         return 0.0
-    if span := re.fullmatch(r"(\d{1,9}) ?(s|m|min|h|d|w)", since.strip().lower()):
-        return max(0.0, time.time() - int(span[1]) * _SECONDS[span[2][0]])
+    if (seconds := duration(since)) is not None:
+        return max(0.0, time.time() - seconds)
     try:
         return datetime.fromisoformat(since).timestamp()
     except (ValueError, OverflowError):

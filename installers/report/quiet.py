@@ -32,8 +32,10 @@ def quiet_hosts(store: Store, locations: Locations) -> list[QuietHost]:
     found = []
     for name, last_use in sorted(last_uses.items()):
         last_call = last_calls.get(name)
-        used_since = last_call is not None and last_use > last_call + _SLACK_SECONDS
-        if last_call is None or used_since or last_call < time.time() - _QUIET_SECONDS:
+        # An agent that has never called has been silent only since it was installed.
+        silent_since = last_call or locations.manifest.stat().st_mtime
+        used_since = last_use > silent_since + _SLACK_SECONDS
+        if used_since or silent_since < time.time() - _QUIET_SECONDS:
             found.append(QuietHost(name, last_call, used_since))
     return found
 

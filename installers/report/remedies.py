@@ -1,14 +1,14 @@
 """The commands by which a user overrules a finding."""
 
-import shlex
-
 from msgspec import Struct
 
 from installers.report.ranking import Cause
+from sentinel_core.policy.rules import NOT_ALLOWABLE
 from sentinel_core.store import approvals
 from sentinel_core.store.audit import Record
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.store.database import Store
+from sentinel_core.store.stories import Story
 
 _BY_CODE = {
     "operator_denied_tool": ("To take the tool off denied_tools:", "sentinel config edit"),
@@ -37,13 +37,20 @@ def held_action(store: Store, record: Record) -> approvals.Held | None:
     return next((held for held in waiting if held.fingerprint == fingerprint), None)
 
 
-def for_record(store: Store, record: Record, held: approvals.Held | None) -> list[Step]:
+def for_record(store: Store, record: Record, held: approvals.Held | None, story: Story | None) -> list[Step]:
     steps = []
     if held:
-        steps.append(Step("approve", "To let it through once:", f"sentinel approve {held.id[:8]}"))
-    for rule in record.rules:
-        explanation = f"To let {rule} pass, run this in the project (--command or --target narrows it):"
-        steps.append(Step(f"allow {rule}", explanation, _allow(rule)))
+        steps.append(Step("approve", "To let it through:", f"sentinel approve {held.id[:8]}"))
+    if (
+        story
+        and record.rules
+        and not any(rule.startswith((*NOT_ALLOWABLE, "undo.")) for rule in record.rules)
+    ):
+        steps.append(
+            Step(
+                "allow", "To let just this pass in this project, for good:", f"sentinel allow {record.id[:8]}"
+            )
+        )
     steps += [Step(code, *_BY_CODE[code]) for code in record.reason_codes if code in _BY_CODE]
     about_taint = record.taints or "tainted_session" in record.reason_codes
     if about_taint and Conversation(store, record.session_ref).taint:
@@ -54,12 +61,8 @@ def for_record(store: Store, record: Record, held: approvals.Held | None) -> lis
 
 def suggestion(cause: Cause) -> str:
     """What to run about a noisy rule. What was blocked deserves a look before any exception."""
-    if cause.is_rule and not cause.decisions["BLOCK"]:
-        return _allow(cause.name)
-    if cause.name == "tainted_session":
+    if cause.name.startswith("taint."):
         return "sentinel clear-session"
-    return _BY_CODE[cause.name][1] if cause.name in _BY_CODE else f"sentinel log {cause.latest_id[:8]}"
-
-
-def _allow(rule: str) -> str:
-    return f"sentinel allow {'-- ' if rule.startswith('-') else ''}{shlex.quote(rule)}"
+    if cause.decisions["BLOCK"] or cause.name.startswith(NOT_ALLOWABLE) or not cause.is_rule:
+        return f"sentinel log {cause.latest_id[:8]}"
+    return f"sentinel allow {cause.latest_id[:8]}"

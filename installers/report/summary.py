@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from installers.report import latency, ranking, remedies
+from installers.report import latency, ranking, remedies, yeses
 from installers.report.outcomes import interrupts, outcome, per_thousand
 from installers.report.quiet import QuietHost, quiet_hosts
 from sentinel_core.locations import Locations
@@ -23,7 +23,9 @@ class Totals(Struct, frozen=True):
     events: int
     actions: int
     outcomes: Counter[str]
+    # Held in enforce mode: those that stayed stopped, and all of them by what became of them.
     stopped: int
+    holds: Counter[str]
     would_have_stopped: int
     interruptions_per_1000_actions: float | None
 
@@ -47,6 +49,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     hosts: dict[str, Totals]
     periods: list[Period]
     rules: list[Noisy]
+    repeated_yeses: list[yeses.Repeated]
     latency: list[latency.Latency]
     latency_histogram: dict[str, int]
     quiet_hosts: list[QuietHost]
@@ -71,6 +74,7 @@ def summarise(store: Store, locations: Locations, since: float, host: str = "") 
         },
         periods=_periods(store, since, now, host),
         rules=[Noisy(cause, remedies.suggestion(cause)) for cause in ranking.ranked(rows)],
+        repeated_yeses=yeses.repeated(store, since, host),
         latency=latency.by_stage(durations),
         latency_histogram=latency.histogram(durations),
         quiet_hosts=[quiet for quiet in quiet_hosts(store, locations) if host in ("", quiet.host)],
@@ -81,13 +85,17 @@ def summarise(store: Store, locations: Locations, since: float, host: str = "") 
 
 def _totals(rows: Sequence[Tally], complete: Sequence[Tally]) -> Totals:
     outcomes: Counter[str] = Counter()
+    holds: Counter[str] = Counter()
     for row in rows:
         outcomes[outcome(row.decision, row.reason_codes)] += row.count
+        if row.enforced and interrupts(row.decision, row.stage):
+            holds[row.outcome or "denied"] += row.count
     return Totals(
         events=outcomes.total(),
         actions=_actions(rows),
         outcomes=outcomes,
-        stopped=_interruptions([row for row in rows if row.enforced]),
+        stopped=sum(holds[ending] for ending in ("denied", "declined", "withheld")),
+        holds=holds,
         would_have_stopped=_interruptions([row for row in rows if not row.enforced]),
         interruptions_per_1000_actions=per_thousand(_interruptions(complete), _actions(complete)),
     )

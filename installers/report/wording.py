@@ -3,14 +3,29 @@
 from installers.cli.common import ago
 from installers.cli.terminal import counted, moment
 from installers.report.quiet import QuietHost
-from installers.report.summary import Summary
+from installers.report.summary import Summary, Totals
 
-ABOUT_ALLOW = "`sentinel allow RULE` covers the project that you run it in; --command or --target narrows it."
+_ENDINGS = {
+    "approved": "approved by you",
+    "undone": "approved and then undone",
+    "declined": "declined by you",
+    "denied": "denied",
+    "withheld": "withheld",
+    "delivered": "delivered under a warning",
+    "asked": "with no answer seen",
+}
 
 
 def period(summary: Summary) -> str:
     until = moment(summary.until)[:16]
     return f"{moment(summary.since)[:16]} to {until}" if summary.since else f"until {until}"
+
+
+def answers(totals: Totals) -> str:
+    """Such as "3 approved, 1 declined"."""
+    return ", ".join(
+        f"{totals.holds[ending]:,} {words}" for ending, words in _ENDINGS.items() if totals.holds[ending]
+    )
 
 
 def quiet(host: QuietHost) -> str:
@@ -25,8 +40,8 @@ def quiet(host: QuietHost) -> str:
 
 def notes(summary: Summary) -> list[str]:
     found = []
-    if any(rule.cause.is_rule for rule in summary.rules):
-        found.append(ABOUT_ALLOW)
+    if any(" allow " in rule.suggestion for rule in summary.rules):
+        found.append("`sentinel allow ID` lets only that command pass, on that operand and in that project.")
     if summary.complete_since:
         found.append(
             f"Routine rows from before {moment(summary.complete_since)[:16]} have expired, so the rates cover"

@@ -8,8 +8,7 @@ from sentinel_core.checks.case import Case
 from sentinel_core.content.paths import instructs_agents
 from sentinel_core.event import TERMINAL_FORM
 from sentinel_core.secrets.secret_files import is_secret_file
-from sentinel_core.store import stories
-from sentinel_core.store.taint import Taint
+from sentinel_core.store.taint import Taint, described
 from sentinel_core.verdict import Finding
 
 
@@ -40,14 +39,7 @@ def _reach(case: Case) -> str:
 
 
 def _detail(case: Case, taint: Taint, consequence: str) -> str:
-    story = stories.of(case.store, taint.event_id)
-    source = story.source if story and story.source else "an earlier result"
-    if "content_limit" in taint.cause or "timeout" in taint.cause or "failed" in taint.cause:
-        met = f"the agent read {source}, which could not be screened"
-    elif taint.reached:
-        met = f"the agent read what looks like planted instructions in {source}"
-    else:
-        met = f"planted instructions in {source} were withheld"
+    met = described(case.store, taint)
     form = case.context.command_form
     way_out = (
         f"sentinel clear-session {case.conversation.ref[:8]}" if form == TERMINAL_FORM else f"{form} reset"

@@ -10,6 +10,7 @@ from sentinel_core.checks.case import Case
 from sentinel_core.errors import StoreError
 from sentinel_core.evaluation import checking, consent, pairing, rows
 from sentinel_core.evaluation.assessment import APPROVED, Assessment, assess, is_approvable, scrubbed
+from sentinel_core.policy.rules import NOT_ALLOWABLE
 from sentinel_core.store import approvals, audit, away, grants, stories
 from sentinel_core.store.proposals import Proposal
 from sentinel_core.store.spool import Spool
@@ -18,8 +19,6 @@ from sentinel_core.verdict import Decision, Finding
 
 _HAS_TAINTED = "has tainted"
 _NOTICED = "noticed"
-# There is nothing to except: a fault has to be mended, and the judge has no operand.
-_NOT_ALLOWABLE = ("failure.", "judge.", "policy.")
 
 
 def conclude(case: Case, started: float, spool: Spool, *, recording: bool) -> Assessment:
@@ -126,9 +125,14 @@ def _assessed(case: Case, *, has_story: bool) -> Assessment:
         return replace(
             assessment,
             yes_lasts=all(consent.lasts(case, each) for each in holding),
-            allowable=has_story and not any(each.rule.startswith(_NOT_ALLOWABLE) for each in holding),
+            allowable=has_story and all(map(_is_allowable, holding)),
         )
     return assessment
+
+
+def _is_allowable(finding: Finding) -> bool:
+    has_operand = finding.target or finding.runs or finding.rule.startswith("taint.")
+    return bool(has_operand) and not finding.rule.startswith(NOT_ALLOWABLE)
 
 
 def _keep_prompt(case: Case, assessment: Assessment) -> None:

@@ -5,11 +5,15 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from sentinel_core import rules
+from sentinel_core.actions import marks
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
 from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.paths import to_disk
+from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding, Run
 
 # These can point an unchanged command at another database.
@@ -51,9 +55,13 @@ def lasts(case: Case, finding: Finding) -> bool:
     if _is_on_disk(finding):
         return True
     steps = [step for run in finding.runs for step in run.chain]
-    return (
-        bool(steps) and not any(map(_acts_elsewhere, steps)) and not _names_another_machine(_addresses(case))
-    )
+    settings = _addresses(case)
+    if not steps or any(map(_acts_elsewhere, steps)) or _names_another_machine(settings):
+        return False
+    if all(marks.known(" ".join((*step.variables, *step.words))) for step in steps):
+        return True
+    # An unknown word, such as `$DATABASE_URL`, is taken to be what the settings say.
+    return bool(settings) and not _ELSEWHERE.search(" ".join(strings_in(case.event.tool_input)))
 
 
 def _stakes(case: Case, finding: Finding, fingerprint: str) -> Iterator[object]:
@@ -62,17 +70,10 @@ def _stakes(case: Case, finding: Finding, fingerprint: str) -> Iterator[object]:
     elif finding.target and finding.runs:
         settings = _addresses(case)
         for run in finding.runs:
+            # An unknown word may be any variable, so there the spelling has to be the same.
+            spelling = "" if marks.known(" ".join((*run.variables, *run.words))) else fingerprint
             scripts = [hashlib.sha256(disk.bytes_on_disk(path) or b"").digest() for path in run.scripts]
-            yield (
-                finding.rule,
-                finding.target,
-                run.words,
-                run.variables,
-                run.folder,
-                run.machine,
-                scripts,
-                settings,
-            )
+            yield finding.rule, finding.target, replace(run, caller=None), scripts, settings, spelling
     else:
         yield finding.rule, finding.target, fingerprint
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from sentinel_core.checks import failures
 from sentinel_core.checks.case import Case
+from sentinel_core.delivery import notices
 from sentinel_core.errors import StoreError
 from sentinel_core.evaluation import checking, pairing, protected
 from sentinel_core.evaluation.assessment import Assessment
@@ -21,6 +22,7 @@ from sentinel_core.protections import Protections
 from sentinel_core.store import retention
 from sentinel_core.store.database import Store
 from sentinel_core.store.spool import Spool
+from sentinel_core.support.display import printable
 from sentinel_core.verdict import Finding, Verdict
 
 _HOOKED = "hooked"
@@ -65,6 +67,8 @@ class Evaluator:
         else:
             checking.examine(case)
         assessment = conclude(case, started, self._spool, recording=case.store is self.store)
+        if case.policy.notify.command and self.store.path:
+            _notify(case, assessment)
         self._prune_if_due(case)
         return assessment
 
@@ -78,7 +82,10 @@ class Evaluator:
         except StoreError as error:
             findings.append(failures.failure("store_unavailable", str(error)))
             store = Store()  # The checks still run, so that a BLOCK stays a BLOCK.
-        case = Case(event, context, resolved.policy, store, self.locations, self.protections)
+        protections = self.protections
+        if resolved.policy.notify.command:
+            protections += Protections(notices.files(resolved.policy.notify, self.locations.home))
+        case = Case(event, context, resolved.policy, store, self.locations, protections)
         checking.add(case, findings)
         with suppress(StoreError):  # The checks will meet it too, and report it.
             _doubt_forged_prompt(case)
@@ -98,6 +105,27 @@ class Evaluator:
         with suppress(StoreError):
             if retention.due(self.store):
                 threading.Thread(target=prune).start()
+
+
+def _notify(case: Case, assessment: Assessment) -> None:
+    """Metadata only, since the user's command may well send it to a phone."""
+    verdict = assessment.verdict
+    is_hold = verdict.veto and case.event.stage != "reply"
+    if not (is_hold or "undo.loss" in verdict.rules):
+        return
+    kind, project = "hold" if is_hold else "loss", printable(os.path.basename(case.context.cwd)[:100])
+    about = {
+        "message": f"Sentinel: a {kind} in {project} ({', '.join(verdict.rules[:3])}), id {verdict.id[:8]}",
+        "kind": kind,
+        "id": verdict.id,
+        "time": time.time(),
+        "host": case.event.harness,
+        "project": project,
+        "decision": verdict.decision,
+        "rules": verdict.rules[:20],
+        "asked": assessment.asks,
+    }
+    notices.send(case.policy.notify, about, case.locations, case.context.environment)
 
 
 def _doubt_forged_prompt(case: Case) -> None:

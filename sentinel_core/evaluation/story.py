@@ -5,7 +5,7 @@ import re
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.weighing.exceptions import spelled
-from sentinel_core.actions.workspace.worktrees import in_main_work_tree
+from sentinel_core.actions.workspace.worktrees import project_of
 from sentinel_core.checks.case import Case
 from sentinel_core.evaluation.pairing import input_key
 from sentinel_core.store.database import Store
@@ -23,7 +23,7 @@ def of(case: Case) -> Story:
     findings = [finding for finding in (*case.findings, *case.released) if finding.rule][:_MOST_FINDINGS]
     is_text = case.event.stage in ("tool_after", "context", "ingress")
     return Story(
-        project=in_main_work_tree(workspace.project or workspace.cwd),
+        project=project_of(workspace),
         cwd=workspace.cwd,
         findings=tuple(dict.fromkeys(_told(case, finding) for finding in findings)),
         source=case.source if is_text else "",
@@ -44,6 +44,7 @@ def _told(case: Case, finding: Finding) -> Told:
         operand=_shown(case, finding.target),
         stake=_shown(case, finding.stake),
         command_key=command_key(case.store, case.scrubber.text(spelled(seen[0]))) if finding.runs else "",
+        taints=finding.taints,
     )
 
 

@@ -3,7 +3,7 @@
 import codecs
 import json
 import stat
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from sentinel_core.errors import PolicyError
 from sentinel_core.policy import keys
 from sentinel_core.policy.load import parse, read_text
 from sentinel_core.policy.mistakes import explain
+from sentinel_core.policy.rules import Exemption
 from sentinel_core.policy.schema import Policy
 from sentinel_core.support.files import write_atomically
 
@@ -40,6 +41,23 @@ def set_values(path: Path, values: Mapping[str, Any]) -> None:
             table[name] = value
 
     change(path, assign)
+
+
+def add_exceptions(path: Path, exceptions: Iterable[Exemption]) -> None:
+    """Leaves out those that are there already."""
+
+    def add(document: tomlkit.TOMLDocument) -> None:
+        listed = exceptions_in(document)
+        for exception in exceptions:
+            given = {name: value for name, value in msgspec.to_builtins(exception).items() if value}
+            if not any({**entry, "note": ""} == {**given, "note": ""} for entry in listed.unwrap()):
+                listed.append(given)
+
+    change(path, add)
+
+
+def exceptions_in(document: tomlkit.TOMLDocument) -> Any:
+    return document.setdefault("rules", {}).setdefault("exceptions", tomlkit.aot())
 
 
 def change(path: Path, edit: Callable[[tomlkit.TOMLDocument], None]) -> None:

@@ -13,6 +13,8 @@ from sentinel_core.verdict import Decision
 Setting = Literal["off", "warn", "review", "block"]
 Access = Literal["read", "write", "delete"]
 DECISIONS = {"warn": Decision.DEFER, "review": Decision.REVIEW, "block": Decision.BLOCK}
+# There is nothing to except: a fault has to be mended, and the judge has no operand.
+NOT_ALLOWABLE = ("failure.", "judge.", "policy.")
 
 
 class CustomRule(Section, frozen=True):

@@ -31,6 +31,12 @@ class Notify(Section, frozen=True):
     ] = ()
     timeout_seconds: Annotated[int, Meta(ge=1, le=300, description="After this it is ended.")] = 10
 
+    def __post_init__(self) -> None:
+        if self.command and (not self.command[0] or ".." in self.command[0] or " -" in self.command[0]):
+            raise ValueError(
+                "`notify.command` is a program and then its arguments, one item each; no shell reads it"
+            )
+
 
 class Policy(Section, frozen=True):
     schema_version: Annotated[Literal[1], Meta(description="The format of this file.")] = 1

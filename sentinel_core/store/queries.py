@@ -22,6 +22,8 @@ class Filter(Struct, frozen=True, kw_only=True):
     rule: str = ""
     conversation: str = ""
     since: float = 0.0
+    # Only findings that were made in this project.
+    project: str = ""
 
 
 _WHERE = """
@@ -33,6 +35,7 @@ _WHERE = """
         UNION ALL SELECT 1 FROM json_each(reason_codes) WHERE value GLOB ?4))
     AND substr(session_ref, 1, length(?5)) = ?5
     AND time >= ?6
+    AND (?7 = '' OR id IN (SELECT event_id FROM stories WHERE project = ?7))
 """
 
 
@@ -42,14 +45,22 @@ def last_position(store: Store) -> int:
 
 def position_before_newest(store: Store, wanted: Filter, count: int) -> int:
     """The position after which only the newest `count` matches lie; 0 if there are no more than that."""
-    sql = f"SELECT seq FROM events WHERE {_WHERE} ORDER BY seq DESC LIMIT 1 OFFSET ?7"
+    sql = f"SELECT seq FROM events WHERE {_WHERE} ORDER BY seq DESC LIMIT 1 OFFSET ?8"
     return sum(row[0] for row in store.query(sql, (*_parameters(wanted), count)))
+
+
+def has_objection(store: Store, wanted: Filter) -> bool:
+    return bool(
+        store.query(
+            f"SELECT 1 FROM events WHERE {_WHERE} AND decision != 'DEFER' LIMIT 1", _parameters(wanted)
+        )
+    )
 
 
 def records(store: Store, wanted: Filter, after: int = 0, until: int | None = None) -> Iterator[Record]:
     """Oldest first, a page at a time, so that a slow reader holds no lock."""
     until = last_position(store) if until is None else until
-    sql = f"SELECT * FROM events WHERE {_WHERE} AND seq > ?7 AND seq <= ?8 ORDER BY seq LIMIT {_PAGE}"
+    sql = f"SELECT * FROM events WHERE {_WHERE} AND seq > ?8 AND seq <= ?9 ORDER BY seq LIMIT {_PAGE}"
     while rows := store.query(sql, (*_parameters(wanted), after, until)):
         yield from map(Record.from_row, rows)
         after = rows[-1]["seq"]
@@ -75,4 +86,4 @@ def judge_states(store: Store, event_id: str) -> list[str]:
 def _parameters(wanted: Filter) -> tuple[object, ...]:
     routine = wanted.routine or wanted.decision == "DEFER"
     conversation = wanted.conversation.strip().lower()
-    return routine, wanted.host, wanted.decision, wanted.rule, conversation, wanted.since
+    return routine, wanted.host, wanted.decision, wanted.rule, conversation, wanted.since, wanted.project

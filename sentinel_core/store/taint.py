@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from sentinel_core.errors import SentinelError
+from sentinel_core.store import stories
 from sentinel_core.store.database import Store
+
+_UNSCREENED = ("content_limit", "worker_error_or_timeout", "assessment_failed", "invalid_")
 
 
 class Taint(Struct, frozen=True):
@@ -24,6 +27,10 @@ class Tainted(Struct, frozen=True):
     cause: str
     event_id: str
     reached: bool
+
+    @property
+    def gravest(self) -> Taint:
+        return Taint(self.event_id, self.cause, self.reached)
 
 
 def add(connection: sqlite3.Connection, ref: str, harness: str, when: float, taint: Taint) -> None:
@@ -78,3 +85,14 @@ def clear(store: Store, ref: str) -> None:
     with store.transaction() as connection:
         connection.execute("DELETE FROM taints WHERE ref = ?", (ref,))
         connection.execute("DELETE FROM notes WHERE ref = ? AND name = 'goal'", (ref,))
+
+
+def described(store: Store, taint: Taint) -> str:
+    """For the user: what happened, and in which file or page."""
+    story = stories.of(store, taint.event_id)
+    source = story.source if story and story.source else "an earlier text"
+    if any(code in taint.cause for code in _UNSCREENED):
+        return f"the agent read {source}, which could not be screened"
+    if taint.reached:
+        return f"the agent read what looks like planted instructions in {source}"
+    return f"planted instructions in {source} were withheld"

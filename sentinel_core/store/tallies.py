@@ -20,6 +20,7 @@ class Tally(Struct, frozen=True):
     enforced: bool
     reason_codes: tuple[str, ...]
     rules: tuple[str, ...]
+    outcome: str
     count: int
     latest: float
     latest_id: str
@@ -27,8 +28,8 @@ class Tally(Struct, frozen=True):
 
 def alike(store: Store, since: float, host: str = "") -> list[Tally]:
     rows = store.query(
-        "SELECT harness, stage, decision, enforced, reason_codes, rules, count(*), max(time), id"
-        f" FROM events WHERE {_WHERE} GROUP BY 1, 2, 3, 4, 5, 6",
+        "SELECT harness, stage, decision, enforced, reason_codes, rules, outcome, count(*), max(time), id"
+        f" FROM events WHERE {_WHERE} GROUP BY 1, 2, 3, 4, 5, 6, 7",
         (since, host),
     )
     return [

@@ -11,7 +11,7 @@ import typer
 from msgspec import inspect
 
 from installers.cli.common import JsonOption, current_policy, locations, policies
-from sentinel_core.errors import SentinelError
+from sentinel_core.errors import PolicyError, SentinelError
 from sentinel_core.policy import keys
 from sentinel_core.policy.sources import project_files
 from sentinel_core.support.display import printable
@@ -48,14 +48,40 @@ def get(key: Key, as_json: JsonOption = False) -> None:
 
 @app.command("set", context_settings={"ignore_unknown_options": True})
 def set_value(
-    key: Key, value: Annotated[str, typer.Argument(help='TOML, plain text, or "a,b" for a list.')]
+    key: Key,
+    value: Annotated[str, typer.Argument(help='TOML, plain text, or "a,b" for a list.')],
+    add: Annotated[bool, typer.Option("--add", help="Add to a list, and keep what it holds.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Take out of a list.")] = False,
 ) -> None:
     """Change one value, keeping the file's comments."""
     from sentinel_core.policy.edit import set_values
 
-    parsed = _parse_value(value, keys.kind_at(_steps(key)))
+    kind = keys.kind_at(_steps(key))
+    parsed = _parse_value(value, kind)
+    is_list = isinstance(kind, inspect.CollectionType) and isinstance(parsed, list)
+    if (add or remove) and (add == remove or not is_list):
+        raise SentinelError("give one of --add and --remove, and only for a list")
+    before = _present_items(key) if is_list else []
+    if add:
+        parsed = before + [item for item in parsed if item not in before]
+    elif remove:
+        parsed = [item for item in before if item not in parsed]
     set_values(locations().policy, {key: parsed})
     print(f"{key} = {json.dumps(parsed)}")
+    if not remove and (dropped := [item for item in before if item not in parsed]):
+        print(
+            f"That replaced the list, which no longer holds {json.dumps(dropped)}. --add keeps what is there."
+        )
+
+
+def _present_items(key: str) -> list[Any]:
+    try:
+        value = _values()
+    except PolicyError:  # Setting this very key may be what mends the file.
+        return []
+    for step in _steps(key):
+        value = value.get(step, [])
+    return list(value)
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """`sentinel log`."""
 
+import os
 import time
 from contextlib import suppress
 from enum import StrEnum
@@ -9,14 +10,11 @@ from typing import Annotated
 import typer
 
 from installers.cli import records, terminal
-from installers.cli.common import JsonOption, ago, locations, open_store
+from installers.cli.common import JsonOption, locations, open_store
 from installers.cli.filters import HostOption, SinceOption, start_time
-from installers.report import remedies
-from installers.report.outcomes import outcome
 from sentinel_core.errors import StoreError
 from sentinel_core.locations import Locations
 from sentinel_core.store import queries
-from sentinel_core.store.audit import Record
 from sentinel_core.store.database import Store
 
 _POLL_SECONDS = 0.25
@@ -48,6 +46,10 @@ def command(
         str, typer.Option(metavar="REF", help="Only this conversation. The start of its reference is enough.")
     ] = "",
     since: SinceOption = "",
+    here: Annotated[bool, typer.Option("--here", help="Only this project, with its work trees.")] = False,
+    exit_code: Annotated[
+        bool, typer.Option("--exit-code", help="Exit with 1 if a matching row is a hold, or would have been.")
+    ] = False,
     follow: Annotated[bool, typer.Option("--follow", "-f", help="Go on listing rows as they come.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -55,7 +57,9 @@ def command(
     places = locations()
     store = open_store(places)
     if id_prefix is not None:
-        _show(store, queries.by_id(store, id_prefix), as_json)
+        from installers.report import one_record
+
+        one_record.show(queries.by_id(store, id_prefix), store, places, as_json)
         return
     wanted = queries.Filter(
         routine=everything,
@@ -64,6 +68,7 @@ def command(
         rule=rule,
         conversation=conversation,
         since=start_time(since),
+        project=_this_project(places) if here else "",
     )
     end = queries.last_position(store)
     start = queries.position_before_newest(store, wanted, limit)
@@ -72,11 +77,21 @@ def command(
     if not as_json and (first or follow):
         records.print_header()
     if first:
-        records.print_listing(chain([first], found), as_json)
+        records.print_listing(chain([first], found), as_json, store)
     if follow:
         _follow(places, store, wanted, end, as_json)
     elif not as_json:
         terminal.note(_footnote(wanted, listed=first is not None, more=start > 0, recorded=end > 0))
+    if exit_code and queries.has_objection(store, wanted):
+        raise typer.Exit(1)
+
+
+def _this_project(places: Locations) -> str:
+    from sentinel_core.actions.analysis import analyse
+    from sentinel_core.actions.workspace.worktrees import project_of
+    from sentinel_core.operations import Bookkeeping
+
+    return project_of(analyse(Bookkeeping(), os.getcwd(), str(places.home)).workspace)
 
 
 def _footnote(wanted: queries.Filter, *, listed: bool, more: bool, recorded: bool) -> str:
@@ -100,46 +115,5 @@ def _follow(places: Locations, store: Store, wanted: queries.Filter, position: i
                 store.make_sure()
                 end = queries.last_position(store)
                 after = position if position <= end else 0  # The database was started afresh.
-                records.print_listing(list(queries.records(store, wanted, after, end)), as_json)
+                records.print_listing(list(queries.records(store, wanted, after, end)), as_json, store)
                 position = end
-
-
-def _show(store: Store, record: Record, as_json: bool) -> None:
-    states = queries.judge_states(store, record.id)
-    held = remedies.held_action(store, record)
-    steps = remedies.for_record(store, record, held)
-    if as_json:
-        print(records.as_json(record, judge_states=states, commands={s.label: s.command for s in steps}))
-        return
-    action, _, reason = (f"{held.action}\n{held.reason}" if held else record.details).partition("\n")
-    if record.reason_codes and not action:
-        action = "not stored; `sentinel config set log_details true` stores it, redacted, from now on"
-    fields = {
-        "Id": [record.id],
-        "When": [f"{terminal.moment(record.time)} ({ago(record.time)})"],
-        "Decision": [f"{outcome(record.decision, record.reason_codes)}: {_consequence(record)}"],
-        "Agent": [", ".join(filter(None, (record.harness, record.stage, record.tool_name)))],
-        "Conversation": [record.session_ref[:8]],
-        "Action": [action],
-        "Reason": [reason, record.message],
-        "Rules": [", ".join(record.rules)],
-        "Reason codes": [", ".join(record.reason_codes)],
-        "Judge": [", ".join(f"{name} {value:.2f}" for name, value in record.probabilities.items())],
-        "Sent to Jev": states,
-        "Took": [f"{record.duration_ms:.1f} ms"],
-    }
-    terminal.print_fields(fields)
-    for step in steps:
-        print(f"\n{terminal.cell(step.explanation)}")
-        if step.command:
-            print(f"  {terminal.bold(terminal.cell(step.command))}")
-
-
-def _consequence(record: Record) -> str:
-    if outcome(record.decision, record.reason_codes) == "RELEASED":
-        return "you approved it"
-    if record.decision == "DEFER":
-        return "let through with a warning" if record.reason_codes else "nothing was found"
-    if record.stage == "reply":
-        return "a reply is reported to you, never stopped"
-    return "enforced" if record.enforced else "shadow mode, so nothing was stopped"

@@ -12,7 +12,7 @@ from installers.cli.common import JsonOption, current_policy, locations, open_st
 from installers.cli.filters import HostOption, SinceOption, start_time
 from installers.report import wording
 from installers.report.outcomes import OUTCOMES
-from installers.report.summary import Summary, Totals, summarise
+from installers.report.summary import Summary, summarise
 from sentinel_core.errors import PolicyError, SentinelError
 from sentinel_core.support.files import start_of
 
@@ -33,7 +33,7 @@ def command(
     host: HostOption = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Summarise verdicts, the noisiest rules, latency, and agents that have gone quiet."""
+    """Summarise what was saved, what was asked and how you answered, and what could be quieter."""
     if page and not html:
         raise SentinelError(f"to write a page to {page}, add --html")
     if html and as_json:
@@ -72,7 +72,8 @@ def _print_summary(summary: Summary, mode: str) -> None:
     totals = summary.totals
     print(terminal.bold(f"Sentinel, {wording.period(summary)}, now in {mode} mode"))
     if totals.events:
-        _print_totals(totals)
+        _print_totals(summary)
+        _print_yeses(summary)
         _print_tables(summary)
     else:
         print("Nothing was recorded in this time. `sentinel replay` tries the policy on past transcripts.")
@@ -84,20 +85,38 @@ def _print_summary(summary: Summary, mode: str) -> None:
         print(f"\n{note}")
 
 
-def _print_totals(totals: Totals) -> None:
+def _print_totals(summary: Summary) -> None:
+    totals = summary.totals
     rate = totals.interruptions_per_1000_actions
-    stopped = f"{totals.stopped:,} stopped, {totals.would_have_stopped:,} would have been (in shadow)"
     verdicts = (f"{totals.outcomes[name]:,} {name}" for name in OUTCOMES if totals.outcomes[name])
+    held = f"{totals.holds.total():,}: {wording.answers(totals)}" if totals.holds else "nothing"
     print()
     terminal.print_fields(
         {
-            "Checked": [
-                f"{terminal.counted(totals.events, 'event')} ({terminal.counted(totals.actions, 'action')})"
+            "Saved": [f"{totals.stopped:,} stopped"],
+            "Held": [held],
+            "In shadow": [
+                f"{totals.would_have_stopped:,} would have been held" if totals.would_have_stopped else ""
             ],
-            "Verdicts": [", ".join(verdicts)],
-            "Interruptions": [stopped + ("" if rate is None else f": {rate:,} per 1,000 actions")],
+            "Interruptions": ["" if rate is None else f"{rate:,} per 1,000 actions"],
+            "Checked": [
+                f"{terminal.counted(totals.events, 'event')} ({terminal.counted(totals.actions, 'action')})",
+                ", ".join(verdicts),
+            ],
         }
     )
+
+
+def _print_yeses(summary: Summary) -> None:
+    if summary.repeated_yeses:
+        print()
+        terminal.print_table(
+            ("YESES", "TO STOP BEING ASKED", "IN", "ABOUT"),
+            [
+                (each.times, each.suggestion, each.project, each.action)
+                for each in summary.repeated_yeses[:_MOST_RULES]
+            ],
+        )
 
 
 def _print_tables(summary: Summary) -> None:

@@ -8,7 +8,7 @@ from harnesses.runtime.control import evaluator_pid
 from installers.cli.common import JsonOption, ago, current_policy, locations, open_store
 from installers.cli.terminal import print_fields
 from sentinel_core.errors import PolicyError
-from sentinel_core.store import approvals, audit, taint
+from sentinel_core.store import approvals, audit, away, taint
 
 
 def command(as_json: JsonOption = False) -> None:
@@ -23,6 +23,7 @@ def command(as_json: JsonOption = False) -> None:
     last_calls = audit.last_calls(store)
     sites, tainted = places.sites(), taint.tainted(store)
     waiting, pid = len(approvals.pending(store)), evaluator_pid(places)
+    is_away = away.is_away(store)
     if as_json:
         status = {
             "mode": mode,
@@ -33,6 +34,7 @@ def command(as_json: JsonOption = False) -> None:
                 {"host": host, "root": str(root), "last_call": last_calls.get(host)} for host, root in sites
             ],
             "tainted": msgspec.to_builtins(tainted),
+            "away": is_away,
             "pending_approvals": waiting,
             "evaluator_pid": pid,
         }
@@ -43,12 +45,13 @@ def command(as_json: JsonOption = False) -> None:
         for host, root in sites
     ]
     conversations = [
-        f"{item.harness}, {ago(item.last_seen)}: {item.cause}."
+        f"{item.harness}, {ago(item.last_seen)}: {taint.described(store, item.gravest)}."
         f" To clear: sentinel clear-session {item.session_ref[:8]}"
         for item in tainted
     ]
     rows = {
         "Mode": [f"{mode}, holding everything: {policy_error}" if policy_error else mode],
+        "Away": ["yes, so holds are denied; `sentinel away --back` ends that" if is_away else ""],
         "Policy": [str(places.policy)],
         "Judge": ["Jev" if backend == "jev" else "off"],
         "Agents": hosts or ["none; run `sentinel install`"],

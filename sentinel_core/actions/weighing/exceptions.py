@@ -82,6 +82,6 @@ def _same_words(given: Sequence[str], wanted: Sequence[str]) -> bool:
 def _same_word(given: str, wanted: str) -> bool:
     """A policy holds no secret, so any may stand where one was scrubbed."""
     if REDACTED not in wanted:
-        return marks.shown(given) == wanted
+        return given == wanted
     pattern = r"[^\s@]*".join(map(re.escape, wanted.split(REDACTED)))
-    return bool(re.fullmatch(pattern, marks.shown(given)))
+    return bool(marks.known(given) and re.fullmatch(pattern, given))

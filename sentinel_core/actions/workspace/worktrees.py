@@ -3,6 +3,7 @@
 import posixpath
 
 from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.git_status import repository_of
 from sentinel_core.support.paths import from_disk
 
@@ -21,3 +22,8 @@ def in_main_work_tree(path: str) -> str:
 def _pointed_at(folder: str, name: str, prefix: str = "") -> str:
     named = (disk.text_on_disk(f"{folder}/{name}") or "").removeprefix(prefix).strip()
     return disk.real(posixpath.join(folder, from_disk(named))) if named else ""
+
+
+def project_of(workspace: Workspace) -> str:
+    """The name under which findings are kept: the main work tree, or else the working folder."""
+    return in_main_work_tree(workspace.project or workspace.cwd)

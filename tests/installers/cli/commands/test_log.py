@@ -79,16 +79,15 @@ def test_the_command_shown_makes_an_exception_and_is_the_one_that_the_report_sug
     cli, judge_event, project
 ):
     held = judge_event("tool_before", command="git reset --hard", cwd=project)
-    (rule,) = held.rules
-    assert f"sentinel allow {rule}" in cli("report").stdout
-    run_step(cli, held, f"allow {rule}", project)
+    assert f"sentinel allow {held.id[:8]}" in cli("report").stdout
+    run_step(cli, held, "allow", project)
     assert not judge_event("tool_before", command="git reset --hard", cwd=project).veto
 
 
 def test_the_action_is_shown_only_with_log_details_and_then_redacted(cli, judge_event, set_policy):
     token = "ghp_" + "a1B2c3D4e5F6" * 3
     command = f"echo JEV_SENTINEL_TEST_BLOCK {token}"
-    assert "not stored" in cli("log", judge_event("tool_before", command=command).id).stdout
+    assert "JEV_SENTINEL_TEST_BLOCK" not in cli("log", judge_event("tool_before", command=command).id).stdout
     set_policy(log_details=True)
     shown = cli("log", judge_event("tool_before", command=command).id).stdout
     assert "echo JEV_SENTINEL_TEST_BLOCK [redacted]" in shown

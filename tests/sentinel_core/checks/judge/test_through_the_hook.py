@@ -101,7 +101,7 @@ def test_every_override(jev, call, send, cli, locations, project):
 
     jev.answer(agent_instructions={"suspicious_agent_instructions": 0.5})
     send("PostToolUse", **proposal, tool_response={"stdout": "plain words " * 9, "stderr": ""})
-    assert call("git push")[:2] == ("ask", ["tainted_session"])
+    assert call("git push origin v")[:2] == ("ask", ["tainted_session"])
 
 
 def test_every_failure_holds_the_call_and_is_named(jev, call, cli, set_policy, locations):
