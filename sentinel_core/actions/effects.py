@@ -51,6 +51,30 @@ class Send(Effect, frozen=True):
     credentials: str = ""
 
 
+class Stage(Effect, frozen=True):
+    """Git puts files into the next commit, or takes them out of it. The paths are pathspecs."""
+
+    folder: str
+    paths: tuple[str, ...]
+    # Which of the files under them go in. With `none`, all are taken out.
+    takes: Literal["tracked", "unignored", "all", "none"]
+
+
+class Commit(Effect, frozen=True):
+    folder: str
+    message: str = ""
+    # With pathspecs, these files are committed as they are on disk, and nothing else that is staged.
+    only: tuple[str, ...] = ()
+    amends: bool = False
+
+
+class Push(Effect, frozen=True):
+    folder: str
+    remote: str
+    # As `git rev-list` takes them.
+    revisions: tuple[str, ...]
+
+
 # Why git cannot restore a file. A `staged` file's edits are all in the index.
 Sort = Literal["edited", "staged", "untracked", "ignored"]
 

@@ -107,7 +107,7 @@ class Shell:
         if name in self.constants:
             return
         self.unset.discard(name)
-        self.scope.variables[name] = value
+        self.scope.variables[name] = self.trace.assigned[name] = value
         if name in self.trace.environment or name in ("HOME", "PATH"):
             self.scope.exported.add(name)
 

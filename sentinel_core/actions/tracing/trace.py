@@ -63,6 +63,8 @@ class Trace:
         self.saved: set[tuple[str, str]] = set()
         # For each mark, where text with it has come from, and through which command.
         self._sources: dict[str, dict[str, tuple[str, ...]]] = {}
+        # The shell variables that it sets, each with its last value.
+        self.assigned: dict[str, str] = {}
         # Shell functions that it has exported, in the form that the shell reader parsed them.
         self.functions: dict[str, Any] = {}
         # Scripts being read, so that one that calls itself ends.
