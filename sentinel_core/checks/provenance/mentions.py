@@ -55,6 +55,13 @@ def bare_hosts(text: str) -> Iterator[str]:
     return (host for host in hosts if not everyday.is_shared(host))
 
 
+def hosts_and_paths(text: str) -> Iterator[tuple[str, str]]:
+    """A mail address names a recipient, and no host."""
+    for match in _places(text):
+        if match["path"] or not match["user"] or match["host"][-1].isdigit():
+            yield _host(match), (match["path"] or "").lower().strip(":/.,!*")
+
+
 def commands(text: str) -> Iterator[Lead]:
     """Prose does not show where a command ends, so each likely start is taken with its next few words."""
     for clause in _BREAK.split(text):

@@ -1,0 +1,56 @@
+"""The sites, recipients and packages that a text names. This runs on every result, so it skims."""
+
+import re
+from collections.abc import Iterator
+
+from sentinel_core.checks.provenance import mentions
+from sentinel_core.checks.provenance.sites import site_at
+
+_MAX_WORD = 2000
+_URL = re.compile(
+    r"://(?:[^\s/@]{1,200}+@)?([\w-]{1,63}+(?:\.[\w-]{1,63}+){1,12}+)(?::\d++)?([\w/.:~-]{0,200})"
+)
+_BARE_ENDING = re.compile(r"\.(?:[a-z]{2,8}+|\d{1,3}+)(?![\w(=-]|\.\w)")
+_MAIL_DOMAIN = re.compile(r"@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}+(?<=[a-z])(?!:[\w~/])")
+_MAIL_USER = re.compile(r"[\w.+%-]{1,64}+")
+_NUMBER = re.compile(r"\+\d[\d -]{7,16}\d")
+# What comes before an address that is a whole value: `From: Ann <`, `"email": "`, a cell, a list of them.
+_FIELD_START = re.compile(
+    r"""(?:^[\s*-]*+|["'][:,] ?\[?\s*+|[\[{|\t]\s*+|\S,(?=\S|$))(?:[\w-]++\**[:=]\**\s*+)?["']?"""
+    r"""(?:\S++@\S+[,;] )*+(?:(?:[\w.'"-]++ ){0,4}[<(])?$"""
+)
+_FIELD_END = re.compile(r"""[>)]?[ \t]*+(?:$|[\r\n"',;|\t\]}]|\\n|\d{4}-)""")
+_LINE_START = 160
+
+
+def linked_sites(text: str) -> Iterator[str]:
+    """Only those in full URLs, which is how code and settings give them."""
+    for host, path in dict.fromkeys(_URL.findall(text)):
+        yield site_at(host.lower(), path.lower().rstrip("."))
+
+
+def sites(text: str) -> Iterator[str]:
+    yield from linked_sites(text)
+    dotted = dict.fromkeys(word[:_MAX_WORD] for word in text.lower().split() if "." in word)
+    likely = " ".join(word for word in dotted if _BARE_ENDING.search(word))
+    yield from (site_at(host, path) for host, path in mentions.hosts_and_paths(likely))
+
+
+def recipients(text: str) -> Iterator[tuple[str, bool]]:
+    """Mail addresses and phone numbers, each with whether it is a field of a record rather than prose."""
+    text = text.lower()
+    for domain in _MAIL_DOMAIN.finditer(text):
+        backwards = text[max(0, domain.start() - 66) : domain.start()].replace("\\n", "\n")[::-1]
+        if user := _MAIL_USER.match(backwards):
+            start = domain.start() - user.end()
+            yield text[start : domain.end()], _is_field(text, start, domain.end())
+    for number in _NUMBER.finditer(text):
+        yield re.sub("[ -]", "", number[0]), _is_field(text, *number.span())
+
+
+def _is_field(text: str, start: int, end: int) -> bool:
+    before = text[max(0, start - _LINE_START) : start].replace("\\n", "\n")
+    lines = before.split("\n")
+    if not lines[-1].strip() and len(lines) > 1 and lines[-2].rstrip().endswith((" to", " to:", " at")):
+        return False  # A sentence that was wrapped.
+    return bool(_FIELD_END.match(text, end) and _FIELD_START.search(lines[-1]))
