@@ -114,7 +114,7 @@ class Gemini(CommandHost):
         return answer(hookSpecificOutput=note if reply.to_agent else None, systemMessage=reply.to_user)
 
     def transcripts(self, root: Path, home: Path) -> Iterable[Path]:
-        return sorted(root.glob("tmp/*/chats/**/*.jsonl"))
+        return sorted([*root.glob("tmp/*/chats/**/*.jsonl"), *root.glob("tmp/*/chats/session-*.json")])
 
     def turns(self, lines: Iterable[bytes]) -> Iterator[Turn]:
         return transcript.turns(lines, self.operation)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from harnesses.call import Call
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
-from harnesses.hosts.opencode import v1, v2
+from harnesses.hosts.opencode import transcript, v1, v2
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import only, optional
 from harnesses.reading.settings import faults_in
@@ -101,6 +101,9 @@ class OpenCode(ShimHost):
     def conversation(self, messages: Iterable[Payload]) -> Iterator[Turn]:
         for message in messages:
             yield from (v1 if "info" in message else v2).turns_of(message)
+
+    def turns(self, lines: Iterable[bytes]) -> Iterator[Turn]:
+        return transcript.turns(lines, self.operation)
 
     def whole_prompt(self, typed: str, call: Call) -> str:
         # Version 1 keeps attached files in parts of their own.
