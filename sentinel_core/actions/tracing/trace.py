@@ -53,6 +53,8 @@ class Trace:
         self.folders: dict[tuple[str, str], str] = {}
         # Folders that downloads were unpacked into.
         self.unpacked: set[str] = set()
+        # The files on this machine that it runs or imports, each with the command that does so.
+        self.executed: dict[str, tuple[str, ...]] = {}
         # Folders that it changes to.
         self.entered: dict[str, None] = {}
         # Paths that the conditions around the present command show to be missing.
