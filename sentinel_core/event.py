@@ -74,6 +74,8 @@ class Turn(Struct, frozen=True):
     time: float | None = None
     cwd: str = ""
     session_id: str = ""
+    # An output that no hook could have kept from the model, though the host lets it keep others.
+    delivered: bool = False
 
 
 class Context(Struct, frozen=True):
