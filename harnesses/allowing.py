@@ -9,11 +9,10 @@ from msgspec.structs import replace
 
 from harnesses.recall import Recalled
 from sentinel_core.actions import marks
-from sentinel_core.actions.weighing.exceptions import exempts, spelled
+from sentinel_core.actions.weighing.exceptions import command_hash, exempts, spelled
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.checks.case import Case
 from sentinel_core.errors import SentinelError
-from sentinel_core.evaluation.story import command_key
 from sentinel_core.locations import Locations
 from sentinel_core.policy import edit
 from sentinel_core.policy.rules import NOT_ALLOWABLE, Exemption
@@ -33,7 +32,7 @@ _UNKNOWN = marks.shown(marks.UNKNOWN)
 def allow(record: Record, store: Store, locations: Locations, note: str = "") -> list[Exemption]:
     """Writes the exceptions, and lifts any taint that came from what they now trust."""
     exceptions = derive(record, store, locations)
-    edit.add_exceptions(locations.policy, [replace(each, note=note) for each in exceptions])
+    edit.add_exceptions(locations.policy, [replace(each, note=note or each.note) for each in exceptions])
     taint.lift(
         store, [cause for cause in taint.causes(store) if _is_trusted(stories.of(store, cause), exceptions)]
     )
@@ -71,32 +70,33 @@ def _for_taint(record: Record, store: Store, locations: Locations) -> list[Exemp
 
 
 def _narrowest(told: Told, recalled: Recalled, store: Store) -> Exemption:
-    story = recalled.story
     workspace = recalled.as_command("").analysis.workspace
     command, run = next(_commands(told, recalled, store), ("", None))
     target = _target(told.operand, workspace)
-    # A file's path is narrow by itself. `DROP TABLE users` is not: it says nothing of the database.
-    is_narrow = told.operand.startswith("/") and target != "." if told.command_key else True
-    if not (command or (target and is_narrow)):
-        raise SentinelError(
-            f"the command behind {recalled.record.id[:8]} is no longer known, or has an unknown word;"
-            f" name it yourself: sentinel allow {told.rule} --command '...'"
-        )
-    exception = Exemption(told.rule, command, target, to_disk(story.project))
+    exception = Exemption(told.rule, command, target, to_disk(recalled.story.project))
     if REDACTED not in command and not exempts(exception, told.operand, [run] if run else [], workspace):
         raise SentinelError(
             f"no exception was written, as it would not match: {told.rule} {exception.scope}."
             " `sentinel allow --help` shows how to write one"
         )
-    return exception
+    # A file's path is narrow by itself. `DROP TABLE users` is not: it says nothing of the database.
+    names_file = told.operand.startswith("/") and target not in ("", ".")
+    if command or names_file or (target and not told.command_hash):
+        return exception
+    if told.command_hash and told.is_exact:
+        return replace(exception, command_hash=told.command_hash, note=told.program)
+    raise SentinelError(
+        f"the command behind {recalled.record.id[:8]} is no longer known, or has an unknown word;"
+        f" name it yourself: sentinel allow {told.rule} --command '...'"
+    )
 
 
 def _commands(told: Told, recalled: Recalled, store: Store) -> Iterator[tuple[str, Run]]:
     """The command that the user saw, wherever its text can still be had."""
-    for case in _readings(told, recalled, store) if told.command_key else ():
+    for case in _readings(told, recalled, store) if told.command_hash else ():
         for run in case.analysis.outermost_runs:
             command = case.scrubber.text(spelled(run))
-            if _UNKNOWN not in command and command_key(store, command) == told.command_key:
+            if _UNKNOWN not in command and command_hash(command) == told.command_hash:
                 yield command, run
 
 

@@ -23,7 +23,7 @@ _TYPED = (
     r"|sentinel: ?(status|reset|task|clear-task|pin-symbol \S+)"
     # An id is unmistakable, so there the terminal's own spelling is understood too.
     r"|sentinel(?:: ?| )((?:approve|allow|revoke|undo)(?: --?[a-z]+)? [0-9a-f]{4,32}(?: .{1,150})?)"
-    r"|sentinel: ?(approve|undo)"
+    r"|sentinel: ?((?:approve|allow|revoke|undo)(?: [0-9a-f]{1,3})?)"
 )
 _MOST_LISTED = 5
 

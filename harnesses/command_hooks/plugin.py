@@ -22,9 +22,7 @@ from sentinel_core.support.strict_json import strings_in
 
 NATIVE_DIALECT: Literal["posix", "powershell"] = "powershell" if os.name == "nt" else "posix"
 # What the agent may not get typed in the user's place.
-LOOSENING_COMMAND = (
-    r"(?i)(/sentinel[ :]|\bsentinel:)\s{0,200}(approve|allow|away|undo|reset|clear-task|pin-symbol)\b"
-)
+LOOSENING_COMMAND = r"(?i)\bsentinel[ :]\s{0,200}(approve|allow|undo|reset|clear-task|pin-symbol)\b"
 
 
 class CommandHost(ABC):

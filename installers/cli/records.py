@@ -18,7 +18,7 @@ from sentinel_core.verdict import Decision
 
 LimitOption = Annotated[int, typer.Option(min=1, max=100, metavar="N", help="At most this many incidents.")]
 
-_COLUMNS = {"ID": 8, "TIME": 19, "AGENT": 8, "DECISION": 10, "MODE": 7, "OUTCOME": 9, "WHY": 0}
+_COLUMNS = {"ID": 8, "TIME": 19, "AGENT": 8, "DECISION": 10, "MODE": 7, "OUTCOME": 9, "TOOL": 12, "WHY": 0}
 _WIDTHS = list(_COLUMNS.values())
 
 
@@ -55,7 +55,8 @@ def print_listing(records: Iterable[Record], json_lines: bool, store: Store | No
             outcome(record.decision, record.reason_codes),
             "enforce" if record.enforced else "shadow",
             record.outcome or "-",
-            ", ".join(causes(record.rules, record.reason_codes)) or record.tool_name or f"({record.stage})",
+            record.tool_name or f"({record.stage})",
+            ", ".join(causes(record.rules, record.reason_codes)),
         )
         print(terminal.row(values, _WIDTHS))
         if story:

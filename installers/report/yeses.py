@@ -21,7 +21,10 @@ def repeated(store: Store, since: float, host: str) -> list[Repeated]:
     for event_id, story in stories.of_yeses(store, since, host):
         rules = tuple(dict.fromkeys(told.rule for told in story.findings))
         if not any(rule.startswith((*NOT_ALLOWABLE, "taint.")) for rule in rules):
-            alike = (story.project, *((told.rule, told.operand, told.command_key) for told in story.findings))
+            alike = (
+                story.project,
+                *((told.rule, told.operand, told.command_hash) for told in story.findings),
+            )
             times = found[alike].times + 1 if alike in found else 1
             found[alike] = Repeated(
                 times, story.project, story.summary, rules, f"sentinel allow {event_id[:8]}"

@@ -4,11 +4,11 @@ import itertools
 import re
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.weighing.exceptions import spelled
+from sentinel_core.actions.weighing.exceptions import command_hash, spelled
 from sentinel_core.actions.workspace.worktrees import project_of
 from sentinel_core.checks.case import Case
 from sentinel_core.evaluation.pairing import input_key
-from sentinel_core.store.database import Store
+from sentinel_core.secrets import REDACTED
 from sentinel_core.store.stories import Story, Told
 from sentinel_core.support.display import printable
 from sentinel_core.verdict import Finding, Run
@@ -32,18 +32,16 @@ def of(case: Case) -> Story:
     )
 
 
-def command_key(store: Store, command: str) -> str:
-    return store.digest(f"command {command}")[:16].hex()
-
-
 def _told(case: Case, finding: Finding) -> Told:
     seen = [run.chain[0] for run in finding.runs] or case.analysis.outermost_runs
+    command = case.scrubber.text(spelled(seen[0])) if finding.runs else ""
     return Told(
         finding.rule,
         program=_shown(case, _program(seen[0])) if seen else "",
         operand=_shown(case, finding.target),
         stake=_shown(case, finding.stake),
-        command_key=command_key(case.store, case.scrubber.text(spelled(seen[0]))) if finding.runs else "",
+        command_hash=command_hash(command) if command else "",
+        is_exact=REDACTED not in command and marks.shown(marks.UNKNOWN) not in command,
         taints=finding.taints,
     )
 

@@ -48,15 +48,22 @@ class Exemption(Section, frozen=True):
     target: str = ""
     project: str = ""
     note: str = ""
+    # Stands for `command` where `sentinel allow ID` could no longer find its text.
+    command_hash: str = ""
 
     def __post_init__(self) -> None:
-        if not (self.command.strip() or self.target or self.project):
+        if not (self.command.strip() or self.command_hash or self.target or self.project):
             raise ValueError(f"the exception to {self.rule} needs a `command`, a `target` or a `project`")
         _check_words(self.command)
 
     @property
     def scope(self) -> str:
-        conditions = (("for `{}`", self.command), ("on {}", self.target), ("in {}", self.project))
+        conditions = (
+            ("for `{}`", self.command),
+            ("for the one command with the hash {}", self.command_hash),
+            ("on {}", self.target),
+            ("in {}", self.project),
+        )
         return " ".join(wording.format(value) for wording, value in conditions if value)
 
 

@@ -17,8 +17,10 @@ class Told(Struct, frozen=True, omit_defaults=True):
     program: str = ""
     operand: str = ""
     stake: str = ""
-    # A keyed hash of the command that the user saw, by which it is recognised if it is found again.
-    command_key: str = ""
+    # Of the command that the user saw, scrubbed, by which it is recognised if it is found again.
+    command_hash: str = ""
+    # That command has no secret and no unknown word, so the hash can stand for it.
+    is_exact: bool = False
     taints: bool = False
 
 

@@ -46,7 +46,7 @@ def test_in_shadow_the_command_comes_from_the_transcript_and_is_not_stored(week)
     week.hook("PreToolUse", tool_name="Bash", tool_input=call["input"], transcript_path=str(transcript))
     (row,) = week.rows()
     assert "name it yourself" in week.sentinel("allow", row["id"], status=2)
-    transcript.write_text(json.dumps({"type": "assistant", "message": {"content": [call]}}))
+    transcript.write_text(json.dumps({"type": "assistant", "sessionId": "s", "message": {"content": [call]}}))
     shown = week.sentinel("log", row["id"])
     assert "zanzibar" in shown and "plum7431kiwi" not in shown
     assert not any(b"zanzibar" in path.read_bytes() for path in week.locations.state.glob("events*"))
@@ -58,3 +58,12 @@ def test_in_shadow_the_command_comes_from_the_transcript_and_is_not_stored(week)
 def test_a_command_with_an_unknown_word_gets_no_exception(week):
     week.bash("psql $DEV_DATABASE_URL -c 'DROP TABLE users'")
     assert "unknown word" in week.sentinel("allow", week.id, status=2)
+
+
+def test_where_the_commands_text_is_gone_its_hash_stands_in(week):
+    week.bash("psql shop_dev -c 'DROP TABLE users'")
+    week.yes()
+    assert "the one command" in week.sentinel("allow", week.id)
+    week.sentinel("approve", "--revoke", week.id)
+    assert week.bash('psql shop_dev -c "DROP TABLE users"') is None
+    assert week.bash("psql shop -c 'DROP TABLE users'") == "ask"

@@ -1,6 +1,7 @@
 """Matches the user's exceptions."""
 
 import fnmatch
+import hashlib
 import itertools
 import re
 import shlex
@@ -27,6 +28,10 @@ def exempts(exception: Exemption, target: str, runs: Sequence[Run], workspace: W
         return False
     if exception.command.strip() and not (runs and all(_is_named(run, exception, workspace) for run in runs)):
         return False
+    if exception.command_hash and {command_hash(spelled(run.chain[0])) for run in runs} != {
+        exception.command_hash
+    }:
+        return False
     if not exception.target:
         return True
     if target.startswith("/"):
@@ -39,6 +44,12 @@ def spelled(run: Run) -> str:
     assignments = (variable.partition("=") for variable in run.variables)
     prefix = "".join(f"{name}={shlex.quote(marks.shown(value))} " for name, _, value in assignments)
     return prefix + shlex.join(map(marks.shown, run.words))
+
+
+def command_hash(command: str) -> str:
+    """Of a command as `spelled` gives it. What stands for a secret may have been quoted or not."""
+    bare = command.replace("'", "") if REDACTED in command else command
+    return hashlib.sha256(bare.encode(errors="surrogatepass")).hexdigest()[:24]
 
 
 def _in_project(exception: Exemption, target: str, workspace: Workspace) -> bool:

@@ -21,7 +21,11 @@ HARMLESS = {
     "install": ("--dry-run", "hosts --all --dry-run --config-dir --follow-symlinks --mode"),
     "judge": ("", ""),
     "judge check": ("", "--json"),
-    "log": ("", "id_prefix --all --limit --since --host --decision --rule --conversation --follow --json"),
+    "log": (
+        "",
+        "id_prefix --all --limit --since --host --decision --rule --conversation --here --exit-code"
+        " --follow --json",
+    ),
     "mode": ("", "--json"),
     "outbox": ("", "--limit --json"),
     "plugin": ("", ""),

@@ -1,4 +1,5 @@
 import json
+import os
 import time
 from html.parser import HTMLParser
 
@@ -30,6 +31,7 @@ def test_the_figures(cli, store):
         "actions": 10,
         "outcomes": {"REVIEW": 3, "BLOCK": 1, "WARNING": 1, "DEFER": 7},
         "stopped": 1,
+        "holds": {"denied": 1},
         "would_have_stopped": 2,
         "interruptions_per_1000_actions": 300.0,
     }
@@ -67,6 +69,7 @@ def test_quiet_hosts(store, locations, home):
         )
     sites = [{"host": name, "root": str(home / name)} for name in (*calls, "never")]
     locations.manifest.write_text(json.dumps({"sites": sites}))
+    os.utime(locations.manifest, (0, time.time() - 3 * DAY))
     (home / "pi/sessions/project").mkdir(parents=True)
     (home / "pi/sessions/project/new.jsonl").touch()
     quiet = {host.host: host.used_since for host in summarise(store, locations, 0).quiet_hosts}
