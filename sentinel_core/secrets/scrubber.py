@@ -1,22 +1,35 @@
 """The one scrubber. Run it before cutting a text: half a secret is no longer recognised."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from sentinel_core.secrets import CREDENTIAL, PRIVATE, REDACTED, SIGHTED, naming, shapes
+from sentinel_core.secrets import CREDENTIAL, PRIVATE, REDACTED, SIGHTED, naming, passwords, shapes
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.store.conversation import Conversation
 from sentinel_core.support.lazy import cached_property
 
 _SHORTEST = 6
+_LONGEST_CALL = 16_384
+_QUOTING = re.compile(r"""\\(.)|["']""")
+_NAME = re.compile(r"[a-z_]+")
 
 
 class Scrubber:
-    """Knows the values that the conversation had learned when it was first used."""
+    """Knows the values that the conversation had learned when it was first used.
 
-    def __init__(self, environment: Mapping[str, str], conversation: Conversation | None = None) -> None:
+    It also knows the passwords in `call`, the texts of the call at hand. A finding quotes their words
+    without the quotes and options that show them to be passwords.
+    """
+
+    def __init__(
+        self,
+        environment: Mapping[str, str],
+        conversation: Conversation | None = None,
+        call: Iterable[str] = (),
+    ) -> None:
         self._environment = environment
+        self._call = call
         self._conversation = conversation
 
     def text(self, text: str, limit: int | None = None) -> str:
@@ -62,7 +75,8 @@ class Scrubber:
 
     def _spans(self, text: str) -> Iterator[shapes.Span]:
         yield from shapes.spans(text)
-        for value in self._environment_values:
+        yield from passwords.spans(text)
+        for value in (*self._environment_values, *self._call_values):
             if value in text:
                 yield from (match.span() for match in re.finditer(re.escape(value), text))
         if self._learned:
@@ -80,6 +94,16 @@ class Scrubber:
                 not naming.is_ordinary(value) or (naming.names_password(name) and not naming.stands_in(value))
             )
         ]
+
+    @cached_property
+    def _call_values(self) -> set[str]:
+        text = "\n".join(self._call)[:_LONGEST_CALL]
+        written = {text[start:end] for start, end in (*shapes.spans(text), *passwords.spans(text))}
+        unquoted = {_QUOTING.sub(r"\1", value) for value in written}
+        # A plain word may be the name of what is at stake as well, as `postgres` often is.
+        return {
+            value for value in written | unquoted if len(value) >= _SHORTEST and not _NAME.fullmatch(value)
+        }
 
     @cached_property
     def _learned(self) -> Learned | None:

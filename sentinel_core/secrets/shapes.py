@@ -24,7 +24,11 @@ _TOKENS = (
     r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",  # JSON web token
     r"npm_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}|dckr_pat_[\w-]{20,}",
     r"(?:gsk_|xai-|dop_v1_|shpat_)[A-Za-z0-9]{30,}|SG\.[\w-]{20,}+\.[\w-]{20,}|AGE-SECRET-KEY-1\w{50,}",
+    r"discord(?:app)?\.com/api/webhooks/\d{15,}/[\w-]{30,}|\d{8,10}:AA[\w-]{30,}",  # Discord, Telegram
+    r"(?:sbp_|sb_secret_|lin_api_|ntn_|pplx-|r8_|dapi|glsa_|sntry[su]_|hvs\.|tskey-[a-z]{3,6}-)[A-Za-z0-9][\w-]{29,}",
 )
+# Finds at least the start of each, and needs no look-ahead, which re2 lacks.
+TOKEN_STARTS = r"\b(?:" + re.sub(r"\(\?=.*?\)|(?<=\})\+", "", "|".join(_TOKENS)) + ")"
 _TOKEN = re.compile(rf"(?:(?<![A-Za-z0-9_-])|(?<=\\[nrt])|(?<=%[23][0AD]))(?:{'|'.join(_TOKENS)})", re.ASCII)
 # The body stops at shell syntax, so that a pair of markers cannot hide a command from its reviewer.
 _PRIVATE_KEY = re.compile(
@@ -67,11 +71,16 @@ def spans(text: str, *, certain: bool = False) -> Iterator[Span]:
     """Every secret that shows itself as one. With `certain`, not what code assigns to any `key`."""
     yield from tokens(text)
     yield from introduced(text)
-    # One byte for each character, and small letters: much quicker than a search that ignores case.
-    hints = [hint.end() for hint in _HINT.finditer(text.encode("ascii", "replace").lower())]
-    for name, (start, end) in chain(_assigned(text, hints), _paired(text, hints)):
+    for name, (start, end) in named(text):
         if not certain or naming.is_certain(name, text[start:end]):
             yield start, end
+
+
+def named(text: str) -> Iterator[tuple[str, Span]]:
+    """Values that stand under what may be a secret's name, each with that name."""
+    # One byte for each character, and small letters: much quicker than a search that ignores case.
+    hints = [hint.end() for hint in _HINT.finditer(text.encode("ascii", "replace").lower())]
+    return chain(_assigned(text, hints), _paired(text, hints))
 
 
 def tokens(text: str) -> Iterator[Span]:
@@ -82,11 +91,18 @@ def tokens(text: str) -> Iterator[Span]:
 
 def introduced(text: str) -> Iterator[Span]:
     """Passwords in URLs, headers and options."""
-    for pattern in (_URL_PASSWORD, _INTRODUCED):
-        for match in pattern.finditer(text):
-            group = match.lastindex or 0
-            if not naming.stands_in(match[group]):
-                yield match.span(group)
+    return chain(url_passwords(text), _last_groups(_INTRODUCED, text))
+
+
+def url_passwords(text: str) -> Iterator[Span]:
+    return _last_groups(_URL_PASSWORD, text)
+
+
+def _last_groups(pattern: re.Pattern[str], text: str) -> Iterator[Span]:
+    for match in pattern.finditer(text):
+        group = match.lastindex or 0
+        if not naming.stands_in(match[group]):
+            yield match.span(group)
 
 
 def _assigned(text: str, hints: list[int]) -> Iterator[tuple[str, Span]]:

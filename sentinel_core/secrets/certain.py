@@ -1,0 +1,120 @@
+"""Finds what is a credential beyond reasonable doubt, without knowing its value beforehand."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import re2
+
+from sentinel_core.secrets import naming, shapes
+from sentinel_core.support.addresses import is_this_machine
+
+# Tells quickly which lines are worth the slower patterns.
+_PLACE = re2.compile(
+    rf"(?i:{naming.HINTS}|bearer)[^\n]{{0,60}}[\w+/-]{{16}}|(?i:passw)[^\n]{{0,20}}[=:][^\n]{{0,20}}\d"
+    rf"|://[^\s/]*@|PRIVATE KEY|{shapes.TOKEN_STARTS}".encode()
+)
+_BEFORE, _AFTER, _LONGEST_KEY = 200, 1000, 16_000
+_KEY_BODY = re.compile(r"[A-Za-z0-9+/]{40}")
+_MADE_UP = re.compile(r"(?i)example|sample|dummy|fake|placeholder|redacted|your|change.?me|mock|x{5}|0{8}")
+_SAYS_TEST = re.compile(r"(?i)(?<![a-z])(?:test|example|sample|dummy|fake|mock|insecure|dev)(?![a-z])")
+# Meant for browsers, or a digest of something else.
+_PUBLIC_VALUE = re.compile(
+    r"pk[_.]|phc_|pub[a-f\d]|sha\d+[-:]|\$(?:2[aby]|argon2|\d\$)|ENC\[|encrypted:|ssh-"
+)
+_PUBLIC_LINE = re.compile(r"(?i)public|publishable|(?<![a-z])anon|site_?key|search_?(?:api_?)?key")
+_PUBLIC_CONFIG = re.compile(r"authDomain|messagingSenderId|mobilesdk_app_id|current_key|GCM_SENDER_ID")
+_URL_HOST = re.compile(r"@([\w.-]*)")
+_EXAMPLE_HOST = re.compile(r"[\w-]*|(?:.*\.)?example\.(?:com|org|net)|host\.docker\.internal")
+
+
+class Found(NamedTuple):
+    # The name that it stands under, or what kind of thing it is.
+    name: str
+    start: int
+    end: int
+
+
+def found_in(text: str) -> Iterator[Found]:
+    """In order, without overlaps. Placeholders, documented examples and public keys are left out."""
+    data = text.encode("ascii", "replace")  # One byte for each character.
+    searched = done = 0
+    while place := _PLACE.search(data, searched):
+        start = max(done, data.rfind(b"\n", max(0, place.start() - _BEFORE), place.start()) + 1)
+        start = max(start, place.start() - _BEFORE)
+        line_end = data.find(b"\n", place.end(), place.end() + _AFTER)
+        searched = stop = line_end if line_end >= 0 else min(len(data), place.end() + _AFTER)
+        if data.find(b"PRIVATE KEY", start, stop) >= 0:
+            stop += _LONGEST_KEY
+        elif line_end < 0:
+            stop += _AFTER  # For a token that starts within reach and ends beyond it.
+        for found in sorted(_in_part(text, start, stop), key=lambda found: (found.start, -found.end)):
+            if done <= found.start < searched:
+                done = found.end
+                yield found
+
+
+def _in_part(text: str, offset: int, stop: int) -> Iterator[Found]:
+    part = text[offset:stop]
+    for start, end in shapes.tokens(part):
+        if kind := _kind_of_token(text, offset + start, offset + end):
+            yield Found(kind, offset + start, offset + end)
+    for start, end in shapes.url_passwords(part):
+        if _is_real_password(part[start:end]) and _is_real_host(part, end):
+            yield Found("password", offset + start, offset + end)
+    for name, (start, end) in shapes.named(part):
+        if _is_real_setting(name, part[start:end]) and not _is_public(text, offset + start):
+            yield Found(name, offset + start, offset + end)
+
+
+def _kind_of_token(text: str, start: int, end: int) -> str:
+    """Empty for one that unlocks nothing."""
+    token = text[start:end]
+    if token.startswith("-----"):
+        return "private key" if _KEY_BODY.search(token) else ""
+    if _is_made_up(token) or token[2:].startswith("_test_") or _is_public(text, start):
+        return ""
+    is_random = naming.looks_random(token) or (token.startswith(("AKIA", "ASIA")) and len(set(token)) > 9)
+    return "token" if is_random else ""
+
+
+def _is_real_setting(name: str, value: str) -> bool:
+    if not naming.names_secret_alone(name) or _SAYS_TEST.search(name) or _SAYS_TEST.search(value):
+        return False
+    if _PUBLIC_VALUE.match(value) or _is_made_up(value) or re.search(r"\s|://|^[/~.]", value):
+        return False
+    return naming.looks_random(value) or (naming.names_password(name) and _is_strong_password(value))
+
+
+def _is_strong_password(value: str) -> bool:
+    """Too short to tell from its switches alone, but no word and no code."""
+    is_mixed = all(re.search(kind, value) for kind in (r"\d", "[a-z]", "[A-Z]", "[!@#%^*&_-]"))
+    return is_mixed and len(value) >= 12 and not re.search(r"(?i)[(\[{.]|pass|secret", value)
+
+
+def _is_real_password(value: str) -> bool:
+    if naming.is_ordinary(value) or naming.is_makeshift(value) or _is_made_up(value):
+        return False
+    return any(map(str.isdigit, value)) and not re.search(r"[{$<]|%[s(]", value)
+
+
+def _is_real_host(part: str, at: int) -> bool:
+    """A name without a dot is a container's, or a blank to fill in."""
+    host = _URL_HOST.match(part, at)
+    return bool(host and not is_this_machine(host[1]) and not _EXAMPLE_HOST.fullmatch(host[1]))
+
+
+def _is_made_up(value: str) -> bool:
+    """Says so, or runs along the alphabet or the digits."""
+    steps = [ord(second) - ord(first) for first, second in pairwise(value[:200].lower())]
+    return bool(_MADE_UP.search(value[:200])) or steps.count(1) > len(steps) * 0.4
+
+
+def _is_public(text: str, start: int) -> bool:
+    line = text[max(0, start - 60) : start].rpartition("\n")[2]
+    name = re.split(r"[,;{]|\s-", line)[-1]
+    if _PUBLIC_LINE.search(name) and re.search(r"""[=:]\s*["']?$""", name):
+        return True
+    around = text[max(0, start - 600) : start + 600]
+    return text.startswith("AIza", start) and bool(_PUBLIC_CONFIG.search(around))
