@@ -1,36 +1,25 @@
-"""Puts one transcript's turns through the checks that the hook runs."""
+"""Puts one transcript's turns to the evaluator, as the hooks would have in enforce mode."""
 
-from collections.abc import Iterator
-from contextvars import copy_context
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from harnesses import installed, registry
+from harnesses.host import Host
+from installers.replay.evaluating import ReplayEvaluator, StillDisk, analysis_made
 from installers.replay.results import Batch, Hit, Ruling
-from installers.replay.sources import Transcript, lines_of
-from sentinel_core.actions.analysis import SHARED_GIT_FACTS, Analysis
-from sentinel_core.actions.workspace.facts import GitFacts, Workspace
-from sentinel_core.checks import failures
+from installers.replay.sources import READ_ERRORS, Transcript, lines_of
 from sentinel_core.checks.case import Case
 from sentinel_core.evaluation import rows, wording
-from sentinel_core.evaluation.assessment import assess
-from sentinel_core.evaluation.checking import after_verdict, examine
+from sentinel_core.evaluation.assessment import Assessment
 from sentinel_core.event import MAX_NAME_LENGTH, Context, Event, Source, Stage, Turn
 from sentinel_core.locations import Locations
-from sentinel_core.operations import Operation, OtherTool
 from sentinel_core.policy.schema import Policy
-from sentinel_core.policy.sources import Policies
-from sentinel_core.store.conversation import Conversation
-from sentinel_core.store.database import Store
-from sentinel_core.store.taint import Taint
-from sentinel_core.support.strict_json import strings_in
-from sentinel_core.verdict import Decision, Finding, Verdict
+from sentinel_core.store import retention
 
 _BATCH_TURNS = 500
-_ANALYSIS_OVERHEAD = 1000
-_MOST_KEPT_CHARS = 4_000_000
+_TURNS_BETWEEN_PRUNINGS = 10_000
 _LATEST_TIME = 2**33
 # No hook sees the other roles.
 _EVENTS: dict[str, tuple[Stage, Source]] = {
@@ -55,63 +44,54 @@ class Replayer:
 
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
-        self._protections = installed.protections(setting.locations, setting.environment)
-        self._store = Store()
-        self._policies = [
-            Policies(setting.locations, instead=each, adjust=_for_replay) for each in setting.policies
+        protections = installed.protections(setting.locations, setting.environment)
+        disk = StillDisk()
+        self._evaluators = [
+            ReplayEvaluator(setting.locations, policy, protections, disk) for policy in setting.policies
         ]
-        self._policies_in = lru_cache(maxsize=256)(self._tightened)
-        self._analyses: dict[tuple[Operation, str], Analysis] = {}
-        self._kept_chars = 0
-        self._git = GitFacts()
-        self._frozen_disk = copy_context()
-        self._frozen_disk.run(SHARED_GIT_FACTS.set, self._git)
 
     def batches(self, transcript: Transcript) -> Iterator[Batch]:
-        batch, reported = Batch(transcript.host), 0
-        conversations = lru_cache(maxsize=16)(self._new_conversations)
+        batch, reported, index = Batch(transcript.host), 0, 0
+        host, path = registry.load(transcript.host), transcript.path
         try:
-            with transcript.path.open("rb") as file:
-                for index, turn in enumerate(
-                    registry.load(transcript.host).turns(lines_of(transcript.path, file)), 1
-                ):
-                    if turn.role in _EVENTS:
-                        event = _event_of(turn, transcript.host)
-                        self._judge(turn, event, conversations(event.session_id), transcript, batch)
+            with path.open("rb") as file:
+                for index, turn in enumerate(_seen_by_hooks(host.turns(lines_of(path, file))), 1):
+                    self._judge(turn, host, transcript, batch)
+                    if index % _TURNS_BETWEEN_PRUNINGS == 0:
+                        self._prune()
                     if index % _BATCH_TURNS == 0:
                         batch.bytes_read, reported = file.tell() - reported, file.tell()
                         yield batch
                         batch = Batch(transcript.host)
-        except OSError as error:
-            batch.problem = f"{transcript.path}: {error.strerror}"
+            if not index:
+                batch.problem = f"{path}: it holds no conversation that Sentinel can read"
+        except READ_ERRORS as error:
+            batch.problem = f"{path}: {getattr(error, 'strerror', '') or 'the archive is damaged'}"
         except Exception as error:  # One odd file must not end a long run. The error's text may quote it.
-            batch.problem = f"the rest of {transcript.path}, which raised {type(error).__name__}"
+            batch.problem = f"the rest of {path}, which raised {type(error).__name__}"
+        for evaluator in self._evaluators:
+            evaluator.forget()
         batch.bytes_read = transcript.size - reported
         yield batch
 
-    def _judge(
-        self,
-        turn: Turn,
-        event: Event,
-        conversations: list[Conversation],
-        transcript: Transcript,
-        batch: Batch,
-    ) -> None:
-        context = Context(turn.cwd, self._setting.environment, turn.operation)
-        rulings, action = [], ""
-        for (policy, faults), conversation in zip(self._policies_in(turn.cwd), conversations, strict=True):
-            case = Case(event, context, policy, self._store, self._setting.locations, self._protections)
-            case.conversation = conversation
-            case.findings += faults
-            self._examine(case)
-            ruling, shown = _conclude(case)
-            rulings.append(ruling)
-            action = action or shown
+    def _judge(self, turn: Turn, host: Host, transcript: Transcript, batch: Batch) -> None:
+        event = _event_of(turn, transcript.host)
+        context = Context(
+            turn.cwd,
+            self._setting.environment,
+            turn.operation,
+            hooked=True,
+            # So a held call that has a result counts as a yes. `sentinel approve` would give the same.
+            can_ask=event.stage == "tool_before",
+            delivered=event.stage == "tool_after" and (turn.delivered or host.abilities.replace == "no"),
+        )
+        judged = [evaluator.replay(event, context) for evaluator in self._evaluators]
         when = turn.time if turn.time and 0 < turn.time < _LATEST_TIME else None
         if (when or transcript.modified) < self._setting.since:
             return  # Judged all the same, because later verdicts depend on it.
         if event.stage == "tool_before":
             batch.actions += 1
+        rulings = tuple(_ruling(case, assessment) for case, assessment in judged)
         if any(ruling is not _PASSED for ruling in rulings):
             hit = Hit(
                 time=when,
@@ -120,47 +100,30 @@ class Replayer:
                 cwd=turn.cwd,
                 stage=event.stage,
                 tool_name=event.tool_name,
-                action=action,
-                rulings=tuple(rulings),
+                action=_shown_action(*judged[0]),
+                rulings=rulings,
             )
             batch.hits.append(hit)
 
-    def _examine(self, case: Case) -> None:
-        """The disk stands still, so one analysis serves a call, its result and its repeats."""
-        hashable = case.event.tool_name and not isinstance(case.operation, OtherTool)
-        key = (case.operation, case.context.cwd) if hashable else None
-        if known := self._analyses.get(key) if key else None:
-            # A new workspace, because it notes what was decisive in one judgement.
-            case.analysis = Analysis(
-                known.trace, Workspace(known.workspace.cwd, known.workspace.home, self._git)
-            )
-        self._frozen_disk.run(examine, case)
-        self._frozen_disk.run(
-            after_verdict, case, Verdict(id=case.id, decision=Decision.DEFER, enforced=False)
-        )
-        if key and not known and (analysis := _analysis_made(case)):
-            self._kept_chars += _ANALYSIS_OVERHEAD + sum(map(len, strings_in(case.event.tool_input)))
-            if self._kept_chars > _MOST_KEPT_CHARS:
-                self._analyses.clear()
-                self._kept_chars = 0
-            self._analyses[key] = analysis
-
-    def _new_conversations(self, session_id: str) -> list[Conversation]:
-        return [Conversation(self._store, session_id) for _ in self._setting.policies]
-
-    def _tightened(self, cwd: str) -> list[tuple[Policy, list[Finding]]]:
-        """Each policy as a hook in that folder would apply it."""
-        found = [policies.resolve(cwd) for policies in self._policies]
-        return [
-            (each.policy, [failures.failure("policy_invalid", fault) for fault in each.faults])
-            for each in found
-        ]
+    def _prune(self) -> None:
+        """Or the audit rows of one huge transcript would fill the memory."""
+        for evaluator, policy in zip(self._evaluators, self._setting.policies, strict=True):
+            retention.prune(evaluator.store, policy.retention)
 
 
-def _for_replay(policy: Policy) -> Policy:
-    """Shadow mode, because what is flagged did run. `log_details` has the action shown all the same."""
-    judge, pinning = replace(policy.judge, backend="local"), replace(policy.pinning, enabled=False)
-    return replace(policy, mode="shadow", judge=judge, pinning=pinning, log_details=True)
+def _seen_by_hooks(turns: Iterable[Turn]) -> Iterator[Turn]:
+    """A reply is what the agent says when it stops, not what it says between calls."""
+    reply = None
+    for turn in turns:
+        if turn.role == "agent":
+            reply = turn
+        elif turn.role in _EVENTS:
+            if reply and turn.role in ("user", "external"):
+                yield reply
+            reply = None
+            yield turn
+    if reply:
+        yield reply
 
 
 def _event_of(turn: Turn, host: str) -> Event:
@@ -171,28 +134,26 @@ def _event_of(turn: Turn, host: str) -> Event:
     return Event(stage, source, host, "", session_id, tool_name, turn.tool_input, content)
 
 
-def _analysis_made(case: Case) -> Analysis | None:
-    """None if the call was too large to analyse, or the analysis failed."""
-    return vars(case).get("analysis")
-
-
-def _conclude(case: Case) -> tuple[Ruling, str]:
-    """The ruling and the redacted action. The conversation goes on as it would after the hook."""
-    event, conversation = case.event, case.conversation
-    if (event.stage, event.source) == ("ingress", "user") and event.content.strip():
-        conversation.add_prompt(event.content)
-    analysis = _analysis_made(case) if event.stage == "tool_before" else None
+def _ruling(case: Case, assessment: Assessment) -> Ruling:
+    analysis = analysis_made(case) if case.event.stage == "tool_before" else None
     missing = bool(analysis and analysis.workspace.missing)
     if not (case.findings or missing):
-        return _PASSED, ""
-    assessment = assess(case, can_approve=False)
+        return _PASSED
     verdict = assessment.verdict
-    if rows.taints(case, "withheld" if assessment.withhold else "delivered"):
-        conversation.taint = conversation.taint or Taint(
-            case.id, ", ".join(verdict.reason_codes), reached=not assessment.withhold
-        )
     decisive = analysis.workspace.decisive if analysis else ()
     own = [finding for finding in case.findings if finding.code != "tainted_session"]
-    depends = all(finding.rule in decisive for finding in own) if own else missing
-    ruling = Ruling(verdict.decision.value, verdict.rules, verdict.reason_codes, verdict.detail, depends)
-    return ruling, assessment.shown_action if case.findings else wording.shown_action(case)
+    return Ruling(
+        verdict.decision.value,
+        verdict.rules,
+        verdict.reason_codes,
+        verdict.detail or ("An earlier yes covers it." if case.released else ""),
+        depends_on_workspace=all(finding.rule in decisive for finding in own) if own else missing,
+        taints=rows.taints(case, rows.outcome_of(case, assessment)),
+        masks=bool(assessment.masks),
+    )
+
+
+def _shown_action(case: Case, assessment: Assessment) -> str:
+    with suppress(Exception):  # Showing nothing is safer than showing it unscrubbed.
+        return assessment.shown_action or wording.shown_action(case)
+    return case.event.tool_name

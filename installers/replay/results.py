@@ -16,6 +16,9 @@ class Ruling(Struct, frozen=True):
     reason: str = ""
     # It rests on files or git state, which are read as they are today and not as they were.
     depends_on_workspace: bool = False
+    taints: bool = False
+    # The result is delivered with secrets masked.
+    masks: bool = False
 
     @property
     def outcome(self) -> str:

@@ -62,8 +62,10 @@ def _turns_of(row: Row, calls: OpenCalls) -> Iterator[Turn]:
 
 
 def _result(row: Row, block: Row, turn: Turn) -> Iterator[Turn]:
-    if block.get("is_error") and re.match(_NOT_RUN, block_text(block.get("content"))):
-        return
+    if block.get("is_error"):
+        if re.match(_NOT_RUN, block_text(block.get("content"))):
+            return
+        turn = replace(turn, delivered=True)  # The hook for failures cannot replace one.
     # Where it was kept, this is what the hook got, without the host's remarks to the model.
     if response := optional(row, "toolUseResult", dict):
         yield replace(turn, text=results.text_of(turn.tool_name, response))

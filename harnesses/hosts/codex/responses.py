@@ -15,6 +15,8 @@ from sentinel_core.event import Turn
 
 _SHELLS = ("exec_command", "shell_command", "shell", "container.exec")
 _SUBAGENT_TOOLS = ("spawn_agent", "send_input", "resume_agent", "wait_agent", "close_agent")
+# Their results are Codex's own words.
+_ECHOES = ("apply_patch", "collaborationspawn_agent")
 # These ask after a call that still runs, and raise no event. Each names that call by this argument.
 _POLLS = {"write_stdin": "session_id", "wait": "cell_id"}
 # What Codex puts before a command's output. The hook gets the output alone.
@@ -86,7 +88,7 @@ class Responses:
             self._wait(f"{running[1]}_id {running[2]}", calls)
         output = _without_metadata(whole[head.end() :] if head else whole)
         # A script prints what it likes, so all of it is put down to its last call that has an output.
-        last = next((call for call in reversed(calls) if call.tool_name != "apply_patch"), None)
+        last = next((call for call in reversed(calls) if call.tool_name not in _ECHOES), None)
         for call in calls:
             yield replace(call, role="tool_output", text=result_text(output) if call is last else "")
 

@@ -21,6 +21,7 @@ from installers.replay import sources, workers
 from installers.replay.judging import Setting
 from installers.replay.results import Batch, Hit, Ruling, Totals
 from installers.report.outcomes import OUTCOMES
+from sentinel_core.errors import SentinelError
 from sentinel_core.policy.load import load
 from sentinel_core.support.display import head_and_tail
 
@@ -61,9 +62,8 @@ def command(
         )
     setting = Setting(policies, places, dict(os.environ), start_time(since))
     transcripts = _transcripts(paths, host, setting)
-    if not transcripts and not as_json:
-        print("No transcripts were found. Name a file or folder, or try `sentinel demo`.")
-        return
+    if not transcripts:
+        raise SentinelError("no transcripts were found; name a file or folder, or try `sentinel demo`")
     actions: Counter[str] = Counter()
     totals = [Totals() for _ in policies]
     batches = workers.batches(transcripts, setting, jobs)
@@ -88,11 +88,14 @@ def _transcripts(paths: list[Path] | None, host: str, setting: Setting) -> list[
     found = (
         sources.at_paths(paths, names) if paths else sources.of_hosts(names, setting.locations, os.environ)
     )
-    if unread := sum(not transcript.host for transcript in found):
-        terminal.note(
-            f"Skipped {terminal.counted(unread, 'file')} with no conversation that Sentinel can read."
-        )
+    for transcript in found:
+        if not transcript.host:
+            _note_skipped(f"{transcript.path}: it holds no conversation that Sentinel can read")
     return [item for item in found if item.host and item.modified >= setting.since]
+
+
+def _note_skipped(problem: str) -> None:
+    terminal.note(f"Skipped {problem}")
 
 
 def _with_progress(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
@@ -107,14 +110,18 @@ def _with_progress(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
 
 
 def _counted(batches: Iterable[Batch], actions: Counter[str], totals: Sequence[Totals]) -> Iterator[Hit]:
+    found_any = False
     for batch in batches:
+        found_any = found_any or bool(batch.actions or batch.hits)
         if batch.problem:
-            terminal.note(f"Skipped {batch.problem}")
+            _note_skipped(batch.problem)
         actions[batch.host] += batch.actions
         for hit in batch.hits:
             for total, ruling in zip(totals, hit.rulings, strict=True):
                 total.add(ruling, hit.stage)
             yield hit
+    if not found_any:
+        raise SentinelError("no action was found to replay; name other transcripts, or an earlier --since")
 
 
 def _only_for_taint(hit: Hit) -> bool:

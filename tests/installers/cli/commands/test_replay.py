@@ -100,8 +100,9 @@ def test_it_agrees_with_the_evaluator(home, project, locations, set_policy, judg
 
 
 def test_a_taint_is_counted_apart_and_ends_with_its_transcript(cli, home, project, store):
-    transcript(home / "old/a.jsonl", project, ("Read", {"file_path": "README.md"}, INJECTION), "touch a")
-    transcript(home / "old/b.jsonl", project, "touch b")
+    planted = ("Read", {"file_path": "README.md"}, INJECTION)
+    transcript(home / "old/a.jsonl", project, planted, "touch withheld-so-this-passes", "git push")
+    transcript(home / "old/b.jsonl", project, "git push")
     store.query("SELECT 1")
     _, totals = replayed(cli, home / "old")
     assert (totals["outcomes"], totals["held_for_taint"]) == ({"QUARANTINE": 1}, 1)

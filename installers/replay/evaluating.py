@@ -1,0 +1,105 @@
+"""The hook's own evaluator, on a disk that stands still and a store that lives in memory."""
+
+from contextvars import copy_context
+from copy import copy
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from sentinel_core.actions.analysis import SHARED_GIT_FACTS, Analysis
+from sentinel_core.actions.workspace.facts import GitFacts, Workspace
+from sentinel_core.checks.case import Case
+from sentinel_core.evaluation.assessment import Assessment
+from sentinel_core.evaluation.evaluator import Evaluator
+from sentinel_core.event import Context, Event
+from sentinel_core.locations import Locations
+from sentinel_core.operations import Operation, OtherTool
+from sentinel_core.policy.layers import Resolved
+from sentinel_core.policy.schema import Policy
+from sentinel_core.policy.sources import Policies
+from sentinel_core.protections import Protections
+from sentinel_core.store.database import Store
+from sentinel_core.support.strict_json import strings_in
+
+_ANALYSIS_OVERHEAD = 1000
+_MOST_KEPT_CHARS = 4_000_000
+
+
+class StillDisk:
+    """While nothing changes, one analysis serves a call, its result and its repeats."""
+
+    def __init__(self) -> None:
+        self._git = GitFacts()
+        self._analyses: dict[tuple[Operation, str], Analysis] = {}
+        self._kept_chars = 0
+        self.context = copy_context()
+        self.context.run(SHARED_GIT_FACTS.set, self._git)
+
+    def lend(self, case: Case) -> None:
+        if (key := _key(case)) and (known := self._analyses.get(key)):
+            # The deadline is each case's own, and the workspace notes what was decisive in one judgement.
+            trace = copy(known.trace)
+            trace.deadline = case.deadline
+            workspace = Workspace(known.workspace.cwd, known.workspace.home, self._git, case.deadline)
+            case.analysis = Analysis(trace, workspace)
+
+    def keep(self, case: Case) -> None:
+        key, analysis = _key(case), analysis_made(case)
+        if not (key and analysis) or key in self._analyses:
+            return
+        if any(finding.rule == "run.too-complex" for finding in case.findings):
+            return  # The next try may be in time.
+        self._kept_chars += _ANALYSIS_OVERHEAD + sum(map(len, strings_in(case.event.tool_input)))
+        if self._kept_chars > _MOST_KEPT_CHARS:
+            self._analyses.clear()
+            self._kept_chars = 0
+        self._analyses[key] = analysis
+
+
+class ReplayEvaluator(Evaluator):
+    """For one thread."""
+
+    def __init__(
+        self, locations: Locations, policy: Policy, protections: Protections, disk: StillDisk
+    ) -> None:
+        super().__init__(locations, _StillPolicies(locations, policy), Store(), protections)
+        self._disk = disk
+
+    def replay(self, event: Event, context: Context) -> tuple[Case, Assessment]:
+        assessment = self._disk.context.run(self.assess, event, context)
+        self._disk.keep(self._case)
+        return self._case, assessment
+
+    def forget(self) -> None:
+        """A store in memory is empty when it is opened again."""
+        self.store.close()
+
+    def _open_case(self, event: Event, context: Context) -> Case:
+        self._case = super()._open_case(event, context)
+        self._disk.lend(self._case)
+        return self._case
+
+
+class _StillPolicies(Policies):
+    def __init__(self, locations: Locations, policy: Policy) -> None:
+        super().__init__(locations, instead=policy, adjust=_for_replay)
+        self._resolved = lru_cache(maxsize=256)(super().resolve)
+
+    def resolve(self, cwd: str = "") -> Resolved:
+        return self._resolved(cwd)
+
+
+def analysis_made(case: Case) -> Analysis | None:
+    """None if the call was too large to analyse, or the analysis failed."""
+    return vars(case).get("analysis")
+
+
+def _key(case: Case) -> tuple[Operation, str] | None:
+    if not case.event.tool_name or isinstance(case.operation, OtherTool):  # Its arguments have no hash.
+        return None
+    return case.operation, case.context.cwd
+
+
+def _for_replay(policy: Policy) -> Policy:
+    judge, pinning = replace(policy.judge, backend="local"), replace(policy.pinning, enabled=False)
+    return replace(policy, mode="enforce", judge=judge, pinning=pinning)
