@@ -6,10 +6,12 @@ of C code, and only where one matches is the real hash computed.
 """
 
 import hashlib
+import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
+from typing import NamedTuple
 
 from sentinel_core.errors import InputTooLarge
 from sentinel_core.secrets.encodings import decodings, rot13
@@ -22,12 +24,26 @@ _NESTED_ENCODINGS = 2
 _SPARE_COMPARISONS = 50_000
 
 
-def learn(conversation: Conversation, kind: str, values: Iterable[str]) -> None:
+class Found(NamedTuple):
+    start: int
+    end: int
+    # Of the setting that it came from. Both are empty for a value that was only seen in a result, and the
+    # file for one of the environment.
+    name: str = ""
+    file: str = ""
+
+
+def learn(
+    conversation: Conversation, kind: str, values: Iterable[str], name: str = "", file: str = ""
+) -> None:
+    origin = f" {json.dumps([name, file])}" if name else ""
     folded = [data for value in values if len(data := _encoded(value).lower()) >= MIN_LENGTH]
     tables = _tables(conversation.store) if folded else []
     for data in folded:
         fingerprint = _fingerprints(data[-MIN_LENGTH:], tables).hex()
-        conversation.remember(kind, [data.decode("latin-1")], f"{fingerprint} {len(data)}")
+        value = data.decode("latin-1")
+        if name or not conversation.recall(kind, [value]):  # Or it would lose its name.
+            conversation.remember(kind, [value], f"{fingerprint} {len(data)}{origin}")
 
 
 class Learned:
@@ -40,7 +56,7 @@ class Learned:
         }
         self._lengths: dict[str, set[int]] = {}
         for label in self._marks.values():
-            fingerprint, length = label.split()
+            fingerprint, length, *_ = label.split(" ", 2)
             self._lengths.setdefault(bytes.fromhex(fingerprint).decode("utf-16-le"), set()).add(int(length))
         if self._marks:
             self._tables = _tables(self._store)
@@ -51,24 +67,32 @@ class Learned:
 
     def spans(self, text: str) -> list[Span]:
         """Where the values stand, plain or encoded."""
+        return list(dict.fromkeys((found.start, found.end) for found in self.find(text)))
+
+    def find(self, text: str, *, encoded: bool = True) -> list[Found]:
+        """In order of position. Looking for encoded values too takes several times as long."""
         if not self._marks or len(text) < MIN_LENGTH:
             return []
         data = _encoded(text)
-        spans = {*self._decoded(data, _NESTED_ENCODINGS), *self._plain(rot13(data.lower()))}
-        spans.update((len(data) - end, len(data) - start) for start, end in self._plain(data[::-1]))
-        return sorted(spans) if len(data) == len(text) else _in_characters(data, spans)
+        finds = set(self._decoded(data, _NESTED_ENCODINGS) if encoded else self._plain(data))
+        if encoded:
+            finds.update(self._plain(rot13(data.lower())))
+            for found in self._plain(data[::-1]):
+                finds.add(found._replace(start=len(data) - found.end, end=len(data) - found.start))
+        return sorted(finds) if len(data) == len(text) else _in_characters(data, finds)
 
-    def _decoded(self, data: bytes, depth: int) -> Iterator[Span]:
+    def _decoded(self, data: bytes, depth: int) -> Iterator[Found]:
         blanked = bytearray(data)  # Or the whole word around a plain value would count as a second find.
-        for start, end in self._plain(data):
-            blanked[start:end] = b" " * (end - start)
-            yield start, end
+        for found in self._plain(data):
+            blanked[found.start : found.end] = b" " * (found.end - found.start)
+            yield found
         if depth and (stretches := list(decodings(bytes(blanked)))):
             starts = list(accumulate((len(decoded) + 1 for _, _, decoded in stretches), initial=0))
-            for start, _ in self._decoded(b"\0".join(decoded for _, _, decoded in stretches), depth - 1):
-                yield stretches[bisect_right(starts, start) - 1][:2]
+            for found in self._decoded(b"\0".join(decoded for _, _, decoded in stretches), depth - 1):
+                start, end, _ = stretches[bisect_right(starts, found.start) - 1]
+                yield found._replace(start=start, end=end)
 
-    def _plain(self, data: bytes) -> Iterator[Span]:
+    def _plain(self, data: bytes) -> Iterator[Found]:
         data = data.lower()
         stream = _fingerprints(data, self._tables)
         allowance = _SPARE_COMPARISONS + len(data) // 2
@@ -81,8 +105,13 @@ class Learned:
                 if (allowance := allowance - len(lengths)) < 0:
                     raise InputTooLarge("the text resembles known secrets in too many places to be checked")
                 for start in (end - length for length in lengths if length <= end):
-                    if self._store.digest(data[start:end].decode("latin-1")) in self._marks:
-                        yield start, end
+                    if label := self._marks.get(self._store.digest(data[start:end].decode("latin-1"))):
+                        yield Found(start, end, *_origin(label))
+
+
+def _origin(label: str) -> list[str]:
+    _, _, *origin = label.split(" ", 2)
+    return json.loads(origin[0]) if origin else []
 
 
 def _encoded(text: str) -> bytes:
@@ -105,10 +134,10 @@ def _fingerprints(data: bytes, tables: list[bytes]) -> bytes:
     return mixed.to_bytes(count, "little")
 
 
-def _in_characters(data: bytes, spans: set[Span]) -> list[Span]:
+def _in_characters(data: bytes, finds: set[Found]) -> list[Found]:
     continuation_bytes = bytes(range(0x80, 0xC0))
     characters, previous = {0: 0}, 0
-    for offset in sorted({offset for span in spans for offset in span}):
+    for offset in sorted({offset for found in finds for offset in (found.start, found.end)}):
         between = data[previous:offset].translate(None, continuation_bytes)
         characters[offset], previous = characters[previous] + len(between), offset
-    return sorted((characters[start], characters[end]) for start, end in spans)
+    return sorted(each._replace(start=characters[each.start], end=characters[each.end]) for each in finds)

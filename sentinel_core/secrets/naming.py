@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import pairwise
 
 MIN_LENGTH = 8
 MAX_LENGTH = 8192
 
 # The one list of what secrets are called. The short ones count only as whole words.
-_SECRET_WORDS = "key|token|secret|password|passwd|passphrase|credential|cookie"
-_SHORT_HINTS = frozenset(("pass", "pwd", "salt", "pat"))
+_SECRET_WORDS = "key|token|secret|password|passwd|passphrase|credential|cookie|mnemonic"
+_SHORT_HINTS = frozenset(("pass", "pwd", "pw", "salt", "pat", "pepper", "creds"))
 # Part of nearly every such name, for a quick first search of a text.
 HINTS = f"{_SECRET_WORDS}|pass|pwd|auth|salt"
 _HINT = re.compile(rf"{_SECRET_WORDS}|auth(?!or(?!i[sz]ation))")
@@ -22,10 +23,14 @@ _LOOKS_UP = re.compile(
 # These usually hold a password.
 _CONNECTION = re.compile(r"(?:^|_)(?:DATABASE|DB)_URL$")
 # Alone, these are a loop's variable, a count of tests or the working folder.
-_TOO_BARE = frozenset(("key", "keys", "tokens", "pass", "pwd", "auth", "pat", "salt"))
+_TOO_BARE = frozenset(
+    ("key", "keys", "tokens", "pass", "pwd", "auth", "pat", "salt", "pw", "pepper", "creds")
+)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LOCATORS = ("sock", "path", "dir", "file", "authority")
-_CERTAIN = re.compile(r"passw(?:or)?d|passphrase|secret|(?:api|private)\W?key|(?:access|auth)\W?token")
+_CERTAIN = re.compile(
+    r"passw(?:or)?d|passphrase|mnemonic|secret|(?:api|private)\W?key|(?:access|auth)\W?token"
+)
 # A last word that makes the value a fact about a secret, or an identifier, and not the secret.
 _DESCRIPTORS = frozenset(
     """
@@ -85,6 +90,7 @@ def names_secret_alone(name: str) -> bool:
     return bool(words) and _is_secret_word(words[-1])
 
 
+@lru_cache(maxsize=1024)
 def is_secret_variable(name: str) -> bool:
     """Of the environment, whose names are in capitals."""
     return name.isupper() and (names_secret_alone(name) or bool(_CONNECTION.search(name)))
@@ -100,6 +106,11 @@ def names_public(name: str) -> bool:
     return bool(words) and (
         words[-1] in _DESCRIPTORS or words[-1].endswith(_LOCATORS) or not _PUBLIC.isdisjoint(words)
     )
+
+
+def is_published(name: str) -> bool:
+    """Meant for browsers, such as `NEXT_PUBLIC_ANON_KEY`."""
+    return not _PUBLIC.isdisjoint(_words(name))
 
 
 def is_credential(name: str, value: str) -> bool:
@@ -129,6 +140,10 @@ def is_certain(name: str, value: str) -> bool:
 def stands_in(value: str) -> bool:
     """A variable, or a blank to fill in."""
     return bool(_VARIABLE.match(value) or _PLACEHOLDER.match(value)) and not looks_random(value)
+
+
+def is_placeholder(value: str) -> bool:
+    return bool(_PLACEHOLDER.match(value)) and not looks_random(value)
 
 
 def is_makeshift(value: str) -> bool:

@@ -69,6 +69,11 @@ _PLAIN_SETTING = re.compile(
     r"(?:\d{0,5}|[a-z_-]{1,16}|(?:\w{2,10}://)?[a-z\d-]{1,20}(?:\.[a-z\d-]{1,20}){0,4}(?::\d{1,5}|\.[a-z]{2,6}|\.\d{1,3})/?)[\"']?"
 )
 _BACKUP_ENDING = re.compile(r"(?<=\w)(?:\.(?:bak|backup|old|orig|save)|~)$")
+_LOCAL_SETTINGS = re.compile(
+    r".*\.tfvars(?:\.json)?|\.?env(?:\.\w+)?\.(?:json|ya?ml)|\.?mcp\.json|appsettings\.\w+\.json|\.flaskenv"
+    r"|(?:.*[._-])?(?:local|private|auth|tokens?|keys?|keystore|creds|passwords?)(?:[._-].*)?"
+    r"\.(?:json|ya?ml|toml|ini|cfg|conf|properties)"
+)
 _SEPARATORS = re.compile(r"[._-]")
 
 
@@ -90,6 +95,20 @@ def is_secret_file(path: str) -> bool:
     return _is_usual_name(name) or _is_key_file(name) or _is_called_secrets(name, path)
 
 
+def may_hold_secrets(path: str) -> bool:
+    """Local settings, which are a secret file only if they hold a secret."""
+    path = "/" + path.lower()
+    name = posixpath.basename(path)
+    if not _LOCAL_SETTINGS.fullmatch(name) or any(fixtures in path for fixtures in _FIXTURES):
+        return False
+    return not _is_code_or_template(name)
+
+
+def is_dotenv(path: str) -> bool:
+    name = _BACKUP_ENDING.sub("", posixpath.basename(path).lower())
+    return name.startswith((".env.", ".env-", ".env_")) or name.endswith((".env", ".envrc", ".dev.vars"))
+
+
 def _parts_and_suffix(name: str) -> tuple[list[str], str]:
     parts = _SEPARATORS.split(name)
     return parts, parts[-1] if "." in name[1:] else ""
@@ -102,7 +121,7 @@ def _is_code_or_template(name: str) -> bool:
 
 
 def _is_usual_name(name: str) -> bool:
-    return name in _NAMES or name.startswith((".env.", ".env-", ".env_")) or name.endswith((".env", ".envrc"))
+    return name in _NAMES or is_dotenv(name)
 
 
 def _is_key_file(name: str) -> bool:

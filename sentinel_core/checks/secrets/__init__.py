@@ -7,12 +7,14 @@ from collections.abc import Iterator
 
 from sentinel_core import rules
 from sentinel_core.checks.case import Case
+from sentinel_core.checks.secrets.known import learn_known
 from sentinel_core.secrets import CREDENTIAL, PRIVATE, SIGHTED
 from sentinel_core.secrets.secret_files import is_secret_file
 from sentinel_core.verdict import Finding
 
 
 def check(case: Case) -> Iterator[Finding]:
+    learn_known(case)
     if case.event.stage == "tool_after":
         _learn_from_result(case)
     elif case.event.stage == "context":

@@ -1,0 +1,81 @@
+"""What secrets a file on disk holds. The answer is kept in memory for as long as the file is unchanged."""
+
+import os
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from sentinel_core.secrets import naming
+from sentinel_core.secrets.secret_files import is_dotenv, is_secret_file, may_hold_secrets
+from sentinel_core.support.files import read_start
+from sentinel_core.support.paths import to_disk
+
+if TYPE_CHECKING:
+    from sentinel_core.secrets.settings import Setting
+    from sentinel_core.secrets.values import Secret
+
+MAX_BYTES = 256 * 1024
+MAX_SECRETS = 1000
+_CERTIFICATE = re.compile(r"^-----BEGIN (?![A-Z\d ]*PRIVATE).*\n[\w\s+/=]*+-----END .*", re.MULTILINE)
+
+Stamp = tuple[int, int, int, int]
+
+
+class Holding(NamedTuple):
+    secrets: tuple["Secret", ...] = ()
+    # Every line was understood, so what is not among the secrets is a plain setting or a comment.
+    is_complete: bool = False
+    settings: tuple["Setting", ...] = ()
+
+
+def stamp_of(path: str) -> Stamp | None:
+    try:
+        status = os.stat(to_disk(path))
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def holding_of(path: str) -> Holding:
+    stamp = stamp_of(path)
+    return _read(path, stamp) if stamp else Holding()
+
+
+def holds_secrets(path: str) -> bool:
+    """Whether it is a secret file: by its name, or by what it holds, as `terraform.tfvars` may be."""
+    return is_secret_file(path) or (may_hold_secrets(path) and bool(holding_of(path).secrets))
+
+
+@lru_cache(maxsize=256)
+def _read(path: str, stamp: Stamp) -> Holding:
+    try:
+        data = b"" if path.startswith(("/proc/", "/dev/")) else read_start(to_disk(path), MAX_BYTES)
+    except OSError:
+        return Holding()
+    holding = holding_in(path, data)
+    return holding if len(data) == stamp[1] else holding._replace(is_complete=False)
+
+
+def holding_in(path: str, data: bytes) -> Holding:
+    """For a file with this name and these bytes."""
+    from sentinel_core.secrets.settings import decoded, settings_in
+    from sentinel_core.secrets.values import secrets_of
+
+    text = decoded(data)
+    if "\0" in text:
+        return Holding()
+    settings = settings_in(_CERTIFICATE.sub("", text), dotenv=is_dotenv(path))
+    secrets = list(dict.fromkeys(secret for setting in settings for secret in secrets_of(setting)))
+    if not is_secret_file(path) and not any(map(_is_telling, secrets)):
+        secrets = []
+    is_whole = len(secrets) <= MAX_SECRETS
+    is_understood = all(setting.name or setting.is_comment for setting in settings)
+    # `cat` shows UTF-16 with a zero between the letters, and hosts garble other encodings in their own ways.
+    is_legible = b"\0" not in data and not any("\ufffd" in secret.value for secret in secrets)
+    return Holding(tuple(secrets[:MAX_SECRETS]), is_whole and is_understood and is_legible, tuple(settings))
+
+
+def _is_telling(secret: "Secret") -> bool:
+    """An identifier may look random too, and does not make a secret file."""
+    is_named = naming.names_secret(secret.name) or not naming.looks_random(secret.value)
+    return secret.is_distinctive and is_named

@@ -1,0 +1,118 @@
+"""Tells which settings of a secret file are secrets, and which part of each."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from sentinel_core.secrets import naming, shapes
+from sentinel_core.secrets.settings import Setting
+
+_SHORTEST_LINE = 16
+_FALLBACK = re.compile(r"\$\{\w++:?[-=](.*)\}")
+_REFERENCE = re.compile(
+    r"\$\{\w++(?::?\?[^}]*+)?\}|\$[A-Z_]{2}[A-Z_\d]*+|\$\(.*\)|\$?\{\{.*\}\}|<[\w -]++>|%\w++%"
+    r"|(?:op|vault|ref\+\w++|sm|keyring)://.*|arn:aws:.*|\[(?:masked:.*|redacted)\]"
+)
+_SWITCH = re.compile(r"(?i)true|false|yes|no|on|off|none|null|nil|todo|tbd|n/?a|\d{1,3}|[-x*.\[\]{}|>]*+")
+# What images and tutorials ship with.
+_DEFAULTS = frozenset(
+    """
+    admin changeit database elastic guest keycloak localhost mariadb minio minioadmin mongo mongodb mysql
+    neo4j passwd postgres postgresql rabbitmq redis root rootpassword sail user username
+    """.split()  # noqa: SIM905
+)
+_PATH = re.compile(
+    r"(?:~|\.{1,2}|[A-Za-z]:)?(?:[/\\][A-Za-z_. -]++\d?)++|[\w./-]+\.(?:json|pem|key|p12|p8|txt)"
+)
+_ADDRESS = re.compile(r"[\w+:]++://\S*+|[\w.+-]++@[\w-]++(?:\.[a-z-]++)++")
+_URL_PASSWORD = re.compile(r"://[^\s/:@]*+:(\S+)@|://([\w-]{20,}+)@")
+_PARAMETER = re.compile(r"""(?:^|[;&?\s{,])["']?([\w.-]++)(?:=|": ?")([^;&\s"]++)""")
+_POSITIONAL = re.compile(r"(?:(?:.*\s)?password\s++|[\w.*-]++:(?:\d++|\*)(?::[^\s:]++){2}:)(\S++)")
+_HARMLESS = re.compile(
+    r"[A-Za-z_ ,./:*@-]*+|[\d\s.,:/*-]*+[a-zA-Z]{0,3}|[a-z\d-]++(?:\.[a-z\d-]++)++(?::\d++)?"
+)
+
+
+class Secret(NamedTuple):
+    name: str
+    value: str
+    # It would not turn up in other text by chance. Any other is known only beside its name.
+    is_distinctive: bool = True
+
+
+def secrets_of(setting: Setting) -> Iterator[Secret]:
+    name, value = setting.name, setting.value.strip()
+    if fallback := _FALLBACK.fullmatch(value):
+        value = fallback[1]
+    if _is_blank(value):
+        return
+    if "PRIVATE KEY-----" in value or ("\n" in value and naming.names_secret(name)):
+        lines = (line.strip() for line in re.split(r"\\[nr]|\n", value) if "-----" not in line)
+        yield from (Secret(name, line) for line in lines if len(line) >= _SHORTEST_LINE or line[-1:] == "=")
+    elif not name:
+        yield from _unnamed(value, setting.is_comment)
+    elif _is_secret_as_a_whole(name, value):
+        yield _secret(name, value)
+        yield from _parts(name, value)
+    elif parts := list(_parts(name, value)):
+        yield from parts
+    elif not _is_plain(name, value):
+        yield Secret(name, value, is_distinctive=False)
+
+
+def _is_blank(value: str) -> bool:
+    """A switch, a reference to a value that is kept elsewhere, or one that everybody knows."""
+    if _SWITCH.fullmatch(value) or _REFERENCE.fullmatch(value) or value.lower() in _DEFAULTS:
+        return True
+    return naming.is_placeholder(value) or (naming.is_makeshift(value) and not re.search(r"\d{4}", value))
+
+
+def _is_secret_as_a_whole(name: str, value: str) -> bool:
+    if _ADDRESS.fullmatch(value) and not naming.names_password(name):
+        # Agents call these addresses all day. Only a webhook's is itself the key.
+        return "hook" in (name + value).lower() and naming.looks_random(value.split("/", 3)[-1])
+    if naming.names_password(name) and naming.names_secret_alone(name):
+        return not value.startswith(("/run/", "./", "~/"))
+    if _PATH.fullmatch(value):
+        return False
+    if naming.names_secret_alone(name) and not value.isalpha():
+        return naming.is_credential(name, value) or " " in value
+    return "=" not in value.rstrip("=") and naming.is_credential(name, value)
+
+
+def _parts(name: str, value: str) -> Iterator[Secret]:
+    """The password in an address or a connection string, and any provider's token."""
+    found = [match[1] or match[2] for match in _URL_PASSWORD.finditer(value)]
+    found += [item for key, item in _PARAMETER.findall(value) if naming.names_secret(key) or key == "sig"]
+    if not naming.is_published(name):
+        found += [value[start:end] for start, end in shapes.tokens(value)]
+    if _ADDRESS.fullmatch(value) and not found and not naming.is_published(name):
+        found += [
+            step for step in re.split("[/=]", value)[3:] if len(step) >= 20 and naming.looks_random(step)
+        ]
+    for part in found:
+        if not _is_blank(part):
+            yield from (_secret(name, form) for form in dict.fromkeys((part, unquote(part))))
+
+
+def _unnamed(line: str, is_comment: bool) -> Iterator[Secret]:
+    if not is_comment and (password := _POSITIONAL.fullmatch(line)):
+        yield _secret("password", password[1])
+    yield from _parts("secret", line)
+    yield from (_secret("secret", line[start:end]) for start, end in shapes.spans(line, certain=True))
+    words = (word.strip("\"',") for word in line.split() if "://" not in word and "-----" not in word)
+    yield from (Secret("secret", word) for word in words if naming.looks_random(word))
+
+
+def _secret(name: str, value: str) -> Secret:
+    is_mixed = not (value.isalpha() or value.isdigit())
+    return Secret(name, value, len(value) >= naming.MIN_LENGTH or (is_mixed and len(value) >= 6))
+
+
+def _is_plain(name: str, value: str) -> bool:
+    if naming.names_secret_alone(name):
+        return bool(_PATH.fullmatch(value) or _ADDRESS.fullmatch(value))
+    if naming.names_public(name) or naming.is_ordinary(value) or " " in value:
+        return True
+    return any(pattern.fullmatch(value) for pattern in (_HARMLESS, _ADDRESS, _PATH))
