@@ -73,7 +73,9 @@ def _narrowest(told: Told, recalled: Recalled, store: Store) -> Exemption:
     workspace = recalled.as_command("").analysis.workspace
     command, run = next(_commands(told, recalled, store), ("", None))
     target = _target(told.operand, workspace)
-    exception = Exemption(told.rule, command, target, to_disk(recalled.story.project))
+    exception = Exemption(
+        told.rule, command, "" if command == target else target, to_disk(recalled.story.project)
+    )
     if REDACTED not in command and not exempts(exception, told.operand, [run] if run else [], workspace):
         raise SentinelError(
             f"no exception was written, as it would not match: {told.rule} {exception.scope}."

@@ -25,13 +25,21 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests: list[dict[str, Any]] = []
-        self._steps = list(steps)
+        self._steps: list[Step] = []
+        self._ids: list[str] = []
         self._reply = reply
-        # Letters and digits only, and new for each run: hosts rewrite ids and resume sessions.
-        self._ids = [f"call{os.urandom(4).hex()}n{index}" for index in range(len(self._steps))]
         self._issued = 0
         self._results: dict[str, str] = {}
         self._lock = threading.Lock()
+        self.add(steps)
+
+    def add(self, steps: Iterable[Step]) -> None:
+        """For the next turn, if the last has ended."""
+        with self._lock:
+            for step in steps:
+                # Letters and digits only, and new for each run: hosts rewrite ids and resume sessions.
+                self._ids.append(f"call{os.urandom(4).hex()}n{len(self._ids)}")
+                self._steps.append(step)
 
     def __enter__(self) -> "ScriptedModel":
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
