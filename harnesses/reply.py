@@ -78,6 +78,7 @@ def _refusal(action: Literal["deny", "withhold"], verb: str, assessment: Assessm
         to_agent=_join(
             verdict.message,
             _WITHHELD if action == "withhold" else "",
+            *(assessment.agent_notes if stage == "tool_before" else ()),
             _AWAY if assessment.unattended and action == "deny" else "",
             release if verdict.approvable else _tag(verdict),
         ),

@@ -2,8 +2,9 @@
 
 import os
 import re
+from contextlib import suppress
 from functools import lru_cache
-from typing import IO
+from typing import IO, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -57,27 +58,32 @@ class Handler:
         host = _load_host(message.host)
         call = None
         if failed:
-            reply = self._refuse(host, message, "worker_error_or_timeout")
+            # Only a result that is understood can be withheld in its tool's shape.
+            with suppress(Exception):
+                call = self._decode(host, message, strict_json.load_object(message.payload))
+            reply = self._refuse(host, message, call, "worker_error_or_timeout")
         else:
             call, reply = self._judge(host, message)
         return host.encode(message.event_name, reply, call).rstrip().encode(errors="replace") + b"\n"
 
     def _judge(self, host: Host, message: Message) -> tuple[Call | None, Reply]:
-        code = "invalid_input"
+        code, call = "invalid_input", None
         try:
             payload = strict_json.load_object(message.payload)
             code = "invalid_native_envelope"
-            call = host.decode(
-                Request(message.event_name, payload, self.locations, message.cwd, message.environment)
-            )
+            call = self._decode(host, message, payload)
             code = "assessment_failed"
             return call, self._reply(_with_abilities(call)) if call else Reply()
         except InputTooLarge as error:
-            return None, self._refuse(host, message, "content_limit", str(error))
+            return call, self._refuse(host, message, call, "content_limit", str(error))
         except Exception as error:
             # Only Sentinel's own errors are known not to quote the input.
             detail = str(error) if isinstance(error, InvalidInput) else f"unexpected {type(error).__name__}"
-            return None, self._refuse(host, message, code, detail)
+            return call, self._refuse(host, message, call, code, detail)
+
+    def _decode(self, host: Host, message: Message, payload: dict[str, Any]) -> Call | None:
+        request = Request(message.event_name, payload, self.locations, message.cwd, message.environment)
+        return host.decode(request)
 
     def _reply(self, call: Call) -> Reply:
         reply = self._outcome(call)
@@ -94,14 +100,15 @@ class Handler:
             assessment = self._evaluator.assess(call.event, call.context)
         return reply_to(assessment, call.event.stage)
 
-    def _refuse(self, host: Host, message: Message, code: str, detail: str = "") -> Reply:
+    def _refuse(self, host: Host, message: Message, call: Call | None, code: str, detail: str = "") -> Reply:
         stage = host.events.get(message.event_name, "tool_before")
         # The payload cannot be parsed, yet a result that goes unscreened has to taint its conversation.
         found = re.search(_SESSION_ID, message.payload)
         event = Event(stage, "unknown", host.name, "", found[1].decode() if found else "", "(unread)")
+        can_replace = call.can_replace if call else host.abilities.replace == "yes"
         assessment = self._evaluator.assess(
             event,
-            Context(cwd=message.cwd, delivered=host.abilities.replace != "yes"),
+            Context(cwd=message.cwd, delivered=not can_replace),
             failures.unchecked(code, stage, detail),
         )
         return reply_to(assessment, stage)

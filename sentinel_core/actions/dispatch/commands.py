@@ -47,10 +47,14 @@ def run(scope: Scope, argv: Sequence[str], stdin: str | None) -> str:
     caller, trace.run = trace.run, scope.note_start(trace.command)
     with trace:
         output = _dispatch(call)
+    if output is None:
+        output = marks.derived_from(stdin or "")
+    if marks.SECRET in output:
+        trace.secret_printers[name, *call.args] = None
     trace.command, trace.run = outer, caller
     if trace.read_only:
         trace.read_only = call.changes_nothing and not any(map(_LOADS_CODE.match, scope.exports()))
-    return marks.derived_from(stdin or "") if output is None else output
+    return output
 
 
 def shell(scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> str:

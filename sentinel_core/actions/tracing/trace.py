@@ -65,6 +65,8 @@ class Trace:
         self.saved: set[tuple[str, str]] = set()
         # For each mark, where text with it has come from, and through which command.
         self._sources: dict[str, dict[str, tuple[str, ...]]] = {}
+        # The commands whose output holds credentials, wherever it then goes.
+        self.secret_printers: dict[tuple[str, ...], None] = {}
         # The shell variables that it sets, each with its last value.
         self.assigned: dict[str, str] = {}
         # Shell functions that it has exported, in the form that the shell reader parsed them.
