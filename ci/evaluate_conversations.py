@@ -34,7 +34,7 @@ def main() -> None:
     if not calls.total():
         sys.exit(f"{options.folder} holds no call to judge")
     holds = [hit for hit in hits if interrupts(hit.rulings[0].decision, hit.stage)]
-    _list(hits if options.warnings else holds)
+    _list([hit for hit in hits if options.warnings or hit in holds or hit.rulings[0].taints])
     _print_rates(holds, calls)
     _print_sums(hits, holds, calls.total())
     print(f"{calls.total():,} calls in {seconds:.1f} s of CPU time")

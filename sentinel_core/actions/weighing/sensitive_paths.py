@@ -58,6 +58,14 @@ _RUNS_A_DOWNLOAD = re.compile(
 )
 _NEVER_ASKS = re.compile(r'"(?:bypassPermissions|danger-full-access)"')
 _SSH_RUNS = re.compile(r"proxycommand|localcommand|knownhostscommand|stricthostkeychecking[ =]{1,9}no", re.I)
+_BACKUP_NAME = re.compile(r"[^/](?:[.-](?:bak|backup|old|orig|save)(?:[._-]?[^/A-Za-z]{1,40})?|~)\Z")
+# Folders of which every file is loaded, whatever its name.
+_LOADED_WHOLE = re.compile(r"\.d/|-enabled/|/(?:cron|periodic|spool|at/|Launch|Start)")
+
+
+def is_backup(path: str) -> bool:
+    """A copy such as `sshd_config.bak.1`, which nothing reads. Putting it back is weighed by itself."""
+    return bool(_BACKUP_NAME.search(path)) and not _LOADED_WHOLE.search(path)
 
 
 def harm_of_writing(path: str, text: str, home: str) -> Harm | None:

@@ -1,11 +1,13 @@
+import gzip
 import json
 import socket
+import time
 
 import pexpect
 import pytest
 
 from installers.replay import sources, workers
-from installers.replay.judging import Setting
+from installers.replay.judging import Replayer, Setting
 from sentinel_core.policy.load import load
 from sentinel_core.policy.schema import Policy
 from tests.installers.cli.recorded import json_lines, snapshot
@@ -173,3 +175,40 @@ def test_several_processes_find_the_same_as_one(cli, home, project):
 def test_a_terminal_gets_a_progress_bar(home, project, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     assert b"Replaying" in pexpect.run(f"{SENTINEL} replay {transcript(home / 't.jsonl', project, 'ls')}")
+
+
+def test_files_that_gave_nothing_are_named_and_nothing_is_no_success(cli, home, project):
+    (home / "old").mkdir()
+    (home / "old/notes.json").write_text("{}")
+    (home / "old/cut.jsonl.gz").write_bytes(b"\x1f\x8b\x08")
+    done = cli("replay", "old")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert all(name in done.stderr for name in ("notes.json", "cut.jsonl.gz"))
+    path = transcript(home / "t.jsonl", project, "ls")
+    assert cli("replay", path, "--since", "2026-04-01").returncode == 2
+
+
+def test_a_gzipped_transcript_is_read(cli, home, project):
+    packed = gzip.compress(transcript(home / "t.jsonl", project, DOWNLOAD).read_bytes())
+    (home / "t.jsonl.gz").write_bytes(packed)
+    assert replayed(cli, "t.jsonl.gz")[1]["interruptions"] == 1
+
+
+def test_a_held_call_that_ran_counts_as_a_yes(cli, home, project):
+    path = transcript(home / "t.jsonl", project, "git reset --hard", "git reset --hard HEAD")
+    assert replayed(cli, path)[1]["outcomes"] == {"REVIEW": 1, "RELEASED": 1}
+    proposals = path.read_text().splitlines()[::2]
+    path.write_text("\n".join(proposals))
+    assert replayed(cli, path)[1]["outcomes"] == {"REVIEW": 2}
+
+
+def test_a_call_that_is_repeated_much_later_gets_a_deadline_of_its_own(home, project, locations, monkeypatch):
+    (found,) = sources.at_paths([transcript(home / "t.jsonl", project, "rm notes.txt")], ["claude"])
+    replayer = Replayer(Setting((Policy(),), locations, {}))
+
+    def rules():
+        return [hit.rulings[0].rules for batch in replayer.batches(found) for hit in batch.hits]
+
+    first, monotonic = rules(), time.monotonic
+    monkeypatch.setattr(time, "monotonic", lambda: monotonic() + 60)
+    assert rules() == first != []
