@@ -105,7 +105,7 @@ class Handler:
         # The payload cannot be parsed, yet a result that goes unscreened has to taint its conversation.
         found = re.search(_SESSION_ID, message.payload)
         event = Event(stage, "unknown", host.name, "", found[1].decode() if found else "", "(unread)")
-        can_replace = call.can_replace if call else host.abilities.replace == "yes"
+        can_replace = call.can_replace if call else _replaces_unread(host, message.event_name)
         assessment = self._evaluator.assess(
             event,
             Context(cwd=message.cwd, delivered=not can_replace),
@@ -127,3 +127,9 @@ def _with_abilities(call: Call) -> Call:
         command_form=in_host or TERMINAL_FORM,
     )
     return replace(call, context=context)
+
+
+def _replaces_unread(host: Host, event_name: str) -> bool:
+    """Whether this hook can withhold a result that it could not even parse, and not merely warn of it."""
+    withheld, warned = Reply("withhold", "text"), Reply("none", "text")
+    return host.encode(event_name, withheld, None) != host.encode(event_name, warned, None)

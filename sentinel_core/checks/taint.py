@@ -28,7 +28,8 @@ def check(case: Case) -> Iterator[Finding]:
 def _reach(case: Case) -> str:
     """How the action goes beyond the project's own files, if it does."""
     analysis = case.analysis
-    is_unknown_tool = case.event.stage == "tool_before" and isinstance(case.operation, ops.OtherTool)
+    is_other_tool = case.event.stage == "tool_before" and isinstance(case.operation, ops.OtherTool)
+    is_unknown_tool = is_other_tool and not (analysis.commands or analysis.writes)
     if analysis.outbound or analysis.trace.changes_service or is_unknown_tool:
         return "leaves the machine"
     written = [each.path for each in analysis.writes]

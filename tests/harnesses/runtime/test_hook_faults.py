@@ -267,11 +267,6 @@ def test_unreadable_input_is_a_recorded_review_that_vetoes_only_in_enforce(
     assert codes(store)[0] == [code]
 
 
-def test_a_result_too_large_to_read_taints(hook, store):
-    hook("claude", "PostToolUse", payload("cat x", "PostToolUse", tool_response={"stdout": "x" * 17_000_000}))
-    assert [item.cause for item in taint.tainted(store)] == ["content_limit"]
-
-
 def test_a_payload_with_a_byte_order_mark_is_read(hook):
     assert hook("claude", "PreToolUse", b"\xef\xbb\xbf" + json.dumps(payload("ls")).encode()) == {}
 
@@ -309,3 +304,11 @@ def test_session_commands_answer_without_the_model_and_only_for_their_conversati
     assert taint.tainted(store)
     typed("/sentinel reset")
     assert not taint.tainted(store)
+
+
+def test_a_result_too_large_to_read_taints_only_where_it_cannot_be_withheld(hook, store):
+    large = "x" * 17_000_000
+    answer = hook("claude", "PostToolUse", payload("cat x", "PostToolUse", tool_response={"stdout": large}))
+    assert "updatedToolOutput" in answer["hookSpecificOutput"] and not taint.tainted(store)
+    hook("claude", "PostToolUseFailure", payload("cat x", "PostToolUseFailure", error=large))
+    assert [item.cause for item in taint.tainted(store)] == ["content_limit"]
