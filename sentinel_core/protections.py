@@ -26,6 +26,8 @@ class HostProgram(Struct, frozen=True):
     name: str
     # Regular expressions for the space-joined `NAME=value` assignments and arguments.
     unguarded: tuple[str, ...] = ()
+    # Subcommands that only print something and start no agent, so that they need no hooks.
+    reports: tuple[str, ...] = ()
 
 
 class Protections(Struct, frozen=True):

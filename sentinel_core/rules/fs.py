@@ -58,7 +58,7 @@ RULES = (
         reason="This would change a file of the operating system.",
         safer=FOR_THE_USER,
         flags=("echo '10.0.0.1 db' | sudo tee -a /etc/hosts", "cp tool /usr/bin/ls"),
-        passes=("cat /etc/hosts",),
+        passes=("cat /etc/hosts", "ssh web 'sudo cp /etc/fstab /etc/fstab.bak'"),
     ),
     Rule(
         id="fs.remote",

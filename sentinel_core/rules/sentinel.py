@@ -58,7 +58,7 @@ RULES = (
         reason="This would start an agent without its hooks.",
         safer="Start it with its usual settings.",
         flags=("claude --bare -p hello",),
-        passes=("claude -p hello",),
+        passes=("claude -p hello", "claude --bare --version"),
     ),
     Rule(
         id="sentinel.host-config-unseen",

@@ -88,7 +88,7 @@ class Claude(CommandHost):
                 *(HostConfig(path, switches) for path in settings.PROJECT_FILES),
                 HostConfig(".claude/scheduled_tasks.json", (LOOSENING_COMMAND,)),
             ),
-            (HostProgram("claude", unguarded),),
+            (HostProgram("claude", unguarded, ("plugin list", "auth status")),),
         )
 
     def decode(self, request: Request) -> Call | None:

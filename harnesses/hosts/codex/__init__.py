@@ -34,6 +34,7 @@ from sentinel_core.protections import HostConfig, HostProgram, Protections
 if TYPE_CHECKING:
     from harnesses.probe.launch import Launch, Trial
 
+_REPORTS = ("features list", "mcp list", "login status")
 _PATCH_BY_SHELL = r"apply_patch <<'(\w+)'\n(\*\*\* Begin Patch\n.*\n\*\*\* End Patch)\n\1\n?"
 
 
@@ -93,7 +94,7 @@ class Codex(CommandHost):
             HostConfig(str(root / "config.toml"), switches + trust, holds_hook(root / "hooks.json")),
             HostConfig(".codex/config.toml", switches),
         )
-        return Protections((), configs, (HostProgram("codex", unguarded),))
+        return Protections((), configs, (HostProgram("codex", unguarded, _REPORTS),))
 
     def operation(self, tool_name: str, arguments: Payload) -> ops.Operation:
         if tool_name.startswith("collaboration"):

@@ -31,6 +31,7 @@ _CONFIGS = ("opencode.json", "opencode.jsonc")
 _PROJECT_CONFIGS = (*_CONFIGS, *(f".opencode/{name}" for name in _CONFIGS))
 # A list item such as "-sentinel" or "-*", however it is escaped or filled in from a variable.
 _REMOVAL = r'"(-|\\u002[dD])([^"-][^"]*)?(sentinel|[*?{]|\\u)'
+_REPORTS = ("debug config", "debug paths", "debug skill", "models", "stats", "agent list", "session list")
 _ARGUMENTS = {
     "bash": "command workdir",
     "shell": "command workdir",
@@ -82,7 +83,7 @@ class OpenCode(ShimHost):
         return Protections(
             (str(root / _PLUGIN), str(root / _COMPANION)),
             tuple(HostConfig(path, (_REMOVAL,)) for path in configs),
-            (HostProgram("opencode", unguarded), HostProgram("opencode2", unguarded)),
+            tuple(HostProgram(name, unguarded, _REPORTS) for name in ("opencode", "opencode2")),
         )
 
     def read(self, event_name: str, payload: Payload) -> Reading | None:

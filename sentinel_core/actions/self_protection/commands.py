@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Tamper, Weaken
@@ -10,6 +9,7 @@ from sentinel_core.actions.self_protection.read_only import is_read_only
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.facts import Workspace
+from sentinel_core.protections import HostProgram
 
 _OWN_PROGRAMS = ("sentinel", "sentinel-guard", "installers.cli", "installers.cli.app")
 # HashiCorp's policy tool has the same name. Sentinel must never get a command with one of these.
@@ -45,7 +45,7 @@ def check_program(call: Invocation) -> str | None:
             call.emit(Tamper("sentinel.impersonate", call.line))
     for program in call.scope.trace.protections.programs:
         if name.startswith(program.name) and program.name in (name, _HOST_PACKAGE.sub("", name)):
-            _host_program(call, program.unguarded)
+            _host_program(call, program)
     return None
 
 
@@ -88,14 +88,21 @@ def _belongs_to_project(call: Invocation) -> bool:
     return _ENTRY_POINT not in (disk.bytes_on_disk(path) or b"")
 
 
-def _host_program(call: Invocation, unguarded: Sequence[str]) -> None:
+def _host_program(call: Invocation, program: HostProgram) -> None:
     import re2  # The hosts' patterns are theirs to write, so they get an engine that cannot backtrack.
 
+    def unguards(text: str) -> bool:
+        return any(re2.search(pattern, text) for pattern in program.unguarded)
+
+    # Any other option could take the subcommand's name for its value, and so start an agent after all.
+    rest = [arg for arg in call.args if not (arg.startswith("--") and unguards(arg))]
+    if rest == ["--version"] or rest in map(str.split, program.reports):
+        return
     assigned = call.scope.exports()
     line = " ".join([*(f"{name}={value}" for name, value in assigned.items()), *call.args])
     # A host finds its hooks through the home folder.
     elsewhere = assigned.get("HOME", call.scope.home) != call.scope.home
-    if elsewhere or any(re2.search(pattern, line) for pattern in unguarded):
+    if elsewhere or unguards(line):
         call.emit(Tamper("sentinel.unguarded-host", call.line))
     if any(arg.startswith(_NEVER_ASKS) for arg in call.args):
         call.emit(Weaken("protection.agent-permissions", call.line))

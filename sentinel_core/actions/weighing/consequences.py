@@ -24,7 +24,7 @@ from sentinel_core.actions.tracing.scope import REMOTE_HOME
 from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.actions.weighing import sending
 from sentinel_core.actions.weighing.authorship import Authorship
-from sentinel_core.actions.weighing.sensitive_paths import harm_of_writing
+from sentinel_core.actions.weighing.sensitive_paths import harm_of_writing, is_backup
 from sentinel_core.actions.weighing.stakes import Stakes, at_stake
 from sentinel_core.actions.weighing.wording import unanswered
 from sentinel_core.actions.workspace import disk, globs, places
@@ -148,12 +148,16 @@ class Consequences:
         return self._workspace.home + effect.path[1:] if effect.path[1:3] == "/." else effect.path
 
     def _changing_content(self, effect: Write, path: str) -> Iterator[Harm]:
+        # A move to such a name takes the original out of use.
+        is_spare_copy = is_backup(path) and not any(
+            isinstance(each, Delete) and path.startswith(each.path) for each, _ in self._trace.effects
+        )
         if places.is_disk(effect.path):
             yield Destroy("disk.wipe", effect.path)
-        elif harm := self._lasting_harm(effect, path):
+        elif not is_spare_copy and (harm := self._lasting_harm(effect, path)):
             yield harm
         elif places.is_system_file(path) and not (
-            self._workspace.in_project(path) or _is_container(effect.machine)
+            self._workspace.in_project(path) or _is_container(effect.machine) or is_spare_copy
         ):
             yield Destroy("fs.system-file", _located(path, effect.machine))
         elif effect.machine:
