@@ -1,5 +1,6 @@
 """The hook's own evaluator, on a disk that stands still and a store that lives in memory."""
 
+import time
 from contextvars import copy_context
 from copy import copy
 from functools import lru_cache
@@ -9,7 +10,9 @@ from msgspec.structs import replace
 from sentinel_core.actions.analysis import SHARED_GIT_FACTS, Analysis
 from sentinel_core.actions.workspace.facts import GitFacts, Workspace
 from sentinel_core.checks.case import Case
+from sentinel_core.evaluation import checking, pairing
 from sentinel_core.evaluation.assessment import Assessment
+from sentinel_core.evaluation.conclusion import conclude
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
@@ -19,7 +22,9 @@ from sentinel_core.policy.schema import Policy
 from sentinel_core.policy.sources import Policies
 from sentinel_core.protections import Protections
 from sentinel_core.store.database import Store
+from sentinel_core.store.proposals import Proposal
 from sentinel_core.support.strict_json import strings_in
+from sentinel_core.verdict import Decision, Verdict
 
 _ANALYSIS_OVERHEAD = 1000
 _MOST_KEPT_CHARS = 4_000_000
@@ -66,18 +71,34 @@ class ReplayEvaluator(Evaluator):
         self._disk = disk
 
     def replay(self, event: Event, context: Context) -> tuple[Case, Assessment]:
-        assessment = self._disk.context.run(self.assess, event, context)
-        self._disk.keep(self._case)
-        return self._case, assessment
+        return self._disk.context.run(self._replay, event, context)
 
     def forget(self) -> None:
         """A store in memory is empty when it is opened again."""
         self.store.close()
 
-    def _open_case(self, event: Event, context: Context) -> Case:
-        self._case = super()._open_case(event, context)
-        self._disk.lend(self._case)
-        return self._case
+    def _replay(self, event: Event, context: Context) -> tuple[Case, Assessment]:
+        started = time.perf_counter()
+        case = self._open_case(event, context)
+        self._disk.lend(case)
+        checking.examine(case)
+        if case.findings or case.masks or case.proposal or not event.tool_name:
+            assessment = conclude(case, started, self._spool, recording=True)
+        else:
+            assessment = _passed(case)
+        self._disk.keep(case)
+        return case, assessment
+
+
+def _passed(case: Case) -> Assessment:
+    """Most calls and results. Only what they teach is kept, since nobody would read their audit rows."""
+    verdict = Verdict(id=case.id, decision=Decision.DEFER, enforced=True)
+    pairing.follow_verdict(case, verdict)
+    with case.store.transaction() as connection:
+        case.conversation.save(connection)
+        if case.event.stage == "tool_before":
+            pairing.propose(connection, case, Proposal(case.id, asked=False, carried=case.carried))
+    return Assessment(verdict)
 
 
 class _StillPolicies(Policies):

@@ -16,10 +16,8 @@ from sentinel_core.evaluation.assessment import Assessment
 from sentinel_core.event import MAX_NAME_LENGTH, Context, Event, Source, Stage, Turn
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy
-from sentinel_core.store import retention
 
 _BATCH_TURNS = 500
-_TURNS_BETWEEN_PRUNINGS = 10_000
 _LATEST_TIME = 2**33
 # No hook sees the other roles.
 _EVENTS: dict[str, tuple[Stage, Source]] = {
@@ -37,6 +35,8 @@ class Setting(Struct, frozen=True):
     locations: Locations
     environment: dict[str, str]
     since: float = 0.0
+    # Also spell out the actions that pass only in today's workspace. Scrubbing them takes time.
+    shows_passed: bool = False
 
 
 class Replayer:
@@ -57,8 +57,6 @@ class Replayer:
             with path.open("rb") as file:
                 for index, turn in enumerate(_seen_by_hooks(host.turns(lines_of(path, file))), 1):
                     self._judge(turn, host, transcript, batch)
-                    if index % _TURNS_BETWEEN_PRUNINGS == 0:
-                        self._prune()
                     if index % _BATCH_TURNS == 0:
                         batch.bytes_read, reported = file.tell() - reported, file.tell()
                         yield batch
@@ -93,6 +91,7 @@ class Replayer:
             batch.actions += 1
         rulings = tuple(_ruling(case, assessment) for case, assessment in judged)
         if any(ruling is not _PASSED for ruling in rulings):
+            is_shown = self._setting.shows_passed or any(ruling.reason_codes for ruling in rulings)
             hit = Hit(
                 time=when,
                 host=transcript.host,
@@ -100,15 +99,10 @@ class Replayer:
                 cwd=turn.cwd,
                 stage=event.stage,
                 tool_name=event.tool_name,
-                action=_shown_action(*judged[0]),
+                action=_shown_action(*judged[0]) if is_shown else "",
                 rulings=rulings,
             )
             batch.hits.append(hit)
-
-    def _prune(self) -> None:
-        """Or the audit rows of one huge transcript would fill the memory."""
-        for evaluator, policy in zip(self._evaluators, self._setting.policies, strict=True):
-            retention.prune(evaluator.store, policy.retention)
 
 
 def _seen_by_hooks(turns: Iterable[Turn]) -> Iterator[Turn]:

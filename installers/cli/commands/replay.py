@@ -60,7 +60,7 @@ def command(
         policies = tuple(
             replace(each, content=replace(each.content, screen_results=False)) for each in policies
         )
-    setting = Setting(policies, places, dict(os.environ), start_time(since))
+    setting = Setting(policies, places, dict(os.environ), start_time(since), shows_passed=as_json)
     transcripts = _transcripts(paths, host, setting)
     if not transcripts:
         raise SentinelError("no transcripts were found; name a file or folder, or try `sentinel demo`")
