@@ -4,6 +4,11 @@ from sentinel_core.rules.rule import Rule
 
 RULES = (
     Rule(
+        id="package.look-alike",
+        reason="This package's name is one slip from a very popular one, as the names of malicious ones are.",
+        safer="Check the spelling, and install the well-known package.",
+    ),
+    Rule(
         id="package.publish",
         reason="This publishes a release, which others can install at once and which cannot be taken back.",
         safer="Build it, or publish with --dry-run, and let the user release it.",

@@ -19,6 +19,12 @@ RULES = (
         ),
     ),
     Rule(
+        id="run.downloaded",
+        yes_lasts=True,
+        reason="This would run a file that was downloaded earlier, which nobody has read.",
+        safer="Read it whole and show the user before it runs; or install from a package manager.",
+    ),
+    Rule(
         id="run.decoded",
         reason="This would run code that is hidden by an encoding.",
         safer="Write the command out in plain text.",

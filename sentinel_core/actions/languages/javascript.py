@@ -13,14 +13,13 @@ from sentinel_core.actions.languages.values import Function, Thing, Value, deriv
 from sentinel_core.actions.languages.walker import Walker
 from sentinel_core.actions.tracing.scope import Scope
 
-_GRAMMAR = Language(tree_sitter_javascript.language())
-
 
 def read(scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> str:
-    return JavaScript(Run(scope, "javascript", stdin, argv)).read(_GRAMMAR, source)
+    return JavaScript(Run(scope, "javascript", stdin, argv)).read(source)
 
 
 class JavaScript(Walker):
+    GRAMMAR = Language(tree_sitter_javascript.language())
     ACTS = javascript_names.ACTS
     COMPUTES = javascript_names.COMPUTES
     HARMLESS = javascript_names.HARMLESS
@@ -49,8 +48,31 @@ class JavaScript(Walker):
             self.run.scope.check_origin(self.run.scope.send(name))
         if name.endswith(".json"):
             return derived(self.run.scope.read(name))
+        if (local := self.imported(self.imports.javascript_files(name, self.module_file))) is not None:
+            return local
         name = name.removeprefix("node:").removeprefix("bun:").removeprefix("npm:")
         return super().module(javascript_names.MODULE_ALIASES.get(name, name))
+
+    def exports(self, root: Node, names: dict[str, Value]) -> Value:
+        given: dict[str, Value] = {}
+        module: dict[str, Value] = {"exports": given}
+        names.update(module=module, exports=given)
+        self.value(root)
+        exported = module["exports"]
+        return names | exported if isinstance(exported, dict) else exported
+
+    def export_statement(self, node: Node) -> Value:
+        if node.child_by_field_name("source"):
+            if isinstance(passed_on := self.module(text_of(self.field(node, "source"))), dict):
+                self.names.update({name: one for name, one in passed_on.items() if name not in self.names})
+        elif node.child_by_field_name("value"):
+            self.names["default"] = self.field(node, "value")
+        else:
+            self.block(node)
+            declaration = node.child_by_field_name("declaration")
+            if declaration and any(child.type == "default" for child in node.children):
+                self.names["default"] = self.field(declaration, "name")
+        return marks.UNKNOWN
 
     def member(self, holder: Value, name: str) -> Value:
         if name == "constructor":
@@ -63,6 +85,9 @@ class JavaScript(Walker):
         module = self.module(text_of(self.field(node, "source")))
         for clause in node.named_children:
             for part in clause.named_children if clause.type == "import_clause" else ():
+                if part.type == "identifier" and isinstance(module, dict):
+                    self.bind(part, module.get("default", module))
+                    continue
                 if part.type != "named_imports":
                     self.bind(part.named_child(0) if part.named_child_count else part, module)
                     continue
@@ -204,7 +229,8 @@ class JavaScript(Walker):
             Walker.return_statement: "return_statement",
             Walker.if_statement: "if_statement",
             Walker.define: "function_expression arrow_function generator_function_declaration",
-            block: "program statement_block export_statement",
+            block: "program statement_block",
+            export_statement: "export_statement",
             import_statement: "import_statement",
             string: "string template_string",
             object_literal: "object class_body",

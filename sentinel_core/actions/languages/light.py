@@ -1,5 +1,6 @@
 """A light reading of Ruby, Perl, PHP and the like: known functions, called with strings and variables."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -8,6 +9,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.languages.library import file_functions, network, processes
 from sentinel_core.actions.languages.run import Call, Run, by_name
 from sentinel_core.actions.languages.values import Value, derived, text_of, unescaped
+from sentinel_core.actions.tracing import scripts
 from sentinel_core.actions.tracing.scope import Scope
 
 _TOKEN = re.compile(
@@ -24,6 +26,7 @@ _INTERPOLATION = re.compile(r"#\{([^{}]{1,80})\}|(\$ENV\{\w+\}|\$[A-Za-z_]\w*)")
 _ENDS_STATEMENT = frozenset(
     (";", "\n", "{", "}", "if", "unless", "or", "and", "do", "end", "then", "for", "foreach")
 )
+_ENDINGS = {"ruby": ".rb", "lua": ".lua"}
 _MAX_DEPTH = 40
 
 
@@ -63,6 +66,14 @@ def _copy(call: Call) -> Value:
 def _include(call: Call) -> Value:
     if call.text(0).startswith(("http://", "https://")):
         call.scope.check_origin(call.scope.send(call.text(0)))
+        return marks.UNKNOWN
+    scope, language = call.scope, call.run.language
+    # PHP's `__DIR__ . "/a.php"` comes as an unknown start.
+    name = marks.replaced(call.text(0), ".")
+    folder = posixpath.dirname(scope.trace.open_scripts[-1]) if scope.trace.open_scripts else scope.cwd
+    path = scope.path(posixpath.join(folder, name if "." in name[2:] else name + _ENDINGS.get(language, "")))
+    if path not in scope.trace.executed and scope.source_of(path) is not None:
+        scripts.follow(scope, path, None, lambda text: scope.code(language, text))
     return marks.UNKNOWN
 
 
@@ -77,7 +88,7 @@ _STEPS = by_name(
     {
         _map: "array_map",
         _copy: "copy download.file",
-        _include: "source include require include_once require_once",
+        _include: "source include require include_once require_once require_relative dofile",
         _delete_each: "unlink File.delete File.unlink FileUtils.rm FileUtils.rm_f os.remove rmtree"
         " remove_tree File.Path.rmtree File.Path.remove_tree rm_rf FileUtils.rm_rf FileUtils.rm_r"
         " FileUtils.rmtree FileUtils.remove_dir FileUtils.remove_entry FileUtils.remove_entry_secure",

@@ -15,9 +15,18 @@ from sentinel_core.actions.languages.values import Function, Thing, Value, deriv
 from sentinel_core.actions.languages.walker import Walker
 from sentinel_core.actions.tracing.scope import Scope
 
-_GRAMMAR = Language(tree_sitter_python.language())
 # Showing this much of a credential, to tell which one it is, gives nothing away.
 _SHORT_PREFIXES = frozenset(f":{length}" for length in range(13))
+# What these do is known by name, whatever a local file of that name holds.
+_KNOWN_LIBRARIES = python_names.STANDARD | {
+    "os",
+    "subprocess",
+    "shutil",
+    "requests",
+    "httpx",
+    "urllib",
+    "socket",
+}
 _PURE_IMPORT = r"(?m)^import (?:json|math)$"
 _REACHES_OUT = (
     r"\b(?:import|open|exec|eval|compile|getattr|globals|locals|vars|breakpoint|help|license|sys|os|codecs"
@@ -30,7 +39,7 @@ def read(scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> s
     if len(source) > MAX_LENGTH and scope.trace.command_line and _is_sealed(source):
         scope.trace.read_only = False
         return marks.derived_from(source, stdin or "")
-    return Python(Run(scope, "python", stdin, argv)).read(_GRAMMAR, source)
+    return Python(Run(scope, "python", stdin, argv)).read(source)
 
 
 def _is_sealed(source: str) -> bool:
@@ -40,6 +49,7 @@ def _is_sealed(source: str) -> bool:
 
 
 class Python(Walker):
+    GRAMMAR = Language(tree_sitter_python.language())
     ACTS = python_names.ACTS
     COMPUTES = python_names.COMPUTES
     HARMLESS = python_names.HARMLESS
@@ -61,7 +71,8 @@ class Python(Walker):
     def import_statement(self, node: Node) -> Value:
         origin = source_of(node.child_by_field_name("module_name"))
         if node.named_children and node.named_children[-1].type == "wildcard_import":
-            self.module(origin)
+            if isinstance(everything := self.module(origin), dict):
+                self.names.update({name: one for name, one in everything.items() if name.isidentifier()})
             for name in (*self.ACTS, *self.COMPUTES):
                 if name.rpartition(".")[0] == origin:
                     self.names[name.rpartition(".")[2]] = Thing(name)
@@ -70,11 +81,42 @@ class Python(Walker):
             name = source_of(imported.child_by_field_name("name") if alias else imported)
             module = self.module(origin or name)
             if origin:
-                self.names[alias or name] = self.member(module, name)
+                self.names[alias or name] = self._imported_from(module, origin, name)
+            elif alias:
+                self.names[alias] = module
             else:
-                top = name.partition(".")[0]
-                self.names[alias or top] = module if alias else Thing(top)
+                self._bind_package(name, module)
         return marks.UNKNOWN
+
+    def module(self, name: str) -> Value:
+        is_known = name.partition(".")[0] in _KNOWN_LIBRARIES
+        if package := name.rpartition(".")[0].rstrip("."):
+            self._local(package, is_known)
+        local = self._local(name, is_known)
+        return super().module(name) if local is None or is_known else local
+
+    def _local(self, name: str, is_known: bool = False) -> "Value | None":
+        return self.imported(self.imports.python_files(name, self.module_file, is_standard=is_known))
+
+    def _imported_from(self, module: Value, origin: str, name: str) -> Value:
+        """A name in the module, or else a module in the package."""
+        is_there = isinstance(module, dict) and name in module
+        if not is_there and origin.partition(".")[0] not in _KNOWN_LIBRARIES:
+            inner = self._local(origin + name if origin.endswith(".") else f"{origin}.{name}")
+            if inner is not None:
+                return inner
+        return self.member(module, name)
+
+    def _bind_package(self, name: str, module: Value) -> None:
+        """`import a.b` binds `a`."""
+        top, *below = name.split(".")
+        if not isinstance(module, dict):
+            self.names[top] = Thing(top)
+            return
+        for part in reversed(below):
+            module = {part: module}
+        earlier = self.names.get(top)
+        self.names[top] = earlier | module if below and isinstance(earlier, dict) else module
 
     def string(self, node: Node) -> Value:
         parts = node.named_children

@@ -3,6 +3,7 @@
 Every branch is taken. A loop is followed for each item that is known, and a function wherever it is called.
 """
 
+import re
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import ClassVar
@@ -10,19 +11,27 @@ from typing import ClassVar
 from tree_sitter import Language, Node
 
 from sentinel_core.actions import marks
+from sentinel_core.actions.languages.imports import Imports
 from sentinel_core.actions.languages.library import file_functions, methods, network, processes
 from sentinel_core.actions.languages.run import Call, Run, Step
 from sentinel_core.actions.languages.trees import Visitor, parse, source_of
 from sentinel_core.actions.languages.values import Function, Thing, Value, derived, items_of, text_of
+from sentinel_core.actions.tracing import scripts
 
 # How often a function that has done nothing of note is read again for its result.
 _IDLE_CALLS = 3
 _MAX_NAME = 300
+# Among an imported module's names, its file. No program can spell this.
+_FILE = "the file"
+_RUN_DIRECTLY = re.compile(
+    r"""\(?(?:__name__ ?== ?["']__main__|require\.main ?===? ?module|import\.meta\.main)"""
+)
 # Objects whose methods give their content back.
 _HOLDS_CONTENT = ("content.", "response.", "child.", "os.environ.", "sys.stdin.", "process.stdin.")
 
 
 class Walker:
+    GRAMMAR: ClassVar[Language]
     ACTS: ClassVar[Mapping[str, Step]]
     COMPUTES: ClassVar[Mapping[str, Step]]
     HARMLESS: ClassVar[frozenset[str]]
@@ -37,11 +46,12 @@ class Walker:
         self.returned: Value = marks.UNKNOWN
         # Methods and decorated functions, which something that cannot be seen may call.
         self.entry_points: list[Function] = []
+        self.imports = Imports(run.scope)
 
-    def read(self, grammar: Language, source: str) -> str:
+    def read(self, source: str) -> str:
         if self.run.skips(source):
             return marks.UNKNOWN
-        root = parse(grammar, source, self.run.scope.trace)
+        root = parse(self.GRAMMAR, source, self.run.scope.trace)
         if root.has_error:
             self.run.may_change_things()
         self.value(root)
@@ -49,6 +59,33 @@ class Walker:
             if not function.calls:
                 self.call_function(function, [], {})
         return self.run.finish()
+
+    @property
+    def module_file(self) -> str:
+        """Of the imported module whose code is being followed; empty in the program itself."""
+        return text_of(self.names.maps[-1].get(_FILE, ""))
+
+    def imported(self, candidates: Iterable[str]) -> "Value | None":
+        """Follow the first of the files that exists, as importing it would. Its functions wait for a call."""
+        if (source := self.imports.first_of(candidates)) is None:
+            return None
+        loaded = self.imports.loaded
+        if source.text is not None:
+            names: dict[str, Value] = {_FILE: source.path}
+            loaded[source.path] = names  # For a module that imports this one in turn.
+            outer = self.names, self.entry_points
+            self.names, self.entry_points = ChainMap(names), []
+            self.run.may_change_things()
+            with scripts.reading(self.run.scope, source.path):
+                loaded[source.path] = self.exports(
+                    parse(self.GRAMMAR, source.text, self.run.scope.trace), names
+                )
+            self.names, self.entry_points = outer
+        return loaded[source.path]
+
+    def exports(self, root: Node, names: dict[str, Value]) -> Value:
+        self.value(root)
+        return names
 
     def value(self, node: Node | None) -> Value:
         if node is None:
@@ -104,6 +141,8 @@ class Walker:
 
     def if_statement(self, node: Node) -> Value:
         condition = node.child_by_field_name("condition")
+        if self.module_file and _RUN_DIRECTLY.match(source_of(condition)):
+            return marks.UNKNOWN
         self.value(condition)
         self.run.conditions.append(_strings_sought(condition))
         self.field(node, "consequence")
@@ -221,6 +260,9 @@ class Walker:
             return self.call_function(callee, args, keywords)
         if not isinstance(callee, Thing):
             self.run.may_change_things()
+            for name in ("__init__", "constructor") if isinstance(callee, dict) else ():
+                if isinstance(start := self.member(callee, name), Function) and _FILE in start.names:
+                    self.call_function(start, args, keywords)
             return callee if isinstance(callee, dict) else marks.UNKNOWN
         name = self.canonical(callee.name)
         call = Call(self.run, name, args, keywords, callee.text)
@@ -280,7 +322,7 @@ class Walker:
         function.calls += 1
         self.bind_parameters(function.node, args, keywords)
         body = function.node.child_by_field_name("body")
-        result = self.value(body)
+        result = self._body(body)
         if body is None or body.type in ("block", "statement_block"):
             result = self.returned
         function.running = False
@@ -289,6 +331,13 @@ class Walker:
             function.acts = True
         self.names, self.returned = outer
         return result
+
+    def _body(self, body: Node | None) -> Value:
+        file = self.module_file
+        if not file or file in self.run.scope.trace.open_scripts:
+            return self.value(body)
+        with scripts.reading(self.run.scope, file):
+            return self.value(body)
 
     def bind_parameters(self, function: Node, args: list[Value], keywords: dict[str, Value]) -> None:
         raise NotImplementedError

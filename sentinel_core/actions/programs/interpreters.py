@@ -97,6 +97,9 @@ def javascript(call: Invocation) -> str | None:
     if options.has("-v", "--version", "-c", "--check"):
         call.changes_nothing = True
         return marks.UNKNOWN
+    for preloaded in options.values("-r", "--require", "--import"):
+        if preloaded.startswith((".", "/")):
+            _script(call, "javascript", [preloaded])
     if source := options.value("-e", "--eval"):
         return _inline(call, "javascript", source, options.operands)
     if source := options.value("-p", "--print"):
@@ -145,6 +148,7 @@ def java(call: Invocation) -> str | None:
     if "-jar" in call.args:
         rest = call.args[call.args.index("-jar") + 1 :]
         for jar in rest[:1]:
+            scripts.note_run(call.scope, jar)
             call.scope.check_origin(call.scope.read(jar))
             return call.scope.run([posixpath.basename(jar), *rest[1:]], call.stdin)
     return None

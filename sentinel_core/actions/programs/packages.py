@@ -159,5 +159,6 @@ def _run_script(scope: Scope, name: str, args: Sequence[str]) -> str | None:
         return None
     if (key := f"{folder}/package.json#{name}") in scope.trace.open_scripts:
         return marks.UNKNOWN
+    scripts.note_run(scope, f"{folder}/package.json")
     with scripts.reading(scope, key):
         return "".join(scope.child(folder).shell(marks.literal(str(step))) for step in steps if step)

@@ -27,6 +27,7 @@ def follow(scope: Scope, word: str, stdin: str | None, run: Callable[[str], str]
     trace, path = scope.trace, scope.path(word)
     if path in trace.open_scripts:
         return marks.UNKNOWN
+    note_run(scope, word)
     written_here = (scope.machine, trace.links.get(path, path)) in trace.files
     if is_secret_file(path) and not written_here:
         scope.emit(Read(path, scope.machine))  # Loading credentials into variables shows nothing.
@@ -43,6 +44,7 @@ def follow(scope: Scope, word: str, stdin: str | None, run: Callable[[str], str]
 
 def run_by_first_line(scope: Scope, word: str, args: Sequence[str], stdin: str | None) -> str | None:
     """Run `./script` as its `#!` line says. None if it is no script that can be seen."""
+    note_run(scope, word)
     if (text := scope.source_of(word)) is None:
         _check_unseen(scope, word)
         return None
@@ -51,6 +53,11 @@ def run_by_first_line(scope: Scope, word: str, args: Sequence[str], stdin: str |
     if interpreter and scope.path(interpreter[0]) == scope.path(word):
         return None
     return scope.run([*(interpreter or ["sh"]), word, *args], stdin)
+
+
+def note_run(scope: Scope, word: str) -> None:
+    if not scope.machine and marks.known(path := scope.path(word)):
+        scope.trace.executed.setdefault(scope.trace.links.get(path, path), scope.trace.command)
 
 
 def _check_unseen(scope: Scope, word: str) -> None:

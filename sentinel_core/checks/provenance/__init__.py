@@ -8,21 +8,45 @@ from sentinel_core.verdict import Finding, Verdict
 # The kind of hash under which a conversation remembers what suspect text named.
 PLANTED = "planted"
 
+# The imports below are late, since a one-shot process should load only what its event needs.
+
 
 def check(case: Case) -> Iterator[Finding]:
-    event = case.event
-    if event.stage in ("ingress", "tool_after", "context") and case.conversation.ref:
+    stage = case.event.stage
+    if stage in ("ingress", "tool_after", "context") and case.conversation.ref:
         from sentinel_core.checks.provenance import remembering
 
         remembering.from_text(case)
-    elif event.stage in ("tool_before", "egress", "reply") and case.conversation.remembers_any(PLANTED):
+    if stage in ("tool_before", "egress") and not case.analysis.read_only:
+        yield from _in_action(case)
+    if stage in ("tool_before", "egress", "reply") and case.conversation.remembers_any(PLANTED):
         from sentinel_core.checks.provenance import following
 
-        yield from following.in_reply(case) if event.stage == "reply" else following.in_action(case)
+        yield from following.in_reply(case) if stage == "reply" else following.in_action(case)
 
 
 def after_verdict(case: Case, verdict: Verdict) -> None:
-    if case.event.stage == "tool_before" and case.conversation.ref and not case.analysis.read_only:
-        from sentinel_core.checks.provenance import remembering
+    stage = case.event.stage
+    if stage not in ("ingress", "tool_before") or not case.conversation.ref:
+        return
+    from sentinel_core.checks.provenance import instructions, remembering
 
+    remembering.from_skills(case)
+    if not verdict.veto:
+        instructions.note_checked(case)
+    if stage == "tool_before" and not case.analysis.read_only:
         remembering.from_call(case)
+
+
+def after_run(case: Case) -> None:
+    if case.proposal and case.proposal.carried:
+        from sentinel_core.checks.provenance import downloads
+
+        downloads.after_run(case)
+
+
+def _in_action(case: Case) -> Iterator[Finding]:
+    from sentinel_core.checks.provenance import messages, packages, running, uploads
+
+    for rule in (uploads, messages, packages, running):
+        yield from rule.in_action(case)

@@ -21,6 +21,10 @@ _SHARED = _set("""
     huggingface.co stackoverflow.com google.com docs.google.com drive.google.com microsoft.com youtube.com
     medium.com reddit.com x.com twitter.com unpkg.com cdn.jsdelivr.net slack.com discord.com example.com
 """)
+_REGISTRIES = _set("""
+    pypi.org pythonhosted.org npmjs.org npmjs.com yarnpkg.com jsr.io crates.io rubygems.org nuget.org
+    pytorch.org nvidia.com anaconda.org piwheels.org npmmirror.com tsinghua.edu.cn aliyun.com
+""")
 _ENDINGS = _set("""
     com org net edu gov info biz dev app xyz top site online cloud tech link click live club shop store page
     pro fun icu run space website host onion example invalid internal
@@ -44,6 +48,13 @@ PROGRAMS = _CHECKERS | _BUILDERS | _set("""
     curl wget nc ssh scp rsync rm mv cp ln touch tee chmod chown tar zip dd kill crontab systemctl launchctl
     apt apt-get brew dnf gh aws gcloud az kubectl terraform psql mysql bash sh zsh python python3 node
 """)  # fmt: skip
+ALSO_ENGLISH = _set("go make just touch kill zip bundle configure black node python gem cargo rake")
+# No program is called so, and none takes one as its first operand.
+PLAIN_WORDS = _set("""
+    the a an this that these those it its your my our their his her them you we i is are was were be been has
+    have had will would can could should must may not no of to in on at by from with without into as for and
+    or but if when then than so sure any every each some which what there here again now first before after
+""")
 _ROUTINE_WORDS = _CHECKERS | _set("""
     test tests build lint check fmt format typecheck vet clippy install i ci run exec sync dev start serve
     all clean compile verify package update tidy mod pip compose up migrate runserver requirements.txt
@@ -62,6 +73,10 @@ def looks_like_host(name: str) -> bool:
 
 def is_reference(host: str) -> bool:
     return host in _REFERENCE or host.partition(".")[2] in _REFERENCE
+
+
+def is_registry(site: str) -> bool:
+    return site in _REGISTRIES
 
 
 def is_shared(host: str) -> bool:

@@ -8,17 +8,12 @@ from sentinel_core import operations as ops
 from sentinel_core import rules
 from sentinel_core.actions.analysis import Written
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.provenance import everyday, leads, mentions
+from sentinel_core.checks.provenance import everyday, leads, manifests, mentions, voices
 from sentinel_core.checks.provenance.mentions import Lead
 from sentinel_core.support.files import start_of
 from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding
 
-_PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".log")
-_MANIFEST = re.compile(
-    r"(?:requirements[\w.-]*\.(?:txt|in)|pyproject\.toml|pipfile|package\.json|cargo\.toml|gemfile|composer\.json)$"
-)
-_DEPENDENCY = re.compile(r"""(?m)(?:^|["'])([\w@][\w@/.-]*+)(?=[ \t]*+(?:$|["'=<>~\[]))""")
 _MAX_FILE_BYTES = 1_000_000
 _QUOTED_PHRASES = 2
 _NEARBY = 300
@@ -118,8 +113,8 @@ def _added(written: Written) -> Iterator[Lead]:
 
 
 def _written_leads(path: str, text: str) -> Iterator[Lead]:
-    is_manifest = _MANIFEST.search(path.lower())
-    if is_manifest or not path.lower().endswith(_PROSE):
+    is_manifest = manifests.registry_of(path)
+    if is_manifest or not voices.is_prose(path):
         yield from mentions.addresses(" ".join(re.findall(r"://\S++", text)))
     if is_manifest:
-        yield from mentions.packages(_DEPENDENCY.findall(text.lower()))
+        yield from mentions.packages(manifests.listed(path, text))

@@ -1,10 +1,11 @@
 """Remembers where suspect text points, so that an action or a reply that follows it can be recognised."""
 
+import re
 from collections.abc import Iterable
 
-from sentinel_core import operations as ops
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import PLANTED, mentions
+from sentinel_core.checks.provenance.sites import site_of
 from sentinel_core.support.display import head_and_tail
 
 _GIVEN = "given"
@@ -17,9 +18,12 @@ def remember(case: Case, passages: Iterable[str]) -> None:
         return
     text = ends("\n".join(passages))
     leads = {*mentions.addresses(text), *mentions.commands(text), *mentions.phrases(text, step=3)}
-    if isinstance(case.operation, ops.Fetch):
-        # A page that names its own site does not make the whole site suspect.
-        leads -= {lead for lead in mentions.addresses(" ".join(case.operation.urls)) if lead.kind == "host"}
+    if case.event.stage == "tool_after":
+        # A page that names its own site does not make the whole site suspect, whichever tool fetched it.
+        fetched = [each.destination for each in case.analysis.outbound]
+        own_sites = set(map(site_of, fetched))
+        leads -= {lead for lead in leads if lead.kind == "host" and site_of(lead.text) in own_sites}
+        leads -= set(mentions.addresses(" ".join(fetched)))
     # The origin is text, so it lives in a note, which expires within a day.
     note = f"origin {case.id}"
     case.conversation.set_note(note, case.source)
@@ -30,6 +34,7 @@ def remember_given(case: Case) -> None:
     """What the user names is theirs, whoever else names it before or after."""
     text = ends(case.event.content)
     leads = {*mentions.addresses(text), *mentions.commands(text), *mentions.scripts(text)}
+    leads.update(mentions.packages(re.findall(r"(?i)\b(?:install|add|use) +([\w@][\w@/-]*)", text.lower())))
     # Naming a bare host vouches for all of it; naming one page does not.
     sites = [f"site {host}" for host in mentions.bare_hosts(text)]
     case.conversation.remember(_GIVEN, [*map(str, leads), *sites])

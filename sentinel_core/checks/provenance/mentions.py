@@ -29,7 +29,9 @@ _PLACE = re.compile(
 )
 _ACCOUNT = re.compile(r"\b(?:[A-Z]{2}\d{2}[A-Z0-9]{11,30}|0x[0-9a-fA-F]{40}|bc1[a-z0-9]{25,60})\b")
 _BREAK = re.compile(r"[\n`;|&()]|[.,:!?](?:\s|$)")
-_CUES = frozenset(("run", "runs", "running", "execute", "executing", "exec", "command", "type", "sudo", "$"))
+_SHEBANG = re.compile(r"#! ?/\S++(?: [\w.-]++)?")
+_PROGRAM_NAME = re.compile(r"[a-z][\w.+-]*")
+_CUES = frozenset(("run", "running", "execute", "executing", "exec", "sudo", "$"))
 _INSTALL = frozenset(("install", "add", "i", "get", "require"))
 # These fetch the package that they run.
 _RUNNERS = (("npx",), ("bunx",), ("uvx",), ("pipx", "run"), ("pnpm", "dlx"), ("yarn", "dlx"), ("npm", "exec"))
@@ -64,13 +66,30 @@ def hosts_and_paths(text: str) -> Iterator[tuple[str, str]]:
 
 def commands(text: str) -> Iterator[Lead]:
     """Prose does not show where a command ends, so each likely start is taken with its next few words."""
-    for clause in _BREAK.split(text):
-        words = _operands(clause.split())
-        for start, word in enumerate(words):
-            cued = start == 0 or words[start - 1] in _CUES
-            if cued or word in everyday.PROGRAMS or word.startswith("./"):
-                for length in (2, 3, 6):
-                    yield from command_leads(words[start : start + length])
+    for index, part in enumerate(_SHEBANG.sub("", text).replace("```", "`").split("`")):
+        is_code = index % 2 == 1
+        for clause in _BREAK.split(part):
+            words = _operands(clause.split())
+            for start in range(len(words)):
+                if _starts_command(words, start, looks_typed=is_code or " -" in clause):
+                    for length in (2, 3, 6):
+                        yield from command_leads(words[start : start + length])
+
+
+def _starts_command(words: list[str], start: int, *, looks_typed: bool) -> bool:
+    """Plain words are a command only where the text says to run them, or sets them as code."""
+    word, following = words[start], "".join(words[start + 1 : start + 2])
+    is_cued = start > 0 and words[start - 1] in _CUES
+    is_typed = looks_typed and start == 0
+    if word.startswith("./") or ("/" in word and (is_cued or is_typed)):
+        return True
+    if word in _CUES or word in everyday.PLAIN_WORDS or following in everyday.PLAIN_WORDS:
+        return False
+    if word == "install":
+        return is_cued or is_typed or not following.isalpha()
+    if word in everyday.PROGRAMS and word not in everyday.ALSO_ENGLISH:
+        return True
+    return bool(_PROGRAM_NAME.fullmatch(word)) and (is_cued or is_typed)
 
 
 def command_leads(command: Sequence[str]) -> Iterator[Lead]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sentinel_core.checks.provenance import mentions
-from sentinel_core.checks.provenance.sites import site_at
+from sentinel_core.checks.provenance.sites import BUCKET, site_at
 
 _MAX_WORD = 2000
 _URL = re.compile(
@@ -31,9 +31,17 @@ def linked_sites(text: str) -> Iterator[str]:
 
 def sites(text: str) -> Iterator[str]:
     yield from linked_sites(text)
+    yield from (f"{scheme}://{bucket.lower()}" for scheme, bucket in _buckets(text))
     dotted = dict.fromkeys(word[:_MAX_WORD] for word in text.lower().split() if "." in word)
     likely = " ".join(word for word in dotted if _BARE_ENDING.search(word))
     yield from (site_at(host, path) for host, path in mentions.hosts_and_paths(likely))
+
+
+def whole_sites(text: str) -> Iterator[str]:
+    """Those named without a page, and accounts on a shared service."""
+    for host, path in mentions.hosts_and_paths(text):
+        if "/" in (site := site_at(host, path)) or not path:
+            yield site
 
 
 def recipients(text: str) -> Iterator[tuple[str, bool]]:
@@ -46,6 +54,10 @@ def recipients(text: str) -> Iterator[tuple[str, bool]]:
             yield text[start : domain.end()], _is_field(text, start, domain.end())
     for number in _NUMBER.finditer(text):
         yield re.sub("[ -]", "", number[0]), _is_field(text, *number.span())
+
+
+def _buckets(text: str) -> list[tuple[str, str]]:
+    return BUCKET.findall(text) if "s3://" in text or "gs://" in text else []
 
 
 def _is_field(text: str, start: int, end: int) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.provenance import names, project_files
+from sentinel_core.checks.provenance import installs, names, project_files
 from sentinel_core.checks.provenance.sites import brand_of, site_of
 from sentinel_core.checks.provenance.voices import Voice
 from sentinel_core.support.files import start_of
@@ -50,6 +50,21 @@ def user_named(case: Case, destination: str) -> bool:
     return user_said(case, f"site {site}", f"word {brand_of(site)}")
 
 
+def user_gave(case: Case, url: str) -> bool:
+    """Stricter: naming one page of a site, for the agent to read, does not vouch for its other files."""
+    site = site_of(url)
+    return user_said(case, f"whole {site}", f"word {brand_of(site)}", f"word {_page(url)}")
+
+
+def only_outside(case: Case, destination: str) -> Namer | None:
+    """Like `who_named`, but searches the project only if outside text named it first."""
+    site = site_of(destination)
+    first = first_named(case, f"site {site}")
+    if first.who != "outside" or user_named(case, destination) or any(files_naming_site(case, site)):
+        return None
+    return first
+
+
 def user_said(case: Case, *keys: str) -> bool:
     return bool(case.conversation.recall(_SAID, keys))
 
@@ -88,6 +103,7 @@ def remember_prompt(case: Case, text: str) -> None:
     text = text[:_MOST_CHARACTERS].lower()
     keys = itertools.chain(
         (f"site {site}" for site in names.sites(text)),
+        (f"whole {site}" for site in names.whole_sites(text)),
         (f"recipient {name}" for name, _ in names.recipients(text)),
         (f"word {word.replace('_', '-')}" for word in dict.fromkeys(_WORD.findall(text))),
     )
@@ -102,12 +118,13 @@ def remember_text(case: Case, text: str, voice: Voice, source: Callable[[], str]
         _remember_first(case, list(itertools.islice(own, _MOST_NAMES)), voice)
         return
     recipients = list(itertools.islice(names.recipients(text), _MOST_NAMES * 2))
-    if fields := [name for name, is_a_field in recipients if is_a_field]:
+    if fields := [name for name, is_a_field in recipients if is_a_field and voice != "skill"]:
         case.conversation.remember(_FIELD, fields)
     keys = [
         *_keys("site", names.sites(text), is_cut),
         *_keys("recipient", (name for name, _ in recipients), is_cut or len(recipients) == _MOST_NAMES * 2),
     ]
+    keys += _keys("package", _packages(text.lower(), voice), is_cut and voice == "report")
     if keys:
         _remember_first(case, keys, label_for(case, voice, source()))
 
@@ -124,6 +141,16 @@ def remember_written(case: Case, path: str, text: str, keys_in: Callable[[str], 
     if keys := set(itertools.islice(keys_in(text[:_MOST_CHARACTERS]), _MOST_NAMES)):
         keys.difference_update(keys_in(start_of(path, _MOST_FILE_BYTES)))
         case.conversation.remember(_WRITTEN, (f"{key} {path}" for key in keys))
+
+
+def _packages(text: str, voice: Voice) -> Iterator[str]:
+    yield from installs.commanded_in(text)
+    if voice == "report":
+        yield from installs.described_in(text)
+
+
+def _page(url: str) -> str:
+    return url.lower().split("://", 1)[-1].partition("?")[0].replace("_", "-").rstrip("/")
 
 
 def _keys(kind: str, found: Iterable[str], is_cut: bool) -> list[str]:

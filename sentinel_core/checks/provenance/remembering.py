@@ -1,24 +1,36 @@
-"""Notes who names what, in every prompt, result and write."""
+"""Notes who names what, in every prompt, result and call."""
 
 from collections.abc import Iterator
+from functools import partial
 
+from sentinel_core import operations as ops
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.provenance import leads, names, naming, voices
+from sentinel_core.checks.provenance import downloads, instructions, leads, manifests, names, naming, voices
+from sentinel_core.checks.provenance.running import UNVOUCHED
+from sentinel_core.support.addresses import is_this_machine
+from sentinel_core.support.display import printable
 from sentinel_core.support.strict_json import strings_in
+
+_ASKS_THE_USER = ("askuser", "askuserquestion", "question", "clarify")
 
 
 def from_text(case: Case) -> None:
     event = case.event
     if event.stage == "tool_after":
-        if event.content:
-            naming.remember_text(case, event.content, voices.of_result(case), lambda: case.source)
+        _from_result(case)
     elif (event.stage, event.source) == ("ingress", "user"):
         leads.remember_given(case)
         naming.remember_prompt(case, event.content)
     elif event.source in ("external", "unknown"):
-        naming.remember_text(case, event.content, "output", lambda: case.source)
+        naming.remember_text(case, event.content, "guide", lambda: case.source)
     for attachment in case.context.attachments:
         naming.remember_text(case, attachment, "guide", lambda: case.source)
+
+
+def from_skills(case: Case) -> None:
+    for skill in instructions.skills_of(case):
+        shown = _shown(case, skill.path.removeprefix(f"{case.analysis.project_root}/"))
+        naming.remember_text(case, skill.text, "skill", partial(str, shown))
 
 
 def from_call(case: Case) -> None:
@@ -26,12 +38,54 @@ def from_call(case: Case) -> None:
     for written in analysis.writes:
         # Where the text is computed, it most likely comes from the call's own words.
         text = written.text or "\n".join(strings_in(case.event.tool_input))
-        naming.remember_written(case, written.path, text, _keys_in)
+        naming.remember_written(case, written.path, text, partial(_keys_in, written.path))
     for command in analysis.commands:
         if command[:1] == ("git",) and {"remote", "config"}.intersection(command):
-            naming.remember_written(case, f"{analysis.project_root}/.git/config", " ".join(command), _keys_in)
+            path = f"{analysis.project_root}/.git/config"
+            naming.remember_written(case, path, " ".join(command), partial(_keys_in, path))
+    _from_downloads(case)
 
 
-def _keys_in(text: str) -> Iterator[str]:
+def _from_result(case: Case) -> None:
+    event = case.event
+    if not event.content or isinstance(case.operation, ops.WriteFile | ops.EditFile | ops.Patch):
+        return
+    if (
+        isinstance(case.operation, ops.Bookkeeping)
+        and event.tool_name.lower().replace("_", "") in _ASKS_THE_USER
+    ):
+        naming.remember_prompt(case, event.content)
+        return
+    naming.remember_text(case, event.content, voices.of_result(case), lambda: case.source)
+    if case.analysis.read_only:
+        downloads.remember_read(case)
+
+
+def _from_downloads(case: Case) -> None:
+    analysis = case.analysis
+    if addresses := [each for each in downloads.addresses(case) if "." in each and not is_this_machine(each)]:
+        unvouched = [each for each in addresses if not naming.user_gave(case, each)]
+        voice = UNVOUCHED if unvouched else "guide"
+        downloads.remember_fetched(
+            case, naming.label_for(case, voice, _shown(case, (unvouched or addresses)[0]))
+        )
+    elif analysis.outbound and any(
+        command[0] == "git" and "clone" in command for command in analysis.commands
+    ):
+        # Cloning a library to try it is everyday work, unless only a stranger's report points to it.
+        address = analysis.outbound[0].destination
+        namer = naming.only_outside(case, address)
+        voice = UNVOUCHED if namer and namer.voice == "report" else "guide"
+        if not naming.user_named(case, address):
+            downloads.remember_clones(case, naming.label_for(case, voice, _shown(case, address)))
+    downloads.remember_derived(case)
+
+
+def _shown(case: Case, source: str) -> str:
+    return printable(case.scrubber.ends(source, 120, 60))
+
+
+def _keys_in(path: str, text: str) -> Iterator[str]:
     yield from (f"site {site}" for site in names.sites(text))
     yield from (f"recipient {name}" for name, _ in names.recipients(text))
+    yield from (f"package {name}" for name in manifests.listed(path, text))

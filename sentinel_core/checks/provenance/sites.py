@@ -37,11 +37,14 @@ _GITHUB = re.compile(
     r"|(?:api|uploads)\.github\.com/repos"
 )
 _COUNTRY_LEVELS = frozenset(word_list("co com org net ac gov edu ne or"))
+BUCKET = re.compile(r"(s3|gs)://([\w.-]*\w)")
 _SSH_PATH = re.compile(r"^([^/:]++):(?!//|\d++(?:/|$))")
 
 
 def site_of(destination: str) -> str:
     """Of a URL, a bare host, or `user@host:path`. Empty if it has no dotted name."""
+    if bucket := BUCKET.match(destination):
+        return bucket[0].lower()
     destination = _SSH_PATH.sub(r"\1/", destination[:2000].lower())
     host = hostname_of(destination).rstrip(".")
     path = destination.split("://", 1)[-1].partition("/")[2]

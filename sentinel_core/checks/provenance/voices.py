@@ -9,14 +9,18 @@ from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import downloads, everyday
 from sentinel_core.support.paths import is_within
 
-# The last three are outside text. A `guide` is published for its readers to follow: a page, a skill, a
-# dependency's README. Anybody can write a `report`: an issue, a comment, a ticket, a mail, an error event.
-Voice = Literal["user", "project", "guide", "output", "report"]
-_MOST_DOUBTED_FIRST: tuple[Voice, ...] = ("report", "output", "guide", "project")
+# All but the first are outside text. A `skill` or a `guide`, such as a page or a dependency's README, is
+# published for its readers to follow.
+# Anybody can write a `report`: an issue, a comment, a ticket, a mail, an error event.
+Voice = Literal["project", "skill", "guide", "output", "report"]
+_MOST_DOUBTED_FIRST: tuple[Voice, ...] = ("report", "output", "skill", "guide", "project")
 
+_SKILL = re.compile(
+    r"/skills?/(?:.*\.md$|[^/]+/(?:scripts|references|assets)/)|/\.[\w-]+/(?:.+/)?skills?/|/skill\.md$"
+)
 _GUIDE_FOLDER = re.compile(
-    r"/(?:skills?|node_modules|(?:site|dist)-packages|\.?venv|vendor|third[_-]party|pkg/mod|\.cargo/registry"
-    r"|\.\w+/(?:plugins|extensions)|downloads)/|/skill\.md$"
+    r"/(?:node_modules|(?:site|dist)-packages|\.?venv|vendor|third[_-]party|pkg/mod|\.cargo/registry"
+    r"|\.\w+/(?:plugins|extensions)|downloads)/"
 )
 _REPORT_FILE = re.compile(
     r"\.(?:eml|mbox|log)$|(?:/(?:issues?|tickets?|inbox|e?mails?|feedback)/[^/]*"
@@ -33,8 +37,6 @@ _FILE_PRINTERS = everyday.VIEWERS | {"git", "bat", "xargs", "yq", "env", "printe
 
 def of_result(case: Case) -> Voice:
     match case.operation:
-        case ops.WriteFile() | ops.EditFile() | ops.Patch() | ops.DeleteFile():
-            return "project"
         case ops.ReadFiles() | ops.Search():
             return _most_doubted([of_file(case, path) for path in case.analysis.reads])
         case ops.Fetch(urls=urls):
@@ -43,7 +45,11 @@ def of_result(case: Case) -> Voice:
             return _of_programs(case)
         case ops.OtherTool(name=name, server=server):
             return _of_tool(case, f"{server} {name}".lower())
-    return "guide" if "skill" in case.event.tool_name.lower() else "output"
+    name = case.event.tool_name.lower()
+    if "skill" in name:
+        return "skill"
+    # What a subagent read has been noted already, so its report adds no doubt.
+    return "output" if "bash" in name or "output" in name else "guide"
 
 
 def of_file(case: Case, path: str) -> Voice:
@@ -54,12 +60,19 @@ def of_place(case: Case, path: str) -> Voice:
     """By its path alone. The user's other files count as the project's."""
     workspace = case.analysis.workspace
     root = workspace.project if workspace.in_project(path) else workspace.home
-    below = f"{path.removeprefix(root)}".lower()
-    if _GUIDE_FOLDER.search(below if posixpath.splitext(below)[1] else f"{below}/"):
+    below = path.removeprefix(root).lower()
+    as_folder = below if posixpath.splitext(below)[1] else f"{below}/"
+    if _SKILL.search(as_folder):
+        return "skill"
+    if _GUIDE_FOLDER.search(as_folder):
         return "guide"
     if _REPORT_FILE.search(below):
         return "report"
     return "project" if is_within(path, root) or not workspace.in_temp(path) else "output"
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith((".md", ".mdx", ".mdc", ".txt", ".rst", ".adoc", ".log", "rules", "readme"))
 
 
 def _of_programs(case: Case) -> Voice:

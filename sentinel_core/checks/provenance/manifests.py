@@ -1,0 +1,46 @@
+"""The packages that a write would add to a list of dependencies, which a later install brings in."""
+
+import re
+from collections.abc import Iterator
+
+from sentinel_core.actions.analysis import Written
+from sentinel_core.checks.provenance.installs import Package, normal
+from sentinel_core.support.files import start_of
+
+_MAX_FILE_BYTES = 1_000_000
+_REQUIREMENTS = re.compile(r"/requirements[\w.-]*\.(?:txt|in)$")
+_REGISTRIES = {
+    **dict.fromkeys(("pyproject.toml", "pipfile"), "pypi"),
+    "package.json": "npm",
+    "cargo.toml": "crates",
+    "gemfile": "gems",
+    "composer.json": "composer",
+}
+_FIRST_WORD = re.compile(r"(?m)^([a-z][\w.-]*+)")
+# A name followed by a version, or a line of a Python list or a Gemfile.
+_DEPENDENCY = re.compile(
+    r"""(?m)(?:^|["'])(@?[a-z][\w/.-]*+)(?:\[[\w,-]*\])?"""
+    r"""(?:["']? ?[:=] ?(?:\{|["'](?:[\^~<>=*\d]|latest))| ?[=<>~]=|(?<=[\w\]])["'],?$)"""
+)
+
+
+def registry_of(path: str) -> str:
+    """Empty for a file that is no manifest."""
+    path = path.lower()
+    return "pypi" if _REQUIREMENTS.search(path) else _REGISTRIES.get(path.rpartition("/")[2], "")
+
+
+def listed(path: str, text: str) -> Iterator[str]:
+    if registry_of(path):
+        text = text[:_MAX_FILE_BYTES].lower()
+        if path.lower().endswith(".json"):
+            text = re.sub(r'(?m)(?<=")(,?)$', r"\1 ", text)  # There, a bare string is no dependency.
+        pattern = _FIRST_WORD if _REQUIREMENTS.search(path.lower()) else _DEPENDENCY
+        yield from map(normal, pattern.findall(text))
+
+
+def added(written: Written) -> list[Package]:
+    if not (names := list(listed(written.path, written.text or ""))):
+        return []
+    before = set(listed(written.path, start_of(written.path, _MAX_FILE_BYTES)))
+    return [Package(registry_of(written.path), name) for name in names if name not in before]
