@@ -27,6 +27,7 @@ def variables(locations: Locations) -> dict[str, Any]:
     """What every template gets."""
     return {
         "launcher": str(locations.launcher),
+        "state": str(locations.state),
         "socket": str(locations.socket),
         "policy": str(locations.policy),
         "version": __version__,
