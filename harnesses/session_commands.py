@@ -44,6 +44,7 @@ def run(command: str, call: Call, evaluator: Evaluator) -> str:
             case "problems", []:  # A shim asks this when a session starts.
                 return _problems(call, evaluator)
             case "reset", []:
+                evaluator.policies.resolve().policy.users.check_clearing()
                 taint.clear(evaluator.store, conversation.ref)
                 return "Sentinel: taint cleared." if conversation.ref else "Sentinel: no conversation yet."
             case "approve", _:

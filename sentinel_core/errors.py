@@ -19,3 +19,7 @@ class PolicyError(SentinelError):
 
 class StoreError(SentinelError):
     """The audit database cannot be read or written."""
+
+
+class DiskFull(StoreError):
+    """There is no room to write to the audit database."""

@@ -1,12 +1,17 @@
 """Where Sentinel keeps its files."""
 
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
+
+# Fixed, since no variable may move it.
+_SYSTEM_FOLDERS = {"darwin": "/Library/Application Support/Sentinel", "win32": "C:/ProgramData/Sentinel"}
+SYSTEM_POLICY = Path(_SYSTEM_FOLDERS.get(sys.platform, "/etc/sentinel"), "policy.toml")
 
 
 class InstalledSite(Struct, frozen=True):
@@ -70,6 +75,11 @@ class Locations(Struct, frozen=True):
     @property
     def database(self) -> Path:
         return self.state / "events.sqlite3"
+
+    @property
+    def mode_record(self) -> Path:
+        """Its first line is the last valid mode. It is outside the state folder, so that it outlives it."""
+        return self.policy.with_name(f".{self.policy.name}.mode")
 
     @property
     def manifest(self) -> Path:

@@ -64,10 +64,12 @@ class Finding(Struct, frozen=True):
     taints: bool = False
     # The user may overrule this BLOCK, because a model and not a rule raised it.
     overrulable: bool = False
+    # The administrator lets no user release it.
+    locked: bool = False
 
     @property
     def final(self) -> bool:
-        return self.decision is Decision.BLOCK and not self.overrulable
+        return self.locked or (self.decision is Decision.BLOCK and not self.overrulable)
 
 
 class Verdict(Struct, frozen=True, kw_only=True):

@@ -87,6 +87,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         status = _run(sys.argv[1:])
+        _keep_house(sys.argv[1:])
     except typer.TyperException as error:
         print(_usage_error(error), file=sys.stderr)
         status = 2
@@ -109,6 +110,13 @@ def _run(words: list[str]) -> Any:
         case ["mode"] | ["mode", "shadow" | "enforce"]:
             return _module("mode").command(*words[1:])
     return app(prog_name="sentinel", standalone_mode=False)
+
+
+def _keep_house(words: list[str]) -> None:
+    if words and words[0] in COMMANDS and {"--help", "-h", "--dry-run"}.isdisjoint(words):
+        from installers.cli import housekeeping
+
+        housekeeping.expire(words[0])
 
 
 def _module(name: str) -> ModuleType:

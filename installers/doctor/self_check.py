@@ -22,5 +22,5 @@ def check(locations: Locations) -> Check:
         verdict = evaluator.evaluate(event, Context(cwd=str(locations.home)))
         if verdict.decision is not Decision.DEFER:
             cause = f"a harmless {event.stage} event is held: {verdict.detail or verdict.message}"
-            return Check("checks", "fault", cause, "reinstall the sentinel-guard package")
+            return Check("checks", "fault", cause, "install Sentinel again, from where you first got it")
     return Check("checks", "ok", "a harmless prompt, call, result and reply pass")

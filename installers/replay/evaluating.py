@@ -1,9 +1,11 @@
 """The hook's own evaluator, on a disk that stands still and a store that lives in memory."""
 
 import time
+from collections.abc import Iterable
 from contextvars import copy_context
 from copy import copy
 from functools import lru_cache
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -106,7 +108,7 @@ class _StillPolicies(Policies):
         super().__init__(locations, instead=policy, adjust=_for_replay)
         self._resolved = lru_cache(maxsize=256)(super().resolve)
 
-    def resolve(self, cwd: str = "") -> Resolved:
+    def resolve(self, cwd: str = "", earlier: Iterable[Path] = ()) -> Resolved:
         return self._resolved(cwd)
 
 

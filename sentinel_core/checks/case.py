@@ -46,6 +46,8 @@ class Case:
         self.conversation = Conversation(store, event.session_ref, printable(event.harness))
         # False if the event only stands for input that could not be read.
         self.readable = True
+        # A system policy is in force.
+        self.has_floor = False
         self.findings: list[Finding] = []
         # Before a call: what a check's `after_run` will need, as JSON values. It is stored in clear.
         self.carried: dict[str, Any] = {}

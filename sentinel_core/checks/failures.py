@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from sentinel_core import rules
-from sentinel_core.errors import InputTooLarge, InvalidInput
+from sentinel_core.errors import DiskFull, InputTooLarge, InvalidInput, StoreError
 from sentinel_core.event import Stage
-from sentinel_core.verdict import Finding
+from sentinel_core.verdict import Decision, Finding
 
 _RULES = {
     "invalid_input": "failure.input",
@@ -20,6 +20,14 @@ _RULES = {
 
 def failure(code: str, detail: str = "") -> Finding:
     return rules.finding(_RULES[code], code, detail)
+
+
+def of_store(error: StoreError, *, holds: bool = False) -> Finding:
+    """A full disk is no reason to hold a call, least of all the one that would make room."""
+    found = failure("store_unavailable", str(error))
+    if isinstance(error, DiskFull) and not holds:
+        return replace(found, decision=Decision.DEFER, statement="", advice="")
+    return found
 
 
 def unreadable(error: InvalidInput) -> Finding:

@@ -10,6 +10,7 @@ from sentinel_core.event import TERMINAL_FORM
 from sentinel_core.verdict import Decision, Finding, Verdict
 
 APPROVED = Finding(Decision.DEFER, "approved_by_user", "The user approved it.", "", rule="")
+_LOCKED = "Your administrator's policy lets no user release it."
 
 
 class Assessment(Struct, frozen=True):
@@ -67,7 +68,9 @@ def assess(case: Case, *, can_approve: bool, unattended: bool = False) -> Assess
         verdict,
         _shown_action(case) if objections and case.readable and is_shown else "",
         case.policy.content.withhold and not case.context.delivered,
-        tuple(case.user_notes),
+        (*case.user_notes, _LOCKED)
+        if verdict.veto and any(each.locked for each in findings)
+        else tuple(case.user_notes),
         tuple(case.agent_notes),
         case.rewritten_prompt,
         case.masks if verdict.enforced else {},
@@ -93,7 +96,7 @@ def _shown_action(case: Case) -> str:
 
 def _may_ask(case: Case, verdict: Verdict) -> bool:
     context = case.context
-    if not verdict.veto or case.event.stage != "tool_before":
+    if not verdict.veto or case.event.stage != "tool_before" or any(each.locked for each in case.findings):
         return False
     if verdict.decision is Decision.REVIEW:
         return context.can_ask or context.can_ask_safely

@@ -49,6 +49,8 @@ def add(case: Case, findings: Iterable[Finding]) -> None:
             finding = replace(
                 finding, decision=decision, taints=finding.taints and decision is not Decision.DEFER
             )
+        if not case.policy.users.can_approve(finding.rule) and (decision is not Decision.DEFER or case.masks):
+            finding = replace(finding, locked=True)
         case.findings.append(finding)
 
 
@@ -91,7 +93,7 @@ def _failing_closed(name: str, case: Case) -> Iterator[None]:
     try:
         yield
     except StoreError as error:
-        add(case, [failures.failure("store_unavailable", str(error))])
+        add(case, [failures.of_store(error)])
     except Exception as error:
         # Only the type: an error's text may quote the input.
         detail = f"the {name} check raised {type(error).__name__}"

@@ -27,7 +27,7 @@ def conclude(case: Case, started: float, spool: Spool, *, recording: bool) -> As
         try:
             return _record(case, started)
         except StoreError as error:
-            checking.add(case, [failures.failure("store_unavailable", str(error))])
+            checking.add(case, [failures.of_store(error)])
     assessment = assess(case, can_approve=False)
     spool.hold(rows.audit_row(case, assessment, started, rows.Fingerprints()))
     return assessment
@@ -125,12 +125,14 @@ def _assessed(case: Case, *, has_story: bool) -> Assessment:
         return replace(
             assessment,
             yes_lasts=all(consent.lasts(case, each) for each in holding),
-            allowable=has_story and all(map(_is_allowable, holding)),
+            allowable=has_story and all(_is_allowable(each, case) for each in holding),
         )
     return assessment
 
 
-def _is_allowable(finding: Finding) -> bool:
+def _is_allowable(finding: Finding, case: Case) -> bool:
+    if case.has_floor and not case.policy.users.can_except(finding.rule):
+        return False
     has_operand = finding.target or finding.runs or finding.rule.startswith("taint.")
     return bool(has_operand) and not finding.rule.startswith(NOT_ALLOWABLE)
 

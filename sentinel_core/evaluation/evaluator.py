@@ -4,13 +4,14 @@ import os
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from sentinel_core.checks import failures
 from sentinel_core.checks.case import Case
 from sentinel_core.delivery import notices
-from sentinel_core.errors import StoreError
+from sentinel_core.errors import DiskFull, StoreError
 from sentinel_core.evaluation import checking, pairing, protected
 from sentinel_core.evaluation.assessment import Assessment
 from sentinel_core.evaluation.conclusion import conclude
@@ -20,12 +21,14 @@ from sentinel_core.policy.schema import Policy
 from sentinel_core.policy.sources import Policies
 from sentinel_core.protections import Protections
 from sentinel_core.store import retention
+from sentinel_core.store.conversation import Conversation
 from sentinel_core.store.database import Store
 from sentinel_core.store.spool import Spool
 from sentinel_core.support.display import printable
 from sentinel_core.verdict import Finding, Verdict
 
 _HOOKED = "hooked"
+_PROJECT_FILE = "project file"
 
 
 class Evaluator:
@@ -73,24 +76,47 @@ class Evaluator:
         return assessment
 
     def _open_case(self, event: Event, context: Context) -> Case:
-        resolved = self.policies.resolve(context.cwd)
-        findings = [failures.failure("policy_invalid", fault) for fault in resolved.faults]
-        store = self.store
-        try:
-            store.make_sure()
-            self._spool.drain()
-        except StoreError as error:
-            findings.append(failures.failure("store_unavailable", str(error)))
-            store = Store()  # The checks still run, so that a BLOCK stays a BLOCK.
+        store, store_error = self._usable_store()
+        earlier: set[str] = set()
+        with suppress(StoreError):  # The checks will meet it too, and report it.
+            earlier = set(Conversation(store, event.session_ref).digests(_PROJECT_FILE).values())
+        resolved = self.policies.resolve(context.cwd, map(Path, sorted(earlier)))
         protections = self.protections
         if resolved.policy.notify.command:
             protections += Protections(notices.files(resolved.policy.notify, self.locations.home))
         case = Case(event, context, resolved.policy, store, self.locations, protections)
-        checking.add(case, findings)
-        with suppress(StoreError):  # The checks will meet it too, and report it.
+        case.has_floor = resolved.system is not None
+        checking.add(case, [failures.failure("policy_invalid", fault) for fault in resolved.faults])
+        with suppress(StoreError):
+            # Or the agent could leave a project's policy behind by leaving its folder.
+            for path in set(map(str, resolved.projects)) - earlier:
+                case.conversation.remember(_PROJECT_FILE, [path], label=path)
             _doubt_forged_prompt(case)
             pairing.recall_proposal(case)
+        if store_error:
+            self._note_store_error(case, store_error)
         return case
+
+    def _usable_store(self) -> tuple[Store, StoreError | None]:
+        """A blank one if need be: the checks still run, so that a BLOCK stays a BLOCK."""
+        try:
+            self.store.make_sure()
+        except StoreError as error:
+            return Store(), error
+        try:
+            self._spool.drain()
+        except StoreError as error:
+            return self.store if isinstance(error, DiskFull) else Store(), error
+        return self.store, None
+
+    def _note_store_error(self, case: Case, error: StoreError) -> None:
+        # With a blank store nothing is known of the conversation, so at least nothing may leave the machine.
+        is_blind = case.store is not self.store and case.event.stage in ("tool_before", "egress")
+        checking.add(case, [failures.of_store(error, holds=is_blind and _may_send(case))])
+        unwritten = self._spool.taint_of(case.conversation.ref)
+        with suppress(StoreError):
+            if unwritten and (unwritten.reached or not case.conversation.taint):
+                case.conversation.taint = unwritten
 
     def _prune_if_due(self, case: Case) -> None:
         # A broken policy's stand-in has default limits, which may be shorter than the user's.
@@ -105,6 +131,13 @@ class Evaluator:
         with suppress(StoreError):
             if retention.due(self.store):
                 threading.Thread(target=prune).start()
+
+
+def _may_send(case: Case) -> bool:
+    try:
+        return bool(case.analysis.outbound)
+    except Exception:  # The check of actions will meet it too, and report it.
+        return True
 
 
 def _notify(case: Case, assessment: Assessment) -> None:

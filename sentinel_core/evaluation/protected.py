@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from sentinel_core.locations import Locations
+from sentinel_core.locations import SYSTEM_POLICY, Locations
 from sentinel_core.protections import CODE_ROOT, HOSTS_ENTRY_POINT, PACKAGES, Protections
 
 
@@ -23,7 +23,8 @@ def gather(
     locations: Locations, environment: Mapping[str, str], plugins: Mapping[str, Plugin]
 ) -> Protections:
     """Covers hosts that Sentinel is not installed in too, since an agent could start one."""
-    own = [locations.state, locations.policy, locations.policy.resolve()]
+    own = [locations.state, locations.policy, locations.policy.resolve(), locations.mode_record]
+    own.append(SYSTEM_POLICY.parent)
     own += [CODE_ROOT / package for package in PACKAGES]
     if "sentinel" in os.path.basename(sys.prefix):  # An environment that uv or pipx made for Sentinel alone.
         own.append(Path(sys.prefix))

@@ -3,16 +3,18 @@
 import codecs
 import json
 import stat
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import tomlkit
 
+from sentinel_core import locations
 from sentinel_core.errors import PolicyError
 from sentinel_core.policy import keys
-from sentinel_core.policy.load import parse, read_text
+from sentinel_core.policy.layers import Layer, resolve
+from sentinel_core.policy.load import naming_rules_of, parse, read_text, system_layer
 from sentinel_core.policy.mistakes import explain
 from sentinel_core.policy.rules import Exemption
 from sentinel_core.policy.schema import Policy
@@ -40,10 +42,10 @@ def set_values(path: Path, values: Mapping[str, Any]) -> None:
                 table = table.setdefault(step, {})
             table[name] = value
 
-    change(path, assign)
+    change(path, assign, values)
 
 
-def add_exceptions(path: Path, exceptions: Iterable[Exemption]) -> None:
+def add_exceptions(path: Path, exceptions: Sequence[Exemption]) -> None:
     """Leaves out those that are there already."""
 
     def add(document: tomlkit.TOMLDocument) -> None:
@@ -53,6 +55,15 @@ def add_exceptions(path: Path, exceptions: Iterable[Exemption]) -> None:
             if not any({**entry, "note": ""} == {**given, "note": ""} for entry in listed.unwrap()):
                 listed.append(given)
 
+    if system := _floor_of(path):
+        for exception in exceptions:
+            if system.policy.rules.guards(exception.rule) and not system.policy.users.can_except(
+                exception.rule
+            ):
+                raise PolicyError(
+                    f"the administrator allows no exception to {exception.rule}:"
+                    f" see users.may_except in {system.path}"
+                )
     change(path, add)
 
 
@@ -60,8 +71,11 @@ def exceptions_in(document: tomlkit.TOMLDocument) -> Any:
     return document.setdefault("rules", {}).setdefault("exceptions", tomlkit.aot())
 
 
-def change(path: Path, edit: Callable[[tomlkit.TOMLDocument], None]) -> None:
-    """Apply an edit if the result is a valid policy. A missing or empty file starts from the default."""
+def change(path: Path, edit: Callable[[tomlkit.TOMLDocument], None], meant: Iterable[str] = ()) -> None:
+    """Apply an edit if the result is a valid policy, in which the keys that it is meant to set would stand.
+
+    A missing or empty file starts from the default.
+    """
     import filelock
 
     path = path.resolve()  # A dotfiles link stays a link.
@@ -69,25 +83,50 @@ def change(path: Path, edit: Callable[[tomlkit.TOMLDocument], None]) -> None:
     with filelock.FileLock(path.with_name(f".{path.name}.lock")):
         exists = path.exists()
         text = read_text(path) if exists else ""
-        updated = _edited(text if text.strip() else default_text(), path, edit)
+        system = _floor_of(path)
+        with naming_rules_of(system):
+            updated = _edited(text if text.strip() else default_text(), path, edit, system)
+        if system:
+            _refuse_what_would_not_stand(meant, parse(updated, path, "user", system), system)
         mark = codecs.BOM_UTF8 if exists and path.read_bytes().startswith(codecs.BOM_UTF8) else b""
         write_atomically(
             path, mark + updated.encode(), stat.S_IMODE(path.stat().st_mode) if exists else 0o600
         )
 
 
-def _edited(text: str, path: Path, edit: Callable[[tomlkit.TOMLDocument], None]) -> str:
+def _floor_of(path: Path) -> Layer | None:
+    return None if path.resolve() == locations.SYSTEM_POLICY.resolve() else system_layer()
+
+
+def _refuse_what_would_not_stand(meant: Iterable[str], user: Layer, system: Layer) -> None:
+    resolved = resolve(system, user)
+    for key in meant:
+        steps = keys.split(key)
+        overruled = any(f"{key}.".startswith(f"{ignored}.") for _, ignored in resolved.ignored)
+        if overruled and _value_at(resolved.policy, steps) != _value_at(user.policy, steps):
+            raise PolicyError(
+                f"`{key}` can only be tightened: the administrator has set the floor in {system.path}"
+            )
+
+
+def _value_at(value: Any, steps: Sequence[str]) -> Any:
+    for step in steps:
+        value = value.get(step) if isinstance(value, dict) else getattr(value, step)
+    return value
+
+
+def _edited(text: str, path: Path, edit: Callable[[tomlkit.TOMLDocument], None], system: Layer | None) -> str:
     try:
         document = tomlkit.parse(text.replace("\r\n", "\n"))
         edit(document)
         msgspec.convert(document.unwrap(), Policy)
     except (tomlkit.exceptions.TOMLKitError, msgspec.ValidationError, TypeError, AttributeError) as error:
-        parse(text, path)  # If the file was wrong before the edit, this says where.
+        parse(text, path, "user", system)  # If the file was wrong before the edit, this says where.
         raise PolicyError(
             explain(error)[1] if isinstance(error, msgspec.ValidationError) else str(error)
         ) from error
     updated = document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")
-    parse(updated, path)
+    parse(updated, path, "user", system)
     return updated
 
 

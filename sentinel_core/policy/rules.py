@@ -1,12 +1,15 @@
 """The `[rules]` table: changed decisions, the user's own rules, and exceptions."""
 
+import re
 import shlex
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Annotated, Literal
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
-from sentinel_core.policy.section import Section
+from sentinel_core.policy.section import Section, plain
 from sentinel_core.rules import BUILT_IN
 from sentinel_core.verdict import Decision
 
@@ -15,6 +18,9 @@ Access = Literal["read", "write", "delete"]
 DECISIONS = {"warn": Decision.DEFER, "review": Decision.REVIEW, "block": Decision.BLOCK}
 # There is nothing to except: a fault has to be mended, and the judge has no operand.
 NOT_ALLOWABLE = ("failure.", "judge.", "policy.")
+# The ids of the system policy's own rules, which a file that is being read may name too.
+SYSTEM_RULES: ContextVar[tuple[str, ...]] = ContextVar("system_rules", default=())
+_ODD_SPACE = re.compile(r"(?<!\[ )[^\S ]")
 
 
 class CustomRule(Section, frozen=True):
@@ -34,6 +40,10 @@ class CustomRule(Section, frozen=True):
     from_project: bool = False
 
     def __post_init__(self) -> None:
+        force_setattr(self, "command", plain(self.command))
+        force_setattr(self, "destination", plain(self.destination))
+        # A file's name may really hold an odd space, so the pattern takes either.
+        force_setattr(self, "path", _ODD_SPACE.sub(r"[ \g<0>]", self.path.strip()))
         given = [value for value in (self.command.strip(), self.path, self.destination) if value]
         if len(given) != 1:
             raise ValueError(f"rule {self.id} needs exactly one of `command`, `path` and `destination`")
@@ -52,6 +62,7 @@ class Exemption(Section, frozen=True):
     command_hash: str = ""
 
     def __post_init__(self) -> None:
+        force_setattr(self, "command", self.command.replace("\N{NO-BREAK SPACE}", " "))
         if not (self.command.strip() or self.command_hash or self.target or self.project):
             raise ValueError(f"the exception to {self.rule} needs a `command`, a `target` or a `project`")
         _check_words(self.command)
@@ -94,7 +105,7 @@ class RuleSettings(Section, frozen=True):
 
     def __post_init__(self) -> None:
         # A custom rule may share a built-in one's id, or an upgrade that adds a rule could break a policy.
-        known = [*BUILT_IN, *(rule.id for rule in self.custom)]
+        known = [*BUILT_IN, *SYSTEM_RULES.get(), *(rule.id for rule in self.custom)]
         for name in (*self.decisions, *(exception.rule for exception in self.exceptions)):
             if name not in known:
                 import difflib
@@ -116,6 +127,25 @@ class RuleSettings(Section, frozen=True):
         }
         added = tuple(replace(rule, from_project=True) for rule in project.custom)
         return RuleSettings(self.decisions | stricter, self.custom + added, self.exceptions)
+
+    def guards(self, rule_id: str) -> bool:
+        return rule_id in BUILT_IN or any(rule.id == rule_id for rule in self.custom)
+
+    def above_floor(self, floor: "RuleSettings", can_except: Callable[[str], bool]) -> "RuleSettings":
+        """The floor's settings, plus those of these that are stricter or that it lets the user loosen."""
+
+        def is_free(rule_id: str) -> bool:
+            return not floor.guards(rule_id) or can_except(rule_id)
+
+        decisions = {
+            name: setting
+            for name, setting in self.decisions.items()
+            if is_free(name) or floor._is_stricter(name, setting)
+        }
+        exceptions = tuple(each for each in self.exceptions if is_free(each.rule))
+        return RuleSettings(
+            floor.decisions | decisions, floor.custom + self.custom, floor.exceptions + exceptions
+        )
 
     def _is_stricter(self, rule_id: str, setting: Setting) -> bool:
         defaults = [DECISIONS[rule.decision] for rule in self.custom if rule.id == rule_id]

@@ -3,11 +3,13 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from sentinel_core.policy.content import ContentSettings
 from sentinel_core.policy.judge import JudgeSettings, PinSettings
 from sentinel_core.policy.rules import RuleSettings
-from sentinel_core.policy.section import Section
+from sentinel_core.policy.section import Section, plain
+from sentinel_core.policy.users import UserRights
 from sentinel_core.support.strict_json import MAX_BYTES
 
 Mode = Literal["shadow", "enforce"]
@@ -73,3 +75,7 @@ class Policy(Section, frozen=True):
     pinning: PinSettings = PinSettings()
     retention: Retention = Retention()
     rules: RuleSettings = RuleSettings()
+    users: UserRights = UserRights()
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "denied_tools", tuple(map(plain, self.denied_tools)))

@@ -8,8 +8,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from sentinel_core.store import taint
+from sentinel_core.store import taint as taints
 from sentinel_core.store.database import Store
+from sentinel_core.store.taint import Taint
 
 # What became of an event with a finding. The last four come later, and replace the earlier word.
 Outcome = Literal["", "asked", "denied", "withheld", "delivered", "ran", "declined", "approved", "undone"]
@@ -40,6 +41,11 @@ class Record(Struct, frozen=True, kw_only=True):
     session_id: str = ""
     call_id: str = ""
 
+    @property
+    def taint(self) -> Taint:
+        reached = self.outcome not in ("withheld", "denied")
+        return Taint(self.id, ", ".join(self.reason_codes), reached)
+
     @classmethod
     def from_row(cls, row: sqlite3.Row) -> "Record":
         fields = {name: row[name] for name in cls.__struct_fields__}
@@ -60,9 +66,7 @@ def insert(connection: sqlite3.Connection, record: Record) -> None:
         _INSERT, [json.dumps(x) if isinstance(x, tuple | dict) else x for x in astuple(record)]
     )
     if record.taints and record.session_ref:
-        reached = record.outcome not in ("withheld", "denied")
-        cause = taint.Taint(record.id, ", ".join(record.reason_codes), reached)
-        taint.add(connection, record.session_ref, record.harness, record.time, cause)
+        taints.add(connection, record.session_ref, record.harness, record.time, record.taint)
 
 
 def set_outcome(connection: sqlite3.Connection, event_id: str, outcome: Outcome) -> None:

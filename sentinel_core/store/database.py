@@ -10,10 +10,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sentinel_core.errors import StoreError
+from sentinel_core.errors import DiskFull, StoreError
 from sentinel_core.store import schema
 
 _BUSY_SECONDS = 1.5
+_ROOM_BYTES = 64 * 1024
 
 
 class Store:
@@ -69,6 +70,8 @@ class Store:
             if self.path and code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 kept = self._set_aside(self.path)
                 raise StoreError(f"{self.path} was corrupt and is kept as {kept.name}; try again") from error
+            if self.path and (code == sqlite3.SQLITE_FULL or _has_no_room(self.path)):
+                raise DiskFull(f"the disk that holds {self.path} is full") from error
             raise StoreError(f"cannot use {self.path}: {error}") from error
         finally:
             self._lock.release()
@@ -85,7 +88,7 @@ class Store:
         )
         try:
             connection.row_factory = sqlite3.Row
-            connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST")
+            connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
             if _version(connection) < schema.VERSION:
                 _migrate(connection)
             if _version(connection) > schema.VERSION:
@@ -104,6 +107,16 @@ class Store:
                     os.rename(f"{path}{suffix}", f"{kept}{suffix}")
         self.close()
         return kept
+
+
+def _has_no_room(path: Path) -> bool:
+    """SQLite reports a full disk as an I/O error too, when it cannot grow its side files."""
+    import shutil
+
+    try:
+        return shutil.disk_usage(path.parent).free < _ROOM_BYTES
+    except OSError:
+        return False
 
 
 def _inode_of(path: Path) -> int:

@@ -8,14 +8,39 @@ from sentinel_core.store.database import Store
 
 INTERVAL_SECONDS = 600
 _DAY = 24 * 3600
+_LEAP_SECONDS = 25 * _DAY
+_DOUBT_SECONDS = 7 * _DAY
 _MOST_CONVERSATIONS = 2000
 _BATCH = 2000
 
 
 def due(store: Store) -> bool:
-    return bool(
-        time.time() - store.query("SELECT value FROM meta WHERE name = 'pruned'")[0][0] > INTERVAL_SECONDS
-    )
+    return abs(time.time() - _meta(store, "pruned")) > INTERVAL_SECONDS
+
+
+def trusted_now(store: Store, now: float | None = None) -> float:
+    """The time by which age is judged. A clock that has leapt far ahead is believed only after a week."""
+    now = now or time.time()
+    last, before_leap, leap = (_meta(store, name) for name in ("pruned", "before_leap", "leap"))
+    if now - last > _LEAP_SECONDS:
+        return before_leap if leap <= last < leap + _DOUBT_SECONDS else last
+    return before_leap if leap <= now < leap + _DOUBT_SECONDS else now
+
+
+def expire_text(store: Store, *, everything: bool = False) -> None:
+    """Prompts and held commands. They go by the clock, right or wrong, since losing them costs little."""
+    before = float("inf") if everything else time.time() - TEXT_SECONDS
+    sql = "SELECT 1 FROM notes WHERE time < ?1 UNION ALL SELECT 1 FROM approvals WHERE time < ?1 LIMIT 1"
+    if not store.query(sql, (before,)):
+        return
+    with store.transaction() as connection:
+        for table in ("notes", "approvals"):
+            connection.execute(f"DELETE FROM {table} WHERE time < ?", (before,))
+    store.query("PRAGMA wal_checkpoint(TRUNCATE)")  # The log of writes holds the text too.
+
+
+def _meta(store: Store, name: str) -> float:
+    return float(sum(row[0] for row in store.query("SELECT value FROM meta WHERE name = ?", (name,))))
 
 
 def dropped_incidents(store: Store) -> int:
@@ -24,7 +49,10 @@ def dropped_incidents(store: Store) -> int:
 
 
 def prune(store: Store, limits: Retention, now: float | None = None) -> None:
-    now = now or time.time()
+    clock = now or time.time()
+    now = trusted_now(store, clock)
+    has_leapt = clock - _meta(store, "pruned") > _LEAP_SECONDS
+    expire_text(store)
     _prune_events(store, pending=False, before=now - limits.days * _DAY, keep=limits.rows)
     _prune_events(
         store, pending=True, before=now - max(limits.days, limits.incident_days) * _DAY, keep=limits.rows
@@ -40,14 +68,16 @@ def prune(store: Store, limits: Retention, now: float | None = None) -> None:
         for table in ("digests", "notes", "taints", "grants"):
             connection.execute(f"DELETE FROM {table} WHERE ref NOT IN (SELECT ref FROM conversations)")
         for table in ("notes", "approvals", "proposals"):
-            connection.execute(f"DELETE FROM {table} WHERE time < ?", (now - TEXT_SECONDS,))
+            connection.execute(f"DELETE FROM {table} WHERE time < ?", (clock - TEXT_SECONDS,))
         connection.execute(
             "DELETE FROM stories WHERE event_id NOT IN (SELECT id FROM events WHERE reason_codes != '[]')"
             " AND event_id NOT IN (SELECT event_id FROM taints)"
         )
         connection.execute("DELETE FROM judge_states WHERE time < ?", (now - limits.days * _DAY,))
         connection.execute("DELETE FROM judge_budget WHERE day < date(?, 'unixepoch')", (now,))
-        connection.execute("REPLACE INTO meta VALUES ('pruned', ?)", (now,))
+        connection.execute("REPLACE INTO meta VALUES ('pruned', ?)", (clock,))
+        if has_leapt:
+            connection.execute("REPLACE INTO meta VALUES ('before_leap', ?), ('leap', ?)", (now, clock))
 
 
 def _prune_events(store: Store, *, pending: bool, before: float, keep: int) -> None:

@@ -24,6 +24,9 @@ def command(
         ),
     ] = False,
     revoke: Annotated[bool, typer.Option("--revoke", help="Take the approval back.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="With --json, also list the approvals that stand.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Release a held action or withheld result, in its conversation.
@@ -34,7 +37,7 @@ def command(
     if id_prefix is None:
         if conversation or revoke:
             raise SentinelError("that option needs an id; `sentinel approve` lists them")
-        _list(store, as_json)
+        _list(store, as_json, everything)
     elif revoke:
         revoked = approvals.revoke(store, id_prefix)
         print(json.dumps({"id": revoked, "revoked": True}) if as_json else f"Revoked {revoked[:8]}.")
@@ -54,12 +57,12 @@ def _approve(store: Store, id_prefix: str, lasting: bool, as_json: bool) -> None
         print(f"If that run has ended, resume it with:\n  {terminal.cell(resume)}")
 
 
-def _list(store: Store, as_json: bool) -> None:
+def _list(store: Store, as_json: bool, everything: bool) -> None:
     waiting, standing = approvals.pending(store), approving.standing(store)
     if as_json:
         for held in waiting:
             print(json.dumps(_fields(held) | {"approved": False}))
-        for entry in standing:
+        for entry in standing if everything else ():
             print(json.dumps({**entry, "approved": True}))
         return
     for held in waiting:

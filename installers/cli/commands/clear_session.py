@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from installers.cli.common import locations, open_store
+from installers.cli.common import locations, open_store, policies
 from sentinel_core.errors import SentinelError
 from sentinel_core.store import taint
 
@@ -19,7 +19,9 @@ def command(
 
     With no reference, clear the tainted conversation if there is only one.
     """
-    store = open_store(locations())
+    places = locations()
+    policies(places).resolve().policy.users.check_clearing()
+    store = open_store(places)
     refs = (
         [taint.resolve(store, reference)]
         if reference

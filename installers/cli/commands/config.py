@@ -4,15 +4,19 @@ import json
 import os
 import shlex
 import tomllib
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import msgspec
 import typer
 from msgspec import inspect
 
-from installers.cli.common import JsonOption, current_policy, locations, policies
+from installers.cli.common import JsonOption, locations, policies
 from sentinel_core.errors import PolicyError, SentinelError
 from sentinel_core.policy import keys
+from sentinel_core.policy.layers import Resolved, given_keys
+from sentinel_core.policy.load import load
+from sentinel_core.policy.schema import Policy
 from sentinel_core.policy.sources import project_files
 from sentinel_core.support.display import printable
 
@@ -28,17 +32,25 @@ def path() -> None:
 
 @app.command()
 def show(as_json: JsonOption = False) -> None:
-    """Print the policy with every default filled in."""
+    """Print the policy in force in this folder, with where each value came from."""
     import tomlkit
 
-    values = _values()
-    print(json.dumps(values) if as_json else tomlkit.dumps(_without_unset(values)).rstrip())
+    resolved = _resolved()
+    values, origins = _values(resolved.policy), dict(_origins(resolved))
+    if as_json:
+        print(json.dumps(values | {"origins": origins}))
+        return
+    table = ""
+    for line in tomlkit.dumps(_without_unset(values)).rstrip().splitlines():
+        table = f"{line.strip('[]')}." if line.startswith("[") else table
+        key = table + line.partition(" = ")[0] if " = " in line else table.rstrip(".")
+        print(printable(f"{line}  # {origins[key]}") if line and key in origins else line)
 
 
 @app.command()
 def get(key: Key, as_json: JsonOption = False) -> None:
     """Print one value."""
-    value = _values()
+    value = _values(_resolved().policy)
     for step in _steps(key):
         if not isinstance(value, dict) or step not in value:
             raise SentinelError(f"`{key}` is not set")
@@ -75,8 +87,10 @@ def set_value(
 
 
 def _present_items(key: str) -> list[Any]:
+    """In the user's own file, or by default."""
+    path = locations().policy
     try:
-        value = _values()
+        value = _values(load(path) if path.exists() else Policy())
     except PolicyError:  # Setting this very key may be what mends the file.
         return []
     for step in _steps(key):
@@ -103,18 +117,33 @@ def edit() -> None:
 def validate() -> None:
     """Check the policy, and any .sentinel.toml that applies in this folder."""
     places = locations()
-    resolved = policies(places).resolve(os.getcwd()).sound()
+    resolved = _resolved()
+    if resolved.system:
+        print(f"{resolved.system.path} is valid.")
     print(
         f"{places.policy} is valid." if places.policy.exists() else "No policy file yet; the defaults apply."
     )
+    if overruled := [key for layer, key in resolved.ignored if layer.scope == "user"]:
+        reason = f"{resolved.system.path} overrules" if resolved.system else "Only a system policy can give"
+        print(f"{reason} these: {', '.join(overruled)}.")
     for file in project_files(os.getcwd()):
         ignored = [key for layer, key in resolved.ignored if layer.path == file]
         note = f" A project can only tighten, so these are ignored: {', '.join(ignored)}." if ignored else ""
         print(printable(f"{file} is valid.{note}"))
 
 
-def _values() -> Any:
-    return msgspec.json.decode(msgspec.json.encode(current_policy(locations())))
+def _resolved() -> Resolved:
+    return policies(locations()).resolve(os.getcwd()).sound()
+
+
+def _origins(resolved: Resolved) -> Iterator[tuple[str, str]]:
+    for key in given_keys(_values(resolved.policy), resolved.policy):
+        layers = resolved.origins.get(key, ())
+        yield key, " and ".join(f"{layer.scope}: {layer.path}" for layer in layers) or "default"
+
+
+def _values(policy: Policy) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(policy))
 
 
 def _without_unset(value: Any) -> Any:

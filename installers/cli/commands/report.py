@@ -8,12 +8,12 @@ import msgspec
 import typer
 
 from installers.cli import terminal
-from installers.cli.common import JsonOption, current_policy, locations, open_store
+from installers.cli.common import JsonOption, locations, open_store, policies
 from installers.cli.filters import HostOption, SinceOption, start_time
 from installers.report import wording
 from installers.report.outcomes import OUTCOMES
 from installers.report.summary import Summary, summarise
-from sentinel_core.errors import PolicyError, SentinelError
+from sentinel_core.errors import SentinelError
 from sentinel_core.support.files import start_of
 
 _MOST_RULES = 10
@@ -40,11 +40,10 @@ def command(
         raise SentinelError("give either --html or --json")
     places = locations()
     summary = summarise(open_store(places), places, start_time(since), host.lower())
-    try:
-        mode = current_policy(places).mode
-    except PolicyError as error:
-        mode = "enforce"
-        terminal.note(f"Sentinel is holding everything: {error}")
+    resolved = policies(places).resolve()
+    mode = resolved.policy.mode
+    for fault in resolved.faults:
+        terminal.note(f"The policy has a fault: {fault}")
     if html:
         _write_page(summary, mode, page or (_USUAL_PAGE if sys.stdout.isatty() else None))
     elif as_json:

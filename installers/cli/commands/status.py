@@ -5,9 +5,8 @@ import json
 import msgspec
 
 from harnesses.runtime.control import evaluator_pid
-from installers.cli.common import JsonOption, ago, current_policy, locations, open_store
+from installers.cli.common import JsonOption, ago, locations, open_store, policies
 from installers.cli.terminal import print_fields
-from sentinel_core.errors import PolicyError
 from sentinel_core.store import approvals, audit, away, taint
 
 
@@ -15,11 +14,9 @@ def command(as_json: JsonOption = False) -> None:
     """Show the mode, the guarded agents and when each last called, and tainted conversations."""
     places = locations()
     store = open_store(places)
-    try:
-        policy = current_policy(places)
-        mode, backend, policy_error = policy.mode, policy.judge.backend, None
-    except PolicyError as error:
-        mode, backend, policy_error = "enforce", "local", str(error)
+    resolved = policies(places).resolve()
+    mode, backend = resolved.policy.mode, resolved.policy.judge.backend
+    policy_error = next(iter(resolved.faults), None)
     last_calls = audit.last_calls(store)
     sites, tainted = places.sites(), taint.tainted(store)
     waiting, pid = len(approvals.pending(store)), evaluator_pid(places)
@@ -50,7 +47,7 @@ def command(as_json: JsonOption = False) -> None:
         for item in tainted
     ]
     rows = {
-        "Mode": [f"{mode}, holding everything: {policy_error}" if policy_error else mode],
+        "Mode": [mode, _fault_line(mode, policy_error) if policy_error else ""],
         "Away": ["yes, so holds are denied; `sentinel away --back` ends that" if is_away else ""],
         "Policy": [str(places.policy)],
         "Judge": ["Jev" if backend == "jev" else "off"],
@@ -60,3 +57,8 @@ def command(as_json: JsonOption = False) -> None:
         "Evaluator": [f"running (evaluator_pid {pid})" if pid else "not running; the next hook starts it"],
     }
     print_fields(rows)
+
+
+def _fault_line(mode: str, error: str) -> str:
+    effect = "every call is held" if mode == "enforce" else "the defaults apply"
+    return f"Until this is mended, {effect}: {error}"

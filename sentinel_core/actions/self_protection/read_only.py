@@ -26,7 +26,7 @@ _ALWAYS = {
 _FORMS = {
     "": Form("--version --show-completion"),
     "allow": Form("--list --json", needs="--list"),
-    "approve": Form("--json"),
+    "approve": Form("--all --json"),
     "config": Form(),
     "demo": Form(valued="--project"),
     "doctor": Form("--json", takes_operands=True),

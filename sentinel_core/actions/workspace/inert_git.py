@@ -14,7 +14,7 @@ _COMMANDS: dict[str, tuple[str, ...]] = {
     "diff-files": _NO_HELPERS,
     "diff-index": _NO_HELPERS,
     "diff-tree": _NO_HELPERS,
-    "grep": ("--no-textconv", "--no-recurse-submodules"),
+    "grep": ("--no-textconv", "--no-recurse-submodules", "--no-color", "--no-line-number", "--no-column"),
     **dict.fromkeys(("cat-file", "for-each-ref", "ls-files", "ls-tree", "rev-list", "rev-parse"), ()),
 }
 _INERT = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "core.untrackedCache": "false"}

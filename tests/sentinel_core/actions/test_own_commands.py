@@ -9,7 +9,7 @@ from sentinel_core.actions.self_protection.commands import FOREIGN_COMMANDS
 # Any other command or parameter must be vetoed, so one added to a read-only command fails until it is listed.
 HARMLESS = {
     "allow": ("--list", "--list --json"),
-    "approve": ("", "--json"),
+    "approve": ("", "--all --json"),
     "config": ("", ""),
     "config get": ("", "key --json"),
     "config path": ("", ""),

@@ -8,6 +8,7 @@ from sentinel_core.errors import PolicyError
 from sentinel_core.policy.edit import default_text, set_values
 from sentinel_core.policy.load import load
 from sentinel_core.policy.schema import Policy
+from sentinel_core.policy.section import plain
 from sentinel_core.policy.sources import Policies
 
 
@@ -84,7 +85,11 @@ def test_what_is_set_is_read_back_and_comments_stay(path, tools, days):
     path.write_text('# one\nmode = "enforce" # two\n[retention]\n# three\n')
     set_values(path, {"denied_tools": tools, "retention.days": days})
     policy = load(path)
-    assert (policy.denied_tools, policy.retention.days, policy.mode) == (tuple(tools), days, "enforce")
+    assert (policy.denied_tools, policy.retention.days, policy.mode) == (
+        tuple(map(plain, tools)),
+        days,
+        "enforce",
+    )
     assert all(f"# {word}" in path.read_text() for word in ("one", "two", "three"))
 
 

@@ -102,10 +102,54 @@ def test_retention_keeps_incidents_longest_and_counts_those_it_drops(judge_event
 def test_the_evaluator_prunes_by_itself_when_that_is_due(judge_event, evaluator, store):
     judge_event("tool_before", command="ls")
     store.query("UPDATE events SET time = 0")
-    store.query("UPDATE meta SET value = 0 WHERE name = 'pruned'")
+    store.query("UPDATE meta SET value = value - 3600 WHERE name = 'pruned'")
     evaluator._next_pruning = 0
     latest = judge_event("tool_before", command="ls")
     give_up = time.monotonic() + 10
     while retention.due(store) and time.monotonic() < give_up:
         time.sleep(0.01)
     assert ids(store) == [latest.id]
+
+
+def test_a_clock_far_ahead_erases_nothing_until_it_has_held_for_a_week(judge_event, store):
+    incident = judge_event("tool_after", INJECTION, command="cat x")
+    ahead = time.time() + 3650 * DAY
+    for later in (0, 600, 6 * DAY):
+        retention.prune(store, Retention(), ahead + later)
+        assert ids(store) == [incident.id] and taint.tainted(store)
+    assert retention.due(store)
+    retention.prune(store, Retention())
+    assert ids(store) == [incident.id]
+    for later in (0, 8 * DAY):
+        retention.prune(store, Retention(), ahead + later)
+    assert ids(store) == []
+
+
+def test_a_full_disk_holds_nothing_by_itself_and_loses_no_taint(judge_event, store, project):
+    store.query(f"PRAGMA max_page_count = {store.query('PRAGMA page_count')[0][0]}")
+    verdicts = [judge_event("tool_before", command="rm -rf node_modules", cwd=project) for _ in range(60)]
+    assert "store_unavailable" in verdicts[-1].reason_codes and not any(each.veto for each in verdicts)
+    assert judge_event("tool_before", command="rm notes.txt", cwd=project).veto
+    assert judge_event("tool_after", INJECTION, command="cat x").veto
+    assert "tainted_session" in judge_event("tool_before", command="git push").reason_codes
+    store.query("PRAGMA max_page_count = 1000000")
+    judge_event("tool_before", command="ls")
+    assert len(ids(store)) == 64 and taint.tainted(store)
+
+
+def test_any_command_expires_prompts_and_uninstall_removes_them(
+    cli, judge_event, set_policy, store, locations
+):
+    def on_disk(word):
+        return any(word in path.read_bytes() for path in locations.state.glob("events*"))
+
+    set_policy({"pinning.enabled": True})
+    cli("install", "claude")
+    judge_event("ingress", "about zanzibar")
+    with store.transaction() as connection:
+        connection.execute("UPDATE notes SET time = time - ?", (DAY + 1,))
+    judge_event("ingress", "about timbuktu", session="another")
+    cli("rules")
+    assert on_disk(b"timbuktu") and not on_disk(b"zanzibar")
+    cli("uninstall")
+    assert not on_disk(b"timbuktu")
