@@ -48,6 +48,10 @@ class Case:
         self.readable = True
         # A system policy is in force.
         self.has_floor = False
+        # False in a replay, a probe or a trial, which store nothing.
+        self.keeps_copies = False
+        # Once the verdict is settled: the veto is put to the user in the host's dialog, so the call may run.
+        self.asks = False
         self.findings: list[Finding] = []
         # Before a call: what a check's `after_run` will need, as JSON values. It is stored in clear.
         self.carried: dict[str, Any] = {}

@@ -29,6 +29,9 @@ def conclude(case: Case, started: float, spool: Spool, *, recording: bool) -> As
         except StoreError as error:
             checking.add(case, [failures.of_store(error)])
     assessment = assess(case, can_approve=False)
+    if not recording:  # Copies for undo have a store of their own.
+        case.asks = assessment.asks
+        pairing.follow_verdict(case, assessment.verdict)
     spool.hold(rows.audit_row(case, assessment, started, rows.Fingerprints()))
     return assessment
 
@@ -42,7 +45,11 @@ def _record(case: Case, started: float) -> Assessment:
         _taint_only_once(case, held_as)
     story = _story(case)
     assessment = _assessed(case, has_story=story is not None)
+    case.asks = assessment.asks
     postponed = pairing.follow_verdict(case, assessment.verdict)
+    assessment = replace(
+        assessment, user_notes=tuple(dict.fromkeys((*assessment.user_notes, *case.user_notes)))
+    )
     _keep_prompt(case, assessment)
     held = _held(case, assessment, held_as) if assessment.verdict.approvable else None
     lasting = tuple(_lasting_stakes(case, held_as)) if assessment.asks else ()

@@ -85,6 +85,7 @@ class Evaluator:
         if resolved.policy.notify.command:
             protections += Protections(notices.files(resolved.policy.notify, self.locations.home))
         case = Case(event, context, resolved.policy, store, self.locations, protections)
+        case.keeps_copies = self.store.path is not None
         case.has_floor = resolved.system is not None
         checking.add(case, [failures.failure("policy_invalid", fault) for fault in resolved.faults])
         with suppress(StoreError):

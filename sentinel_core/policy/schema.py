@@ -9,6 +9,7 @@ from sentinel_core.policy.content import ContentSettings
 from sentinel_core.policy.judge import JudgeSettings, PinSettings
 from sentinel_core.policy.rules import RuleSettings
 from sentinel_core.policy.section import Section, plain
+from sentinel_core.policy.undo import UndoSettings
 from sentinel_core.policy.users import UserRights
 from sentinel_core.support.strict_json import MAX_BYTES
 
@@ -75,6 +76,7 @@ class Policy(Section, frozen=True):
     pinning: PinSettings = PinSettings()
     retention: Retention = Retention()
     rules: RuleSettings = RuleSettings()
+    undo: UndoSettings = UndoSettings()
     users: UserRights = UserRights()
 
     def __post_init__(self) -> None:

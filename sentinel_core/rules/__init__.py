@@ -26,6 +26,7 @@ from sentinel_core.rules import (
     storage,
     system,
     taint,
+    undo,
 )
 from sentinel_core.rules.rule import Rule
 from sentinel_core.verdict import Finding
@@ -33,6 +34,7 @@ from sentinel_core.verdict import Finding
 _FAMILIES = (
     fs,
     git,
+    undo,
     disk,
     system,
     protection,

@@ -16,6 +16,9 @@ _COMMANDS: dict[str, tuple[str, ...]] = {
     "diff-tree": _NO_HELPERS,
     "grep": ("--no-textconv", "--no-recurse-submodules", "--no-color", "--no-line-number", "--no-column"),
     **dict.fromkeys(("cat-file", "for-each-ref", "ls-files", "ls-tree", "rev-list", "rev-parse"), ()),
+    "pack-objects": ("--stdout",),
+    # These write, and only `sentinel undo` runs them, to bring a ref back.
+    **dict.fromkeys(("unpack-objects", "update-ref"), ()),
 }
 _INERT = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "core.untrackedCache": "false"}
 # Settings under names of the repository's choosing, which have to be overridden one by one.
