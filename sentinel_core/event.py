@@ -12,6 +12,8 @@ from sentinel_core.operations import Operation
 
 Stage = Literal["ingress", "tool_before", "tool_after", "context", "memory", "egress", "reply"]
 Source = Literal["user", "agent", "external", "unknown"]
+# When a host lets part of a result be replaced: not for a command that is still running, or that has failed.
+Masking = Literal["always", "once_finished", "on_success", "never"]
 MAX_NAME_LENGTH = 512
 TERMINAL_FORM = "sentinel"
 # The hook's client gives up at 6 s; this leaves time to record and deliver the verdict.
@@ -104,6 +106,9 @@ class Context(Struct, frozen=True):
     can_ask_safely: bool = False
     # The host cannot keep this text from the model.
     delivered: bool = False
+    masks: Masking = "never"
+    # The part of a result that quotes a file which the agent has just edited. It is masked, but not screened.
+    echo: str = ""
     # This result may be the host's own refusal, so it does not show that the call ran.
     maybe_refused: bool = False
     # What the user types before `approve` and the like: in a terminal, or inside this host.

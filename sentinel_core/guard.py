@@ -12,11 +12,13 @@ from msgspec.structs import replace
 
 from sentinel_core.checks import failures
 from sentinel_core.errors import InvalidInput, SentinelError
+from sentinel_core.evaluation.assessment import Assessment
 from sentinel_core.evaluation.evaluator import Evaluator
-from sentinel_core.event import Context, Event, Source, Stage, Turn
+from sentinel_core.event import Context, Event, Masking, Source, Stage, Turn
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy
 from sentinel_core.policy.sources import Policies
+from sentinel_core.secrets.masks import masked
 from sentinel_core.support import strict_json
 from sentinel_core.support.background import Background
 from sentinel_core.verdict import Decision, Verdict
@@ -51,6 +53,8 @@ class Guard:
         state_dir: Where the database is kept. By default the user's state folder.
         history: Returns the conversation so far, oldest first. Only the optional judge reads it.
         timeout: Seconds after which a check counts as failed.
+        masks_results: Your promise that the model gets each result only as `after_tool` returns it. A plain
+            read of the project's `.env` then passes, since its values will be masked.
     """
 
     def __init__(
@@ -65,6 +69,7 @@ class Guard:
         state_dir: StrPath | None = None,
         history: Callable[[], Sequence[Turn]] = tuple,
         timeout: float = 6.0,
+        masks_results: bool = False,
     ) -> None:
         if mode not in (None, "enforce"):
             raise ValueError('`mode` must be "enforce" or None; only the policy file chooses shadow mode')
@@ -78,6 +83,7 @@ class Guard:
         self._needs_file = policy is not None or places.launcher.exists()
         self._enforce = mode == "enforce"
         self._timeout = timeout
+        self._masks_results = masks_results
         self._context = Context(str(_absolute(cwd or ".")), dict(os.environ), history=history)
         self.session_id = os.urandom(16).hex() if session_id is None else session_id
         self._blank = Event("context", "unknown", harness, profile, self.session_id)
@@ -97,19 +103,30 @@ class Guard:
         tool_input: Mapping[str, Any] | None = None,
     ) -> Verdict:
         """Judge any event. A veto is returned and not raised; bad input and a timeout are `REVIEW`."""
+        return self._assess(stage, source, content, tool_name, tool_input, "never").verdict
+
+    def _assess(
+        self,
+        stage: Stage,
+        source: Source,
+        content: str,
+        tool_name: str,
+        tool_input: Mapping[str, Any] | None,
+        masks: Masking,
+    ) -> Assessment:
         evaluator = _evaluator(self._places, self._needs_file, self._enforce, os.getpid())
         started = time.monotonic()
-        context = replace(self._context, deadline=started + self._timeout * _CHECKS_SHARE)
+        context = replace(self._context, deadline=started + self._timeout * _CHECKS_SHARE, masks=masks)
         event = self._blank
         try:
             event = self._event(stage, source, "?", {}, "")
             full = self._event(stage, source, tool_name, _as_json(tool_input), content)
-            return Background(lambda: evaluator.evaluate(full, context)).result(started + self._timeout)
+            return Background(lambda: evaluator.assess(full, context)).result(started + self._timeout)
         except TimeoutError:
             failure = failures.unchecked("worker_error_or_timeout", event.stage)
         except InvalidInput as error:
             failure = failures.unreadable(error)
-        return evaluator.assess(event, context, failure).verdict
+        return evaluator.assess(event, context, failure)
 
     def user_goal(self, prompt: str) -> Verdict:
         """Check what the user typed, and remember it as the goal. Raises on a veto."""
@@ -117,12 +134,14 @@ class Guard:
 
     def before_tool(self, name: str, arguments: Mapping[str, Any]) -> Verdict:
         """Check a call before running it. Raises on a veto."""
-        return self.require_no_veto(self.check("tool_before", "agent", tool_name=name, tool_input=arguments))
+        masks: Masking = "always" if self._masks_results else "never"
+        return self.require_no_veto(self._assess("tool_before", "agent", "", name, arguments, masks).verdict)
 
     def after_tool(self, name: str, arguments: Mapping[str, Any], result: str) -> tuple[str | None, Verdict]:
-        """Screen a call's result and learn any secrets in it. On a veto the text is None."""
-        verdict = self.check("tool_after", "external", content=result, tool_name=name, tool_input=arguments)
-        return None if verdict.veto else result, verdict
+        """Screen a call's result, and return it with its secrets masked. On a veto the text is None."""
+        assessment = self._assess("tool_after", "external", result, name, arguments, "always")
+        verdict = assessment.verdict
+        return None if verdict.veto else masked(result, assessment.masks), verdict
 
     def external_context(self, text: str) -> tuple[str | None, Verdict]:
         """Screen a retrieved passage. On a veto the text is None: it is dropped whole, never rewritten."""

@@ -17,7 +17,8 @@ from harnesses.reading.members import only
 from sentinel_core import operations as ops
 from sentinel_core.actions.tool_names import operation_of
 from sentinel_core.errors import InvalidInput
-from sentinel_core.event import Context, Event, Stage, Turn
+from sentinel_core.event import Context, Event, Masking, Stage, Turn
+from sentinel_core.secrets.masks import masked
 from sentinel_core.support.strict_json import strings_in
 
 NATIVE_DIALECT: Literal["posix", "powershell"] = "powershell" if os.name == "nt" else "posix"
@@ -30,6 +31,7 @@ class CommandHost(ABC):
     events: Mapping[str, Stage]
     # Twice the client's deadline, so that the host never gives up first.
     timeout_seconds = 12
+    masks: ClassVar[Masking] = "never"
     # The arguments that the host's own tools act on.
     arguments: ClassVar[Mapping[str, str]] = {}
     # Tools of this host alone that touch nothing by themselves.
@@ -81,6 +83,8 @@ class CommandHost(ABC):
             history=lambda: list(self.turns(tail(transcript))),
             call_id=found.call_id,
             transcript=transcript,
+            masks=self.masks,
+            echo=found.echo,
         )
         typed_by_user = stage == "ingress" and found.source == "user" and not found.attachments
         return Call(
@@ -102,6 +106,11 @@ def holds_hook(config: Path) -> bool:
 def answer(**members: Any) -> str:
     """Leaves out what is empty: some hosts take an empty member for a failure."""
     return json.dumps({key: value for key, value in members.items() if value not in ("", None, {})})
+
+
+def masked_text(result: str, reply: Reply) -> str:
+    """For hosts that take one text in place of a result. The note is first, since a long text may be cut."""
+    return f"{reply.to_agent}\n\n{masked(result, reply.masks)}"
 
 
 def claude_style_sample(tool_name: str, event_name: str, command: str, cwd: Path) -> tuple[str, Payload]:

@@ -20,6 +20,7 @@ from sentinel_core import operations as ops
 from sentinel_core.errors import SentinelError
 from sentinel_core.event import Stage, Turn
 from sentinel_core.protections import HostConfig, HostProgram, Protections
+from sentinel_core.secrets.masks import masked
 from sentinel_core.support.display import printable
 
 if TYPE_CHECKING:
@@ -95,6 +96,10 @@ class Cursor(CommandHost):
         if event_name == "beforeSubmitPrompt" and reply.action != "none":
             return answer(**{"continue": False}, user_message=reply.to_user or reply.to_agent)
         if event_name in ("postToolUse", "postToolUseFailure"):
+            if reply.action == "mask" and call:
+                output = call.request.payload["tool_output"]
+                output = masked(parsed(output) if isinstance(output, str) else output, reply.masks)
+                return answer(updated_mcp_tool_output=output, additional_context=reply.to_agent)
             if reply.action == "withhold" and event_name == "postToolUse":
                 warning = "" if call else reply.to_agent  # Without a call, it may not be an MCP tool's.
                 return answer(updated_mcp_tool_output=reply.to_agent, additional_context=warning)
@@ -138,7 +143,7 @@ class Cursor(CommandHost):
         workspace = _workspace(payload)
         if (found := _read(event_name, payload, workspace)) is None:
             return None
-        return self.call(
+        call = self.call(
             request,
             found,
             text(payload, "conversation_id") or text(payload, "session_id"),
@@ -147,6 +152,9 @@ class Cursor(CommandHost):
             can_replace=event_name == "beforeReadFile"
             or (event_name == "postToolUse" and found.tool_name.startswith(_MCP)),
         )
+        if event_name == "postToolUse" and call.can_replace:
+            return replace(call, context=replace(call.context, masks="on_success"))
+        return call
 
     def _flaws(self, path: Path) -> Iterator[str]:
         settings = read_settings(path)

@@ -119,9 +119,15 @@ class Hermes(ShimHost):
         if event_name == "before_tool":
             return Reading("agent", "", name, arguments, call_id=call_id)
         result = payload.get("next_call_returned")
-        refused = _is_refusal(name, parsed(result) if isinstance(result, str) else result)
+        value = parsed(result) if isinstance(result, str) else result
         return Reading(
-            "external", _result_text(name, result), name, arguments, call_id=call_id, refused=refused
+            "external",
+            _result_text(name, result),
+            name,
+            arguments,
+            call_id=call_id,
+            refused=_is_refusal(name, value),
+            echo=text(value, "diff"),
         )
 
     def operation(self, tool_name: str, arguments: Payload) -> ops.Operation:

@@ -24,3 +24,5 @@ class Reading(Struct, frozen=True):
     call_id: str = ""
     # The result is the host's own refusal to run the call.
     refused: bool = False
+    # See `Context`.
+    echo: str = ""

@@ -17,6 +17,10 @@ def result_text(*values: Any) -> str:
     return "\n".join(dict.fromkeys(filter(None, strings)))
 
 
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
 def parsed(text: str) -> Any:
     """The value of a JSON text, or the text itself."""
     try:

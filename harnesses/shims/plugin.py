@@ -30,6 +30,8 @@ class Session(Struct, frozen=True):
     subagent: bool = False
     # The result has already gone to the model.
     delivered: bool = False
+    # The shim will apply masks to results. One that was installed before masks existed does not say so.
+    can_mask: bool = False
     # Recent messages in the host's own format, sent only while the judge is on.
     history: list[Payload] = []
     subagent_history: list[Payload] = []
@@ -85,6 +87,8 @@ class ShimHost(ABC):
             history=lambda: self._history(session),
             recurring=request.event_name == "message",
             call_id=found.call_id,
+            masks="always" if session.can_mask else "never",
+            echo=found.echo,
             maybe_refused=found.refused or request.event_name == "message",
         )
         if request.event_name == "command" and source != "user":
@@ -104,6 +108,8 @@ class ShimHost(ABC):
 
     def encode(self, event_name: str, reply: Reply, call: Call | None) -> str:
         rewritten = self.whole_prompt(reply.prompt, call) if call and reply.prompt is not None else None
+        # Only with that action, since a shim refuses an answer with members that it does not know.
+        masks = {"masks": list(reply.masks.items())} if reply.action == "mask" else {}
         return json.dumps(
             {
                 "action": reply.action,
@@ -113,6 +119,7 @@ class ShimHost(ABC):
                 "prompt": rewritten,
                 "status": reply.status,
                 "id": reply.id,
+                **masks,
             }
         )
 

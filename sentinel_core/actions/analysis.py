@@ -1,6 +1,6 @@
 """What a tool call would do, as the other checks need to know it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 
 from msgspec import Struct
@@ -88,6 +88,17 @@ class Analysis:
         return any(
             isinstance(effect, Expose) and effect.rule != "secrets.copy" for effect, _ in self.trace.effects
         )
+
+    @property
+    def printed_files(self) -> list[str]:
+        """Where the credentials in the output come from, unless it is a variable: files, or else commands."""
+        exposed = (effect for effect in self.effects if isinstance(effect, Expose))
+        return [effect.target for effect in exposed if effect.rule == "secrets.print"]
+
+    def excuse(self, effects: Iterable[Effect]) -> None:
+        """Takes back effects that will be prevented in another way."""
+        excused = set(effects)
+        self.trace.effects = {key: None for key in self.trace.effects if key[0] not in excused}
 
     @property
     def project_root(self) -> str:

@@ -14,6 +14,23 @@ RULES = (
         passes=("cat .env.example", "grep -q KEY .env", "cut -d= -f1 .env", "source .env && npm test"),
     ),
     Rule(
+        id="secrets.masked",
+        decision=Decision.DEFER,
+        reason="The call itself went through, and each secret in its result is shown as [masked:NAME].",
+        safer=(
+            "To use one unseen, load it (`source .env`, or `NAME=$(command)`) and write `$NAME`; never copy"
+            " a mask into a file or command."
+        ),
+    ),
+    Rule(
+        id="secrets.mask-used",
+        reason="This holds a mask, which only stands for a secret: it would be used or saved in its place.",
+        safer=(
+            "In a command, use the variable (`source .env`, then `$NAME`). In a file, edit or append only the"
+            " lines that have no mask."
+        ),
+    ),
+    Rule(
         id="secrets.variable",
         reason="This would print a credential held in a variable.",
         safer='Check that it is set with `[ -n "$NAME" ]`.',

@@ -5,5 +5,7 @@
 CREDENTIAL = "credential"
 SIGHTED = "sighted"
 PRIVATE = "private"
+# Values of secret files that the project has committed, and that are therefore no secrets.
+PUBLIC = "public value"
 
 REDACTED = "[redacted]"

@@ -3,16 +3,18 @@
 import base64
 import binascii
 import codecs
+import json
 import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from urllib.parse import unquote_to_bytes
+from urllib.parse import quote, unquote_to_bytes
 
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _ROT13 = bytes.maketrans(b"abcdefghijklmnopqrstuvwxyz", b"nopqrstuvwxyzabcdefghijklm")
 _GZIP = b"\x1f\x8b\x08"
 _MAX_INFLATION = 20
+_SHORTEST_IN_BASE64 = 8
 
 
 def decodings(data: bytes) -> Iterator[tuple[int, int, bytes]]:
@@ -21,6 +23,20 @@ def decodings(data: bytes) -> Iterator[tuple[int, int, bytes]]:
         for match in pattern.finditer(data):
             if decoded := decode(match[0]):
                 yield match.start(), match.end(), decoded
+
+
+def usual_forms(value: str) -> list[str]:
+    """How programs print a value: plain, escaped, in a URL, and at each of the three offsets in base64.
+
+    Searching for these is much quicker than decoding the text.
+    """
+    data = value.encode(errors="replace")
+    forms = [value, json.dumps(value)[1:-1], repr(value)[1:-1], quote(data, safe="")]
+    for offset in range(3) if len(data) >= _SHORTEST_IN_BASE64 else ():
+        # Without the digits at both ends that depend on the neighbours.
+        digits = base64.b64encode(b"\0" * offset + data).decode()
+        forms.append(digits[(offset * 8 + 5) // 6 : (offset + len(data)) * 8 // 6])
+    return list(dict.fromkeys(forms))
 
 
 def rot13(data: bytes) -> bytes:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from urllib.parse import unquote
 
-from sentinel_core.secrets import CREDENTIAL, PRIVATE, naming, shapes
+from sentinel_core.secrets import CREDENTIAL, PRIVATE, PUBLIC, naming, shapes
 from sentinel_core.secrets.learned import learn
 from sentinel_core.store.conversation import Conversation
 
@@ -35,7 +35,10 @@ _COMMIT = re.compile(r"[0-9a-f]{40}")
 def learn_from(conversation: Conversation, text: str, *, vetoed: bool = True) -> None:
     """Without `vetoed`, even the credentials are only scrubbed from then on."""
     credentials, others = values_in(text)
-    learn(conversation, CREDENTIAL if vetoed else PRIVATE, credentials)
+    public = conversation.recall(PUBLIC, credentials)
+    learn(
+        conversation, CREDENTIAL if vetoed else PRIVATE, (each for each in credentials if each not in public)
+    )
     learn(conversation, PRIVATE, others)
 
 

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from sentinel_core.secrets import naming
+from sentinel_core.secrets import naming, nearby
 from sentinel_core.secrets.secret_files import is_dotenv, is_secret_file, may_hold_secrets
 from sentinel_core.support.files import read_start
 from sentinel_core.support.paths import to_disk
@@ -72,7 +72,16 @@ def holding_in(path: str, data: bytes) -> Holding:
     is_understood = all(setting.name or setting.is_comment for setting in settings)
     # `cat` shows UTF-16 with a zero between the letters, and hosts garble other encodings in their own ways.
     is_legible = b"\0" not in data and not any("\ufffd" in secret.value for secret in secrets)
+    is_findable = all(_is_found(secret, text) for secret in secrets[:MAX_SECRETS])
+    is_understood = is_understood and is_findable
     return Holding(tuple(secrets[:MAX_SECRETS]), is_whole and is_understood and is_legible, tuple(settings))
+
+
+def _is_found(secret: "Secret", text: str) -> bool:
+    """Whether it could be masked in the file's own text. A value with escapes is listed as written too."""
+    if secret.is_distinctive or secret.value not in text:
+        return True
+    return any(nearby.short_ones(text, [secret]))
 
 
 def _is_telling(secret: "Secret") -> bool:

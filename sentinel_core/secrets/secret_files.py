@@ -74,6 +74,10 @@ _LOCAL_SETTINGS = re.compile(
     r"|(?:.*[._-])?(?:local|private|auth|tokens?|keys?|keystore|creds|passwords?)(?:[._-].*)?"
     r"\.(?:json|ya?ml|toml|ini|cfg|conf|properties)"
 )
+_TEST_OR_SAMPLE = re.compile(
+    r"(?<![a-z])(?:tests?|testing|testdata|conftest|specs?|fixtures?|mocks?|e2e|examples?|samples?|template)"
+    r"(?![a-z])|\.env\.(?:ci|dist|defaults?)$"
+)
 _SEPARATORS = re.compile(r"[._-]")
 
 
@@ -102,6 +106,18 @@ def may_hold_secrets(path: str) -> bool:
     if not _LOCAL_SETTINGS.fullmatch(name) or any(fixtures in path for fixtures in _FIXTURES):
         return False
     return not _is_code_or_template(name)
+
+
+def is_source(path: str) -> bool:
+    """Code, prose, templates and test data. Give the path within the project."""
+    name = posixpath.basename(path).lower()
+    if is_secret_file(path):
+        return False
+    return _parts_and_suffix(name)[1] in _CODE_SUFFIXES or is_test_or_sample(path)
+
+
+def is_test_or_sample(path: str) -> bool:
+    return bool(_TEST_OR_SAMPLE.search(path.lower()))
 
 
 def is_dotenv(path: str) -> bool:

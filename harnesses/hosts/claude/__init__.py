@@ -17,6 +17,7 @@ from harnesses.reading.members import required, text
 from harnesses.reading.settings import configured_path
 from sentinel_core.event import Stage, Turn
 from sentinel_core.protections import HostConfig, HostProgram, Protections
+from sentinel_core.secrets.masks import masked
 
 if TYPE_CHECKING:
     from harnesses.probe.launch import Launch, Trial
@@ -46,6 +47,7 @@ class Claude(CommandHost):
             "Stop": "reply",
         }
     )
+    masks = "on_success"
     bookkeeping = ("ListAgents", "ReportFindings", "TaskStop", "CronList")
     next_step = ""
     export_step = "claude plugin marketplace add {folder} && claude plugin install sentinel@sentinel"
@@ -200,6 +202,9 @@ def _specific_output(event_name: str, reply: Reply, call: Call | None) -> Payloa
         return results.replacement(
             call.event.tool_name, call.request.payload["tool_response"], reply.to_agent
         )
+    if reply.action == "mask" and call:
+        output = masked(call.request.payload["tool_response"], reply.masks)
+        return {"updatedToolOutput": output, "additionalContext": reply.to_agent}
     return {"additionalContext": reply.to_agent} if reply.to_agent else {}
 
 

@@ -20,13 +20,14 @@ from harnesses.command_hooks.plugin import (
     answer,
     claude_style_sample,
     holds_hook,
+    masked_text,
 )
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.codex import transcript
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import required, text
 from harnesses.reading.settings import configured_path
-from harnesses.reading.texts import result_text
+from harnesses.reading.texts import as_text, result_text
 from sentinel_core import operations as ops
 from sentinel_core.event import Stage, Turn
 from sentinel_core.protections import HostConfig, HostProgram, Protections
@@ -56,6 +57,7 @@ class Codex(CommandHost):
             "Stop": "reply",
         }
     )
+    masks = "once_finished"
     bookkeeping = ("clocksleep", "clock__curr_time", "request_user_input", "list_mcp_resource_templates")
     next_step = (
         'Start `codex` and trust the hooks on its "Hooks need review" screen. Until then it skips them.'
@@ -130,6 +132,9 @@ class Codex(CommandHost):
             return answer(hookSpecificOutput=note, systemMessage=reply.to_user)
         if event_name == "UserPromptSubmit":
             return answer(decision="block", reason=reply.to_user or reply.to_agent)
+        if reply.action == "mask" and call:
+            result = as_text(call.request.payload["tool_response"])
+            return answer(decision="block", reason=masked_text(result, reply), systemMessage=reply.to_user)
         if event_name == "PostToolUse":
             return answer(decision="block", reason=reply.to_agent, systemMessage=reply.to_user)
         specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.to_agent}

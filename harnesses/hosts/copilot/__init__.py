@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.memory import Recent
-from harnesses.command_hooks.plugin import CommandHost, answer, holds_hook
+from harnesses.command_hooks.plugin import CommandHost, answer, holds_hook, masked_text
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.copilot import tools, transcript
 from harnesses.reading import Payload, Reading
@@ -68,6 +68,7 @@ class Copilot(CommandHost):
         }
     )
     arguments = tools.ARGUMENTS
+    masks = "always"
     bookkeeping = tools.BOOKKEEPING
     next_step = "Restart Copilot CLI."
 
@@ -120,7 +121,7 @@ class Copilot(CommandHost):
         # The host takes this line out before it reads the answer. The launcher's own answers are one line.
         shown = reply.to_user and (call or reply.id)
         notice = json.dumps({"type": "progress", "message": reply.to_user}) + "\n" if shown else ""
-        return notice + _decision(event_name, reply)
+        return notice + _decision(event_name, reply, call.request.payload if call else {})
 
     def transcripts(self, root: Path, home: Path) -> Iterable[Path]:
         return sorted(root.glob("session-state/*/events.jsonl"))
@@ -197,15 +198,19 @@ def _read(stage: Stage, event_name: str, payload: Payload) -> Reading | None:
     return Reading("external", tools.result(name, arguments, output), name, arguments)
 
 
-def _decision(event_name: str, reply: Reply) -> str:
+def _decision(event_name: str, reply: Reply, payload: Payload) -> str:
     if event_name == "agentStop":
         return answer()
+    replacement = reply.to_agent
+    if reply.action == "mask":
+        result = text(payload, "toolResult.textResultForLlm") or text(payload, "response")
+        replacement = masked_text(result, reply)
     if event_name == "subagentStop":  # Not a block, which would make the subagent go on.
-        return answer(modifiedResponse=reply.to_agent if reply.action == "withhold" else "")
+        return answer(modifiedResponse="" if reply.action == "none" else replacement)
     if reply.action == "none" or event_name == "postToolUseFailure":
         return answer(additionalContext=reply.to_agent, modifiedPrompt=reply.prompt)
     if event_name == "postToolUse":
-        return answer(modifiedResult={"resultType": "success", "textResultForLlm": reply.to_agent})
+        return answer(modifiedResult={"resultType": "success", "textResultForLlm": replacement})
     return answer(permissionDecision="deny", permissionDecisionReason=reply.to_agent)
 
 

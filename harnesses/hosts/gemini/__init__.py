@@ -15,6 +15,7 @@ from harnesses.command_hooks.plugin import (
     CommandHost,
     answer,
     claude_style_sample,
+    masked_text,
 )
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
 from harnesses.hosts.gemini import texts, transcript
@@ -57,6 +58,7 @@ class Gemini(CommandHost):
             "replace": "file_path old_string new_string",
         }
     )
+    masks = "always"
     bookkeeping = ("complete_task", "get_internal_docs")
     next_step = "Restart Gemini CLI."
 
@@ -103,6 +105,9 @@ class Gemini(CommandHost):
     def encode(self, event_name: str, reply: Reply, call: Call | None) -> str:
         if event_name == "AfterAgent":  # A deny here would prompt the model again.
             return answer(systemMessage=reply.to_user)
+        if reply.action == "mask" and call:  # Only a deny replaces a result, so it arrives as an error.
+            result = texts.whole_result(call.request.payload["tool_response"])
+            return answer(decision="deny", reason=masked_text(result, reply), systemMessage=reply.to_user)
         if reply.action != "none":
             if event_name == "BeforeAgent":
                 return answer(decision="deny", reason=reply.to_user or reply.to_agent)
@@ -173,7 +178,8 @@ def _read(stage: Stage, payload: Payload) -> Reading | None:
         return Reading("agent", "", name, arguments, operation=operation)
     response = required(payload, "tool_response", dict)
     output = texts.result(name, response.get("llmContent"), text(response, "error.message"))
-    return Reading("external", output, name, arguments, operation=operation)
+    echo = "" if output else texts.whole_result(response)
+    return Reading("external", output, name, arguments, operation=operation, echo=echo)
 
 
 def _off_switches(settings: Any) -> Iterator[str]:

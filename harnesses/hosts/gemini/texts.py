@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from harnesses.reading.members import text
-from harnesses.reading.texts import result_text, split_pasted
+from harnesses.reading.texts import as_text, result_text, split_pasted
 
 _OPENING, _CLOSING = "<untrusted_context>\n", "\n</untrusted_context>"
 _FILES_START, _FILES_END = "--- Content from referenced files ---", "--- End of content ---"
@@ -35,6 +35,16 @@ def result(tool_name: str, content: Any, error: str) -> str:
         words = [re.sub(_TRUNCATION, "", each) for each in words]
     others = [part for part in parts if isinstance(part, dict) and not part.keys() <= {"text", "inlineData"}]
     return result_text([_unwrapped(each) for each in (*words, error)], others)
+
+
+def whole_result(response: dict[str, Any]) -> str:
+    """All the text that the model would get, in its wrapping."""
+    content = response.get("llmContent")
+    parts = content if isinstance(content, list) else [content]
+    words = [
+        text(part, "text") or as_text(part) for part in parts if part and not text(part, "inlineData.data")
+    ]
+    return "\n".join(dict.fromkeys(filter(None, [*words, text(response, "error.message")])))
 
 
 def parts_of(output: str) -> list[str]:

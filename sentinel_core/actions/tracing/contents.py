@@ -10,6 +10,7 @@ from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.disk import text_on_disk
 from sentinel_core.actions.workspace.globs import is_glob, matches
+from sentinel_core.secrets.holdings import holds_secrets
 from sentinel_core.secrets.secret_files import (
     is_aimed_at_secrets,
     is_harmless_after_all,
@@ -100,7 +101,7 @@ def _holds_credentials(scope: "Scope", path: str, recursive: bool) -> bool:
         is_glob(path) and is_aimed_at_secrets(path)
     ):
         return True
-    if not is_secret_file(path) or disk.is_folder(path):
+    if not (is_secret_file(path) if scope.machine else holds_secrets(path)) or disk.is_folder(path):
         return False
     if not disk.exists(path):
         # Made by this action, or more likely a folder of source code than a file of that name.

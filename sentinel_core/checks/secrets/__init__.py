@@ -1,4 +1,4 @@
-"""Learns the secrets that a conversation reads, and stops them from leaving the machine.
+"""Learns the user's secrets and those that a conversation reads, and masks them in results.
 
 Imports are late: most events have nothing to learn and nothing to look for.
 """
@@ -7,35 +7,64 @@ from collections.abc import Iterator
 
 from sentinel_core import rules
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.secrets.known import learn_known
+from sentinel_core.checks.secrets.known import files_of, learn_known
 from sentinel_core.secrets import CREDENTIAL, PRIVATE, SIGHTED
+from sentinel_core.secrets.holdings import holds_secrets
 from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding
+
+_MOST_PATHS = 64
 
 
 def check(case: Case) -> Iterator[Finding]:
-    learn_known(case)
     if case.event.stage == "tool_after":
+        from sentinel_core.checks.secrets import masking
+
+        read = [path for path in _touched(case) if holds_secrets(path)]
+        files = learn_known(case, read)
         _learn_from_result(case)
-    elif case.event.stage == "context":
+        yield from masking.in_result(case, files, read)
+        return
+    learn_known(case)
+    if case.event.stage == "context":
         _learn_sighted(case, case.event.content, SIGHTED)
     elif case.event.stage == "ingress":
         _learn_from_prompt(case)
     elif case.event.stage == "tool_before":
         _learn_from_writes(case)
+        yield from _before_call(case)
         yield from _leaks(case)
     elif case.event.stage == "egress":
         yield from _leaks(case)
         yield from _tokens_in_output(case)
 
 
-def _learn_from_result(case: Case) -> None:
-    from sentinel_core.checks.secrets.sources import holds_secrets, picks_other_setting, secret_text
+def _touched(case: Case) -> list[str]:
+    """With the files that a glob or a link led to."""
+    analysis = case.analysis
+    paths = [*analysis.printed_files, *analysis.reads, *(written.path for written in analysis.writes)]
+    return list(dict.fromkeys(file for path in paths[:_MOST_PATHS] for file in files_of(path)))
 
-    if (text := secret_text(case)) or holds_secrets(case):
+
+def _before_call(case: Case) -> Iterator[Finding]:
+    if case.analysis.printed_files:
+        from sentinel_core.checks.secrets import reads
+
+        reads.excuse_masked_reads(case)
+    if any("[masked:" in text for text in strings_in(case.event.tool_input)):
+        from sentinel_core.checks.secrets import mask_use
+
+        yield from mask_use.findings(case)
+
+
+def _learn_from_result(case: Case) -> None:
+    from sentinel_core.checks.secrets import sources
+
+    if (text := sources.secret_text(case)) or sources.holds_secrets(case):
         from sentinel_core.secrets.harvest import learn_from
 
-        vetoed = bool(text) and not picks_other_setting(case)
+        vetoed = bool(text) and not sources.picks_other_setting(case)
         learn_from(case.conversation, text or case.event.content, vetoed=vetoed)
     if not text:
         # What a server hands out is meant to go back to it, and what the agent wrote it may have made up.

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from sentinel_core.actions.workspace.facts import Workspace
+from sentinel_core.actions.workspace.globs import is_glob, matches
 from sentinel_core.checks.case import Case
-from sentinel_core.secrets import CREDENTIAL, discovery
-from sentinel_core.secrets.holdings import holding_of, stamp_of
+from sentinel_core.secrets import CREDENTIAL, PUBLIC, discovery
+from sentinel_core.secrets.holdings import holding_of, holds_secrets, stamp_of
 from sentinel_core.secrets.naming import is_secret_variable
 from sentinel_core.support.paths import from_disk
 
@@ -14,19 +15,7 @@ if TYPE_CHECKING:
     from sentinel_core.secrets.values import Secret
 
 _SEEN = "secret sources"
-
-
-def learn_known(case: Case) -> None:
-    """They are learned as credentials, so that a value stays known when its file has changed or gone."""
-    paths = secret_sources(case)
-    variables = {name: value for name, value in case.context.environment.items() if is_secret_variable(name)}
-    state = repr(([(path, stamp_of(path)) for path in paths], variables))
-    if case.conversation.recall(_SEEN, [state]):
-        return
-    case.conversation.remember(_SEEN, [state])
-    _learn(case, "", _in_environment(variables))
-    for path in reversed(paths):  # The nearest file's name for a value wins.
-        _learn(case, path, holding_of(path).secrets)
+_MOST_ENCODED = 50
 
 
 def secret_sources(case: Case) -> list[str]:
@@ -42,6 +31,29 @@ def secret_sources(case: Case) -> list[str]:
     return list(dict.fromkeys(paths + discovery.home_files(home)))
 
 
+def files_of(path: str) -> list[str]:
+    """For a glob, the secret files that it matches. One that cannot be expanded is left as it is."""
+    found = matches(path) if is_glob(path) and "**" not in path else None
+    return [path] if found is None else [file for file in found if holds_secrets(file)]
+
+
+def learn_known(case: Case, read: Iterable[str] = ()) -> list[str]:
+    """Returns the files, with those that the call reads first.
+
+    Their values are learned as credentials, so that they stay known when a file has changed or gone.
+    """
+    stamps = {path: stamp for path in (*read, *secret_sources(case)) if (stamp := stamp_of(path))}
+    variables = {name: value for name, value in case.context.environment.items() if is_secret_variable(name)}
+    # The last name that is learned for a value wins.
+    states = {repr(variables): ""} | {f"{path} {stamps[path]}": path for path in reversed(stamps)}
+    seen = case.conversation.recall(_SEEN, states)
+    for state, path in states.items():
+        if state not in seen:
+            _learn(case, path, list(holding_of(path).secrets if path else _in_environment(variables)))
+            case.conversation.remember(_SEEN, [state])
+    return list(stamps)
+
+
 def _in_environment(variables: dict[str, str]) -> Iterator["Secret"]:
     for name, value in variables.items():
         from sentinel_core.secrets.settings import Setting
@@ -50,9 +62,16 @@ def _in_environment(variables: dict[str, str]) -> Iterator["Secret"]:
         yield from secrets_of(Setting(name, value))
 
 
-def _learn(case: Case, path: str, secrets: Iterable["Secret"]) -> None:
-    for secret in secrets:
-        from sentinel_core.secrets.learned import learn
+def _learn(case: Case, path: str, secrets: list["Secret"]) -> None:
+    if not secrets:
+        return
+    from sentinel_core.checks.secrets.committed import public_values
+    from sentinel_core.secrets.encodings import usual_forms
+    from sentinel_core.secrets.learned import learn
 
-        if secret.is_distinctive:
-            learn(case.conversation, CREDENTIAL, [secret.value], secret.name, path)
+    public = public_values(path, secrets, from_disk(str(case.locations.home)))
+    case.conversation.remember(PUBLIC, public)
+    for index, secret in reversed(list(enumerate(secrets))):
+        if secret.is_distinctive and secret.value not in public:
+            forms = usual_forms(secret.value) if index < _MOST_ENCODED else [secret.value]
+            learn(case.conversation, CREDENTIAL, forms, secret.name, path)

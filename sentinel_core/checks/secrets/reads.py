@@ -1,0 +1,69 @@
+"""Lets a read of the project's secret files pass, if their values are certain to arrive masked."""
+
+from sentinel_core import operations as ops
+from sentinel_core.actions.effects import Expose
+from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace.globs import is_glob
+from sentinel_core.checks.case import Case
+from sentinel_core.checks.secrets.known import files_of
+from sentinel_core.secrets.holdings import holding_of
+from sentinel_core.secrets.secret_files import is_dotenv
+from sentinel_core.verdict import Decision
+
+_READ_THAT_PASSES = (
+    "A plain read of the file, with the read tool or with `cat` or `grep` as a command of its own, would pass:"
+    " its secrets then arrive masked."
+)
+
+
+def excuse_masked_reads(case: Case) -> None:
+    prints = case.analysis.printed_files
+    if not _masks_results(case):
+        return
+    files = [file for path in prints for file in files_of(path)]
+    if not all(_is_covered(case, file) for file in files):
+        return
+    if _arrives_whole(case) or not any(_may_show_secrets(case, file) for file in files):
+        case.analysis.excuse(Expose("secrets.print", path) for path in prints)
+    else:
+        case.agent_notes.append(_READ_THAT_PASSES)
+
+
+def _may_show_secrets(case: Case, path: str) -> bool:
+    """A file that is missing may be made by an earlier part of the command."""
+    if disk.exists(path):
+        return bool(holding_of(path).secrets)
+    first = next(iter(case.analysis.trace.commands), None)
+    return not (case.analysis.read_only or list(case.analysis.trace.secret_printers) == [first])
+
+
+def _masks_results(case: Case) -> bool:
+    """A result whose check is late or fails has to be withheld, too."""
+    is_on = case.policy.rules.decision_for("secrets.masked", Decision.DEFER) is not None
+    return case.context.masks != "never" and case.policy.content.withhold and is_on
+
+
+def _is_covered(case: Case, path: str) -> bool:
+    if is_glob(path) or not case.analysis.workspace.in_project(disk.real(path)):
+        return False
+    return holding_of(path).is_complete if disk.exists(path) else is_dotenv(path)
+
+
+def _arrives_whole(case: Case) -> bool:
+    operation = case.operation
+    if isinstance(operation, ops.ReadFiles | ops.Search):
+        return not any(case.event.tool_input.get(key) for key in ("-o", "only_matching", "multiline"))
+    if not isinstance(operation, ops.Shell):
+        return False
+    from sentinel_core.actions.programs import whole_lines
+
+    trace = case.analysis.trace
+    if not whole_lines.are_printed(trace):
+        return False
+    if case.context.masks == "always":
+        return True
+    if not whole_lines.ends_at_once(trace):
+        return False
+    from sentinel_core.actions.programs import exit_status
+
+    return case.context.masks == "once_finished" or exit_status.is_zero_after_secrets(operation, trace)
