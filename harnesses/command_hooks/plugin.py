@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from harnesses import session_commands
-from harnesses.call import Call, Request
+from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.transcripts import tail
 from harnesses.host import OwnFile, Site
 from harnesses.reading import Payload, Reading

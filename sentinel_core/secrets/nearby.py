@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from sentinel_core.secrets import naming
@@ -10,7 +10,8 @@ from sentinel_core.secrets import naming
 if TYPE_CHECKING:
     from sentinel_core.secrets.values import Secret
 
-_REACH = 300
+# From a name to its value, or to the password in its address.
+_JOINT = r"""["']?[ \t]*[=:](?:.{0,300}[:=-])??[ \t"']*"""
 _SHORTEST_PIECE = 6
 # How a host ends or resumes a text that it has cut.
 _CUT_AFTER = re.compile(r"\r?\n|\Z|\s?(?:\.\.\.|…|[\[(<][^\n]{0,30}(?:runcat|omitted))")
@@ -32,8 +33,7 @@ def short_ones(text: str, secrets: Iterable["Secret"]) -> Iterator[Sighting]:
         if secret.is_distinctive:
             leads = [""] if re.search(value, text) else []
         else:
-            beside = rf"""((?i:{re.escape(secret.name)})["']?[ \t]*[=:](?:.{{0,{_REACH}}}[:=-])??[ \t"']*){value}"""
-            leads = re.findall(beside, text)
+            leads = re.findall(f"((?i:{re.escape(secret.name)}){_JOINT}){value}", text)
         yield from (Sighting(secret, lead, secret.value) for lead in leads)
 
 
@@ -42,15 +42,21 @@ def pieces(text: str, secrets: Iterable["Secret"]) -> Iterator[Sighting]:
     for secret in secrets:
         value = secret.value
         for start in _places(text, value[:_SHORTEST_PIECE]):
-            piece = commonprefix([text[start : start + len(value)], value])
+            piece = _common_start(text[start : start + len(value)], value)
             if _is_telling(piece, value) and _CUT_AFTER.match(text, start + len(piece)):
                 yield Sighting(secret, "", piece)
         for start in _places(text, value[-_SHORTEST_PIECE:]):
             end = start + _SHORTEST_PIECE
-            piece = commonprefix([text[max(0, end - len(value)) : end][::-1], value[::-1]])[::-1]
+            piece = _common_start(text[max(0, end - len(value)) : end][::-1], value[::-1])[::-1]
             resumes = end == len(piece) or text.endswith(_CUT_BEFORE, 0, end - len(piece))
             if _is_telling(piece, value) and resumes:
                 yield Sighting(secret, "", piece)
+
+
+def _common_start(one: str, other: str) -> str:
+    return "".join(
+        pair[0] for pair in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
+    )
 
 
 def _is_telling(piece: str, value: str) -> bool:

@@ -12,6 +12,7 @@ from sentinel_core.secrets.secret_files import is_secret_file, is_test_or_sample
 from sentinel_core.secrets.values import Secret
 
 _SECONDS = 0.5
+_FILE_AND_MATCH = ("-IFowz", "--no-color", "--no-line-number", "--no-column", "-f", "-")
 _SAMPLE_SETUP = re.compile(
     r"(?i)compose[\w.-]*\.ya?ml$|\.devcontainer/|\.github/workflows/|(?:readme|contributing)\."
 )
@@ -35,7 +36,7 @@ def _committed(root: str, home: str, values: frozenset[str]) -> frozenset[str]:
         # What has not been pushed yet may have been committed by mistake.
         newest = ("--count=1", "--sort=-committerdate", "--format=%(objectname)", "refs/remotes")
         revision = git.run("for-each-ref", *newest, deadline=deadline).decode().strip() or "HEAD"
-        hits = git.run("grep", "-IFowz", "-f", "-", revision, "--", deadline=deadline, stdin=patterns)
+        hits = git.run("grep", *_FILE_AND_MATCH, revision, "--", deadline=deadline, stdin=patterns)
     except NoAnswer:  # As when nothing is found.
         return frozenset()
     places = (line.partition(":")[2].partition("\0") for line in hits.decode(errors="replace").splitlines())

@@ -11,8 +11,8 @@ from sentinel_core.secrets.secret_files import is_dotenv
 from sentinel_core.verdict import Decision
 
 _READ_THAT_PASSES = (
-    "A plain read of the file, with the read tool or with `cat` or `grep` as a command of its own, would pass:"
-    " its secrets then arrive masked."
+    "A plain read of the file, with the read tool or with `cat` or `grep` as a command of its own, would"
+    " pass: its secrets then arrive masked."
 )
 
 
