@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import shutil
 import subprocess
 import sys
@@ -28,7 +27,7 @@ class Bench(Struct, frozen=True):
 
     @property
     def state(self) -> Path:
-        return Path(shlex.split(self.hook("PreToolUse")[-1])[0]).parent
+        return next(self.home.rglob("sentinel-hook")).parent
 
     def sentinel(self, *arguments: str) -> str:
         command = [str(self.programs / "sentinel"), *arguments]

@@ -92,6 +92,8 @@ class Context(Struct, frozen=True):
     history: Callable[[], Sequence[Turn]] = tuple
     # The `time.monotonic()` by which the verdict is due; None gives the usual allowance.
     deadline: float | None = None
+    # Given by a caller that may have to try again, so that the event is recorded once.
+    event_id: str = ""
     # A host's hook sent this, which `check` and the SDK cannot claim.
     hooked: bool = False
     # The host presents this text again whenever the conversation is resumed.

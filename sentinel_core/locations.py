@@ -94,6 +94,11 @@ class Locations(Struct, frozen=True):
         return self.state / ("sentinel-hook.cmd" if os.name == "nt" else "sentinel-hook")
 
     @property
+    def standby(self) -> Path:
+        """Answers for a lost launcher. While it exists, hooks know that Sentinel is installed here."""
+        return self.policy.with_name("sentinel-standby" + self.launcher.suffix)
+
+    @property
     def socket(self) -> Path:
         return self.state / "evaluator.sock"
 

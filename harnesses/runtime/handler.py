@@ -33,18 +33,24 @@ class Message(Struct, frozen=True):
     cwd: str
     environment: dict[str, str]
     payload: bytes
+    # The same in each try of one call.
+    event_id: str = ""
 
 
 def read_message(stream: IO[bytes]) -> Message:
     """Raises `ValueError` for anything but one whole message of the client's protocol."""
-    header_size, payload_size = map(int, stream.readline(32).split())
-    if not (0 <= header_size <= READ_LIMIT and 0 <= payload_size <= READ_LIMIT):
+    sizes = re.fullmatch(rb"(\d+) (\d+)(?: ([0-9a-f]{32}))?\n", stream.readline(64))
+    if not sizes:
+        raise ValueError("the message has no first line")
+    header_size, payload_size = int(sizes[1]), int(sizes[2])
+    if max(header_size, payload_size) > READ_LIMIT:
         raise ValueError("the message is too large")
     host, event_name, cwd, *variables = os.fsdecode(stream.read(header_size)).split("\0")
     payload = stream.read(payload_size)
     if len(payload) != payload_size:
         raise ValueError("the message was cut short")
-    return Message(host, event_name, cwd, dict(pair.partition("=")[::2] for pair in variables), payload)
+    environment = dict(pair.partition("=")[::2] for pair in variables)
+    return Message(host, event_name, cwd, environment, payload, (sizes[3] or b"").decode())
 
 
 class Handler:
@@ -73,7 +79,7 @@ class Handler:
             code = "invalid_native_envelope"
             call = self._decode(host, message, payload)
             code = "assessment_failed"
-            return call, self._reply(_with_abilities(call)) if call else Reply()
+            return call, self._reply(_with_abilities(call, message.event_id)) if call else Reply()
         except InputTooLarge as error:
             return call, self._refuse(host, message, call, "content_limit", str(error))
         except Exception as error:
@@ -108,19 +114,20 @@ class Handler:
         can_replace = call.can_replace if call else _replaces_unread(host, message.event_name)
         assessment = self._evaluator.assess(
             event,
-            Context(cwd=message.cwd, delivered=not can_replace),
+            Context(cwd=message.cwd, delivered=not can_replace, event_id=message.event_id),
             failures.unchecked(code, stage, detail),
         )
         return reply_to(assessment, stage)
 
 
-def _with_abilities(call: Call) -> Call:
+def _with_abilities(call: Call, event_id: str) -> Call:
     """Tells the evaluator what the host can do with its verdict."""
     # The call's own host, which may have borrowed another's hook.
     in_host = "" if call.headless else _load_host(call.event.harness).abilities.command
     context = replace(
         call.context,
         hooked=True,
+        event_id=event_id,
         can_ask=call.can_ask,
         can_ask_safely=call.can_ask_safely,
         delivered=call.event.stage == "tool_after" and not call.can_replace,

@@ -35,7 +35,7 @@ class Case:
         locations: Locations,
         protections: Protections,
     ) -> None:
-        self.id = os.urandom(16).hex()
+        self.id = context.event_id or os.urandom(16).hex()
         self.event = event
         self.context = context
         self.policy = policy

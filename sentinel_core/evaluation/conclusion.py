@@ -54,6 +54,8 @@ def _record(case: Case, started: float) -> Assessment:
     held = _held(case, assessment, held_as) if assessment.verdict.approvable else None
     lasting = tuple(_lasting_stakes(case, held_as)) if assessment.asks else ()
     with case.store.transaction() as connection:
+        if case.context.event_id and audit.is_recent(connection, case.id):
+            return assessment  # Another try of this very call was quicker.
         case.conversation.save(connection)
         # Before the row, whose taint would end a yes that this same event reports.
         pairing.settle(connection, case)

@@ -24,7 +24,7 @@ def gather(
 ) -> Protections:
     """Covers hosts that Sentinel is not installed in too, since an agent could start one."""
     own = [locations.state, locations.policy, locations.policy.resolve(), locations.mode_record]
-    own.append(SYSTEM_POLICY.parent)
+    own += [locations.standby, SYSTEM_POLICY.parent]
     own += [CODE_ROOT / package for package in PACKAGES]
     if "sentinel" in os.path.basename(sys.prefix):  # An environment that uv or pipx made for Sentinel alone.
         own.append(Path(sys.prefix))

@@ -69,6 +69,12 @@ def insert(connection: sqlite3.Connection, record: Record) -> None:
         taints.add(connection, record.session_ref, record.harness, record.time, record.taint)
 
 
+def is_recent(connection: sqlite3.Connection, event_id: str) -> bool:
+    """Whether it is among the last rows. An index of all ids would cost every insert more than this."""
+    query = "SELECT 1 FROM events WHERE seq > (SELECT max(seq) FROM events) - 300 AND id = ?"
+    return connection.execute(query, (event_id,)).fetchone() is not None
+
+
 def set_outcome(connection: sqlite3.Connection, event_id: str, outcome: Outcome) -> None:
     connection.execute(
         "UPDATE events SET outcome = ? WHERE id = ? AND reason_codes != '[]'", (outcome, event_id)
