@@ -52,7 +52,7 @@ class Session:
         self.locations.policy.parent.mkdir(parents=True)
         self.locations.policy.write_text('mode = "enforce"\n')
         self.locations.make_state()
-        self._environment = {"HOME": str(self.home), "PATH": f"/usr/local/bin{os.pathsep}{os.defpath}"}
+        self.environment = {"HOME": str(self.home), "PATH": f"/usr/local/bin{os.pathsep}{os.defpath}"}
         self._call_numbers = itertools.count()
         self._call_id = ""
         self.run(_WORKSPACE, self.home)
@@ -84,7 +84,7 @@ class Session:
 
     def hook(self, event_name: str, **members: Any) -> dict[str, Any]:
         payload = {"session_id": "scenario", "transcript_path": "", "cwd": str(self.project)} | members
-        environment = self._environment | {"CLAUDE_CODE_SESSION_ATTENDED": "1"}
+        environment = self.environment | {"CLAUDE_CODE_SESSION_ATTENDED": "1"}
         message = Message("claude", event_name, payload["cwd"], environment, json.dumps(payload).encode())
         answer: dict[str, Any] = json.loads(self.handler.answer(message))
         return answer
@@ -99,7 +99,7 @@ class Session:
         subprocess.run(
             ["bash", "-c", script],
             cwd=folder or self.project,
-            env=self._environment | git,
+            env=self.environment | git,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=True,
