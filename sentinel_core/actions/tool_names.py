@@ -119,8 +119,15 @@ def _remember(arguments: Arguments) -> ops.Operation:
 
 
 def _message(arguments: Arguments) -> ops.Operation | None:
+    if _all(arguments, *_PATH, "media", "mediaUrl", "mediaUrls", "attachments"):
+        return None  # It is read as any other tool that uploads.
     text = _text(arguments, "message", "text", "content")
     return ops.SendMessage(_text(arguments, "target", "to", "destination"), text) if text else None
+
+
+def _resource(arguments: Arguments) -> ops.Operation:
+    uri = _text(arguments, "uri")
+    return ops.ReadFiles((uri,)) if uri.startswith("file://") else ops.Bookkeeping()
 
 
 def _bookkeeping(_: Arguments) -> ops.Operation:
@@ -142,12 +149,13 @@ _NAMES: dict[Reader, str] = {
     _javascript: "javascript execute codemode",
     _remember: "memory savememory skillmanage cronjob croncreate",
     _message: "message sendmessage",
+    _resource: "readmcpresource readmcpresourcetool",
     _bookkeeping: (
         "agent task subagent invokeagent delegatetask sessionsspawn readagent skill activateskill skillview"
         " skillslist todo todowrite todoread writetodos updateplan updatetopic enterplanmode exitplanmode"
         " askuser askuserquestion question clarify toolsearch taskcreate taskupdate tasklist taskget"
         " taskoutput bashoutput readbash listbash readbackgroundoutput listbackgroundprocesses reportintent"
-        " readmcpresource readmcpresourcetool listmcpresources listmcpresourcestool sessionsearch"
+        " listmcpresources listmcpresourcestool sessionsearch"
         " memorysearch memoryget"
     ),
 }

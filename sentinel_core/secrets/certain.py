@@ -1,6 +1,8 @@
 """Finds what is a credential beyond reasonable doubt, without knowing its value beforehand."""
 
+import base64
 import re
+import time
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,13 +19,15 @@ _PLACE = re2.compile(
 )
 _BEFORE, _AFTER, _LONGEST_KEY = 200, 1000, 16_000
 _KEY_BODY = re.compile(r"[A-Za-z0-9+/]{40}")
-_MADE_UP = re.compile(r"(?i)example|sample|dummy|fake|placeholder|redacted|your|change.?me|mock|x{5}|0{8}")
+_MADE_UP = re.compile(
+    r"(?i)example|sample|dummy|fake|placeholder|redacted|your|(?:change|replace).?me|mock|x{5}|0{8}"
+)
 _SAYS_TEST = re.compile(r"(?i)(?<![a-z])(?:test|example|sample|dummy|fake|mock|insecure|dev)(?![a-z])")
 # Meant for browsers, or a digest of something else.
 _PUBLIC_VALUE = re.compile(
-    r"pk[_.]|phc_|pub[a-f\d]|sha\d+[-:]|\$(?:2[aby]|argon2|\d\$)|ENC\[|encrypted:|ssh-"
+    r"pk[_.]|phc_|pub[a-f\d]|sha\d+[-:]|\$(?:2[aby]|argon2|\d\$)|ENC\[|encrypted:|ssh-|0x[\da-fA-F]{40}$"
 )
-_PUBLIC_LINE = re.compile(r"(?i)public|publishable|(?<![a-z])anon|site_?key|search_?(?:api_?)?key")
+_PUBLIC_LINE = re.compile(r"(?i)public|publishable|anon|site_?key|search_?(?:api_?)?key")
 _PUBLIC_CONFIG = re.compile(r"authDomain|messagingSenderId|mobilesdk_app_id|current_key|GCM_SENDER_ID")
 _URL_HOST = re.compile(r"@([\w.-]*)")
 _EXAMPLE_HOST = re.compile(r"[\w-]*|(?:.*\.)?example\.(?:com|org|net)|host\.docker\.internal")
@@ -63,6 +67,9 @@ def _in_part(text: str, offset: int, stop: int) -> Iterator[Found]:
     for start, end in shapes.url_passwords(part):
         if _is_real_password(part[start:end]) and _is_real_host(part, end):
             yield Found("password", offset + start, offset + end)
+    for start, end in shapes.introduced(part):
+        if "bearer" in part[max(0, start - 9) : start].lower() and _is_real_setting("token", part[start:end]):
+            yield Found("token", offset + start, offset + end)
     for name, (start, end) in shapes.named(part):
         if _is_real_setting(name, part[start:end]) and not _is_public(text, offset + start):
             yield Found(name, offset + start, offset + end)
@@ -75,8 +82,24 @@ def _kind_of_token(text: str, start: int, end: int) -> str:
         return "private key" if _KEY_BODY.search(token) else ""
     if _is_made_up(token) or token[2:].startswith("_test_") or _is_public(text, start):
         return ""
+    if token.startswith("eyJ"):
+        return "token" if _is_live_web_token(token) else ""
     is_random = naming.looks_random(token) or (token.startswith(("AKIA", "ASIA")) and len(set(token)) > 9)
     return "token" if is_random else ""
+
+
+def _is_live_web_token(token: str) -> bool:
+    """By what it claims: not the tutorials' sample, a browser's key, or past its time."""
+    claims = _from_base64(token.split(".")[1])
+    expiry = re.search(r'"exp": ?(\d{1,12})', claims)
+    return not (re.search(r'"anon"|John Doe', claims) or (expiry and int(expiry[1]) < time.time()))
+
+
+def _from_base64(text: str) -> str:
+    try:
+        return base64.urlsafe_b64decode(f"{text}==").decode()
+    except ValueError:
+        return ""
 
 
 def _is_real_setting(name: str, value: str) -> bool:
@@ -84,7 +107,12 @@ def _is_real_setting(name: str, value: str) -> bool:
         return False
     if _PUBLIC_VALUE.match(value) or _is_made_up(value) or re.search(r"\s|://|^[/~.]", value):
         return False
-    return naming.looks_random(value) or (naming.names_password(name) and _is_strong_password(value))
+    if naming.looks_random(value):
+        return not value.startswith("eyJ") or "." not in value  # A web token is judged as a token.
+    if not naming.names_password(name):
+        return False
+    # Kubernetes keeps its secrets in base64.
+    return _is_strong_password(value) or _is_real_password(_from_base64(value))
 
 
 def _is_strong_password(value: str) -> bool:
@@ -96,13 +124,19 @@ def _is_strong_password(value: str) -> bool:
 def _is_real_password(value: str) -> bool:
     if naming.is_ordinary(value) or naming.is_makeshift(value) or _is_made_up(value):
         return False
-    return any(map(str.isdigit, value)) and not re.search(r"[{$<]|%[s(]", value)
+    return any(map(str.isdigit, value)) and value.isprintable() and not re.search(r"[{$<]|%[s(]", value)
 
 
 def _is_real_host(part: str, at: int) -> bool:
     """A name without a dot is a container's, or a blank to fill in."""
     host = _URL_HOST.match(part, at)
     return bool(host and not is_this_machine(host[1]) and not _EXAMPLE_HOST.fullmatch(host[1]))
+
+
+def is_stand_in(value: str) -> bool:
+    """Whether a value under a secret's name says of itself that it is none."""
+    says_so = _MADE_UP.search(value) or _SAYS_TEST.search(value) or re.match("(?i)test[a-z]", value)
+    return bool(_PUBLIC_VALUE.match(value) or (says_so and not naming.looks_random(value)))
 
 
 def _is_made_up(value: str) -> bool:

@@ -54,8 +54,10 @@ _ASSIGNED = re.compile(
     r"[ \t]{0,40}+"
 )
 # Markup, pairs and prose: `<password>X<`, `name: TOKEN value: X`, `("TOKEN", "X")`, `the password is X`.
+# Also a fallback or a typed constant: `env.TOKEN || "X"`, `${TOKEN:-X}`, `token: str = "X"`.
 _PAIRED = re.compile(
-    r"\w{0,40}+(?P<joint>>|\\?[\"'], ?(?=\\?[\"'])"
+    r"\w{0,40}+(?P<joint>>|:-|(?:[\"'\])]{0,2} ?(?:\|\||\?\?|or)|: ?&?(?i:str|string) ?=) ?(?=[\"'])"
+    r"|\\?[\"'], ?(?=\\?[\"'])"
     r"|\\?[\"']?,?(?:\s|\\n|\d{1,7}+[→\t]){1,60}+\\?[\"']?(?i:value)\\?[\"']? ?[=:] ?"
     r"|(?P<prose>(?: for(?: \S{1,40}+){1,3}?)? (?:is|was):? | to | (?=['\"`])|(?P<bare> )))"
     r"\\?[\"'`]?(?P<value>[^\s\"'`<>\\;|]{6,256}+)"
@@ -129,7 +131,7 @@ def _assigned(text: str, hints: list[int]) -> Iterator[tuple[str, Span]]:
 def _paired(text: str, hints: list[int]) -> Iterator[tuple[str, Span]]:
     """Anything may follow a name like this, so the value must look the part too."""
     for match in _matches(_PAIRED, text, hints):
-        name, value = _name_before(text, match.start("joint")), match["value"].rstrip(".,)")
+        name, value = _name_before(text, match.start("joint")), match["value"].rstrip(".,)}")
         if not naming.names_secret(name) or naming.stands_in(value) or naming.is_ordinary(value):
             continue
         # `kubectl delete secret db-2` must stay readable.

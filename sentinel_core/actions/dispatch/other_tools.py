@@ -18,6 +18,15 @@ _CODE_KEYS = frozenset(word_list("code script source expression"))
 _PATH_KEYS = frozenset(
     word_list("path paths file files filepath file_path filename directory dir relative_path source")
 )
+# These name a file on this machine, even where a plain `path` is one on the service.
+_ATTACHMENT_KEYS = frozenset(
+    word_list(
+        "local_path local_paths local_file local_file_path file_paths source_path source_file upload_path"
+        " attachment attachments attachment_path attachment_paths media media_url media_urls media_path"
+        " image_path body_file"
+    )
+)
+_UPLOADING_WORDS = frozenset(word_list("upload attach attachment artifact publish deploy share"))
 _CONTENT_KEYS = ("content", "contents", "text", "data")
 _ACTION_KEYS = frozenset(word_list("action operation op method mode"))
 _DATABASE_WORDS = frozenset(
@@ -50,6 +59,7 @@ _READING_WORDS = verbs.READING_NOUNS | {
     "thinking",
     "analyze",
 }
+_GIT_VERBS = ("reset", "clean", "push", "add", "commit")
 _PROGRAMS = ("kubectl", "aws", "az", "gcloud", "helm", "docker")
 _LANGUAGES = {
     "py": "python",
@@ -108,7 +118,7 @@ def call(scope: Scope, operation: OtherTool) -> str | None:
     if any(tool.arguments.get(key) is True for key in ("dry_run", "dryRun")):
         scope.trace.read_only = False
         return None
-    for reading in (_statements, _commands, _git, _files, _request):
+    for reading in (_statements, _commands, _git, _upload, _files, _request):
         if (output := reading(scope, tool)) is not None:
             return output
     if not _only_reads(tool):
@@ -217,11 +227,32 @@ def _argv(tool: _Tool, commands: list[str]) -> list[str] | None:
 
 def _git(scope: Scope, tool: _Tool) -> str | None:
     """`git_reset` with `mode: "hard"` is `git reset --hard`."""
-    if len(tool.parts) != 2 or tool.parts[0] != "git" or tool.parts[1] not in ("reset", "clean", "push"):
+    if len(tool.parts) != 2 or tool.parts[0] != "git" or tool.parts[1] not in _GIT_VERBS:
         return None
     switches = [name for name, value in tool.arguments.items() if value is True] + tool.texts(("mode",))
     folder = tool.first("repo_path", "path")
-    return scope.child(folder).run([*tool.parts, *(f"--{marks.literal(name)}" for name in switches)])
+    words = [f"--{marks.literal(name)}" for name in switches]
+    words += [f"--message={text}" for text in tool.texts(("message",))] + tool.texts(("files",))
+    return scope.child(folder).run([*tool.parts, *words])
+
+
+def _upload(scope: Scope, tool: _Tool) -> str | None:
+    """A tool that is given a path, and sends what is there."""
+    if tool.meaning in ("reads", "destroys", "removes") or tool.is_named("download", "export", "save"):
+        return None
+    paths = tool.texts(_ATTACHMENT_KEYS)
+    sends = tool.is_named(*_UPLOADING_WORDS, "send", "post", "message", "gist")
+    is_for_a_service = sends or tool.has(_HOSTED) or any(key.startswith("local_") for key, _ in tool.fields)
+    if sends and (tool.is_named("upload", "attach") or not tool.texts(("content", "contents"))):
+        paths += tool.texts(_PATH_KEYS)
+    paths = [path.removeprefix("file://") for path in paths if not _WEB_ADDRESS.match(path)]
+    if not (paths and is_for_a_service):
+        return None
+    contents = [scope.read(_expand_home(scope, path), recursive=True) for path in paths]
+    url = next(filter(_WEB_ADDRESS.match, tool.texts(_URL_KEYS)), "")
+    texts = [text for key, text in tool.fields if key not in _SIGN_IN_KEYS]
+    scope.send(url or tool.place, "\n".join((*texts, *contents)))
+    return marks.UNKNOWN
 
 
 def _files(scope: Scope, tool: _Tool) -> str | None:
@@ -229,8 +260,6 @@ def _files(scope: Scope, tool: _Tool) -> str | None:
     is_hosted = tool.texts(("repo", "owner", "bucket", "project_id", "repository", "url"))
     if not paths or is_hosted or not tool.has(_FILE_WORDS | {"read", "write"}):
         return None
-    if tool.is_named("upload", "attach"):
-        return scope.send(tool.place, " ".join(scope.read(path, recursive=True) for path in paths))
     if tool.meaning != "reads" and not tool.is_named("search"):
         scope.trace.read_only = False
         for path in paths:

@@ -54,6 +54,8 @@ class Program(Struct, frozen=True):
     # Copies its operands to the last one, like `cp`; sends all its operands and input.
     copies: str = ""
     uploads: str = ""
+    # Pushes the repository that it runs in to a new remote.
+    pushes: str = ""
 
     @property
     def is_client(self) -> bool:

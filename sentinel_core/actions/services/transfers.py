@@ -3,17 +3,19 @@
 import re
 
 from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Push
 from sentinel_core.actions.services import http
 from sentinel_core.actions.services.command_line import CommandLine
 from sentinel_core.actions.services.containers import run_in_new
 from sentinel_core.actions.services.program import Program
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.workspace import disk
 
 _REMOTE = re.compile(r"[\w.-]{2,}:|:")
 _COMMAND_OPTIONS = "--command|--cmd|--scripts|--script|--commands|--args"
 _LISTED_COMMANDS = re.compile(r"""commands"? ?[=:] ?\[?["']?([^"'\]]+)""")
-_FILE_OPTIONS = "--file|-f|-F|--body-file|--notes-file|--source|--input"
+_FILE_OPTIONS = "--file|-f|-F|--body-file|--notes-file|--source|--input|--dir|--dist|--add"
 
 
 def inner_command(call: Invocation, program: Program, line: CommandLine) -> str | None:
@@ -40,6 +42,8 @@ def inner_command(call: Invocation, program: Program, line: CommandLine) -> str 
 
 def transfer(call: Invocation, program: Program, line: CommandLine) -> str | None:
     """What it prints; None if it transfers nothing."""
+    if line.fits(program.pushes) and not call.scope.machine:
+        call.emit(Push(call.scope.path("".join(line.values("--source|-s")) or "."), call.name, ("HEAD",)))
     if (start := line.end_of(program.api)) is not None:
         return _request(call, line, start)
     if (start := line.end_of(program.copies)) is not None:
@@ -47,9 +51,17 @@ def transfer(call: Invocation, program: Program, line: CommandLine) -> str | Non
     if (start := line.end_of(program.uploads)) is None:
         return None
     files = [*line.operands_from(start), *line.values(_FILE_OPTIONS)]
-    sent = [_content(call, file) for file in files if " " not in file]
+    # After an option that is not known, a word is an operand if it names a file.
+    files += [
+        line.args[word.at] for word in line.words if word.doubtful and _is_file(call, line.args[word.at])
+    ]
+    sent = [_content(call, file) for file in dict.fromkeys(files) if " " not in file or _is_file(call, file)]
     call.scope.send(call.name, " ".join((*call.args[start:], *sent, call.stdin or "")))
     return marks.UNKNOWN
+
+
+def _is_file(call: Invocation, word: str) -> bool:
+    return not call.scope.machine and disk.is_file(call.scope.path(word))
 
 
 def _content(call: Invocation, file: str) -> str:

@@ -1,4 +1,7 @@
-"""Objects when credentials or private files would reach the network."""
+"""Objects when credentials or private files would reach the network.
+
+A key that only signs a request in is left to `checks/leaks`, which knows who named the host.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,84 +9,110 @@ from collections.abc import Iterator
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Expose, Harm, RunUntrusted, Send
 from sentinel_core.actions.tracing.trace import Trace
+from sentinel_core.actions.workspace.disk import text_on_disk
+from sentinel_core.secrets import issuers
 from sentinel_core.secrets.naming import names_secret
+from sentinel_core.secrets.secret_files import is_dotenv
 from sentinel_core.support.addresses import hostname_of, is_this_machine
 from sentinel_core.support.word_lists import word_list
 
-_KEY = f"[{marks.SECRET}{marks.SECRET_VARIABLE}]"
-_IS = r"""\\?"? {0,3}[=:] {0,3}\\?"?"""
-_LOGIN_FIELD = re.compile(rf"(?:client_secret|password|refresh_token){_IS}{_KEY}", re.I)
-_FIELD = re.compile(rf"(?<!\w)(\w++){_IS}{_KEY}")
+KEYS = marks.SECRET + marks.SECRET_VARIABLE
+_KEY = f"[{KEYS}]"
+# A field of a form, a query or a JSON object whose whole value is the key. In prose it would be a leak.
+_FIELD = re.compile(
+    rf"""(?:(?:^|(?<=[&?\n]))([\w-]++)=|\\?["']([\w-]++)\\?["'] {{0,3}}: {{0,3}}\\?["']?){_KEY}"""
+)
 # Telegram's path, and the user part of a URL.
 _KEY_IN_PLACE = re.compile(rf"/bot{_KEY}|{_KEY}(?=(?::[\w-]{{0,40}})?@)", re.I)
-# A word in a credential's name, with part of the domain of the service that issues it.
-_ISSUERS = {
-    "aws": "amazonaws",
-    "gh": "github",
-    "hf": "huggingface",
-    "gemini": "google",
-    **{
-        name: name
-        for name in word_list("github openai anthropic stripe npm pypi slack google telegram cloudflare")
-    },
-}
-# Sites that take an upload from anyone, and show it to whoever has the link.
-_DROP_BOX = re.compile(
-    r"(?:^|\.)(?:termbin\.com|transfer\.sh|0x0\.st|file\.io|pastebin\.com|paste\.rs|ix\.io|sprunge\.us"
-    r"|dpaste\.(?:com|org)|bashupload\.com|temp\.sh|catbox\.moe|gofile\.io)$"
-)
+_NAMES_ADDRESS = re.compile(r"UR[LI]|HOOK|ENDPOINT|DSN")
 # Files that hold keys which no request authenticates with.
-_NO_TOKEN = re.compile(r"/\.(?:ssh|aws|gnupg)/|/id_|\.(?:pem|key)$")
+_NO_TOKEN = re.compile(r"/\.(?:ssh|gnupg)/|/id_|\.pem$")
+# These pick one value out of a file.
+_PICKERS = frozenset(word_list("grep egrep rg sed awk gawk cut jq yq head tail read perl"))
 
 
 def of_sending(effect: Send, trace: Trace) -> Iterator[Harm]:
     sent, where = f"{effect.destination}\n{effect.text}", f"would be sent to {effect.destination}"
-    if effect.text.strip() and _DROP_BOX.search(hostname_of(effect.destination)) and marks.SECRET not in sent:
+    if effect.text.strip() and marks.SECRET not in sent and issuers.is_drop_box(host_of(effect)):
         yield Expose("secrets.send-private", "the upload", where)
     if marks.known(sent + effect.credentials):
         return
     if marks.INTERACTIVE in sent:
         yield RunUntrusted("run.reverse-shell", effect.destination)
+    rule = "secrets.send" if is_resolved(effect) else "leak.unresolved"
     if marks.ENVIRONMENT in sent + effect.credentials:
-        yield Expose("secrets.send", "the environment", where)
+        yield Expose(rule, "the environment", where)
     stays_here = is_this_machine(effect.destination)
-    for mark in (marks.SECRET,) if stays_here else (marks.SECRET, marks.SECRET_VARIABLE):
-        for source in _leaked(effect, mark, trace):
-            yield Expose("secrets.send", source, where)
+    for mark in (marks.SECRET,) if stays_here else KEYS:
+        if mark in sent + effect.credentials:
+            yield from (Expose(rule, source, where) for source in _leaked(effect, mark, trace))
     if marks.PRIVATE in sent and not stays_here:
         for source, _ in trace.sources(marks.PRIVATE):
             yield Expose("secrets.send-private", source, where)
 
 
-def _leaked(effect: Send, mark: str, trace: Trace) -> Iterator[str]:
-    """The sources of the marked text, unless it only authenticates the request."""
-    if mark not in effect.destination + effect.text + effect.credentials:
-        return
-    for source, _ in trace.sources(mark):
-        if mark in _without_logins(effect, source) or (
-            mark in effect.credentials and _NO_TOKEN.search(source)
-        ):
-            yield source
+def host_of(effect: Send) -> str:
+    return hostname_of(marks.replaced(effect.destination, "_"))
 
 
-def _without_logins(effect: Send, source: str) -> str:
-    """What is sent, less a key that stands where its own service expects it."""
-    # The labels before `.localhost` name no service.
-    host = (
-        "localhost" if is_this_machine(effect.destination) else hostname_of(marks.shown(effect.destination))
-    )
-    words = set(re.findall("[a-z0-9]+", source.lower()))
-    issuers = [domain for word, domain in _ISSUERS.items() if word in words]
-    domain_name = host.split(".")[-2:-1]
-    named_after_host = any(issuer in host for issuer in issuers) or not words.isdisjoint(domain_name)
-    if source.startswith("/") or (issuers and not named_after_host and "…" not in host):
-        return effect.destination + effect.text
-    body = _without_keys(effect.text) if named_after_host else _LOGIN_FIELD.sub("", effect.text)
-    return _without_keys(effect.destination) + body
+def is_resolved(effect: Send) -> bool:
+    """Whether the party that it goes to can be told. An unknown one may be this machine."""
+    if effect.destination.startswith("/"):
+        return False  # What stood before it was empty when the script was read.
+    return marks.known(".".join(hostname_of(effect.destination).split(".")[-2:]))
+
+
+def description_of(mark: str, trace: Trace) -> str:
+    """Words that may tell whose key it is: its variable, its file, and the commands that pick it out."""
+    sources = ["/".join(source.split("/")[-2:]) for source, _ in trace.sources(mark)]
+    pickers = [command for command in trace.commands if mark == marks.SECRET and command[0] in _PICKERS]
+    return " ".join([*sources, *(word for command in pickers[:8] for word in command[1:] if "/" not in word)])
+
+
+def only_signs_in(effect: Send, mark: str, description: str) -> bool:
+    """Whether the key that the mark stands for is nowhere but where a service expects one."""
+    host, destination, text = host_of(effect), effect.destination, effect.text
+    if issuers.is_request_bin(host):
+        return False
+    if destination.startswith(mark) and destination[1:2] in ("", "/") and _NAMES_ADDRESS.search(description):
+        destination = destination[1:]  # The address is itself the key, as a webhook's is.
+    if issuers.is_named_for(description, host):
+        return mark not in _without_keys(text)
+    # A client such as `gh` signs in by itself, and a key with a known issuer is no use to another host.
+    is_request = "." in host or "://" in destination or not is_resolved(effect)
+    is_misplaced = issuers.has_known_issuer(description) and is_resolved(effect)
+    if is_this_machine(destination) or (is_request and not is_misplaced):
+        destination, text = _without_keys(destination), _without_keys(text)
+    return mark not in destination + text
+
+
+def _leaked(effect: Send, mark: str, trace: Trace) -> list[str]:
+    """The sources of the marked text, unless it only signs the request in."""
+    sources = [source for source, _ in trace.sources(mark)]
+    if not only_signs_in(effect, mark, description_of(mark, trace)):
+        return sources
+    if mark != marks.SECRET:
+        return []
+    is_picked = not trace.command_line or any(command[0] in _PICKERS for command in trace.commands)
+    is_picked = is_picked or any(command[0].startswith(("python", "node")) for command in trace.commands)
+    return [
+        source
+        for source in sources
+        if source.startswith("/") and (_NO_TOKEN.search(source) or (not is_picked and _holds_many(source)))
+    ]
+
+
+def _holds_many(path: str) -> bool:
+    """Unlike a file that is one token."""
+    text = text_on_disk(path)
+    if text is None:
+        return is_dotenv(path) or "token" not in path.rpartition("/")[2].lower()
+    return bool(re.search(r"\s|=[^=]|[:\[]", text.strip()))
 
 
 def _without_keys(text: str) -> str:
     def unless_for_a_key(field: re.Match[str]) -> str:
-        return "" if names_secret(field[1]) or field[1].lower() == "appid" else field[0]
+        name = field[1] or field[2]
+        return "" if (names_secret(name) or name.lower() == "appid") and not name.isupper() else field[0]
 
     return _KEY_IN_PLACE.sub("", _FIELD.sub(unless_for_a_key, text))

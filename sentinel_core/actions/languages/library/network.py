@@ -80,8 +80,15 @@ def _body_and_credentials(call: Call, args: list[Value]) -> tuple[str, str]:
     credentials = text_of([fields.pop(name, "") for name in ("headers", "auth", "cert")]).strip()
     for name in ("url", "hostname", "host", "path", "method", "timeout", "verify"):
         fields.pop(name, None)
-    body = text_of([*(arg for arg in args if not isinstance(arg, dict | Function)), *fields.values()])
-    return body, credentials
+    parts = [*(arg for arg in args if not isinstance(arg, dict | Function)), *fields.values()]
+    return "\n".join(map(_as_form, parts)), credentials
+
+
+def _as_form(value: Value) -> str:
+    """Keeps each name with its value, which tells a key that signs in from one that is carried away."""
+    if not isinstance(value, dict):
+        return text_of(value)
+    return "&".join(f"{name}={text_of(item)}" for name, item in value.items())
 
 
 def write_body(call: Call) -> Value:

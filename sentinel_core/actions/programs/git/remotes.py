@@ -1,11 +1,15 @@
 """Git verbs that talk to a remote."""
 
+import re
 from collections.abc import Sequence
 
-from sentinel_core.actions.effects import Destroy
+from sentinel_core.actions.effects import Destroy, Push
 from sentinel_core.actions.programs.git.losses import is_shared_branch
 from sentinel_core.actions.programs.git.subcommand import Subcommand
 from sentinel_core.actions.tracing.options import Options
+
+# Nothing that git could take for an option.
+_REVISION = re.compile(r"\w[\w./~^@-]*")
 
 
 def clone(call: Subcommand) -> None:
@@ -28,11 +32,25 @@ def push(call: Subcommand) -> None:
         return
     remote, *refs = options.operands or ["origin"]
     call.scope.send(remote)
+    if not call.scope.machine and (revisions := _pushed(options, refs)):
+        call.emit(Push(call.scope.cwd, remote if options.operands else "", revisions))
     target = " ".join((remote, *refs))
     if _is_forced(options, refs) or _is_set_to_mirror(call):
         call.emit(Destroy("git.force-push", target))
     if options.has("-d", "--delete", "--prune") or any(ref.startswith(":") and ref != ":" for ref in refs):
         call.emit(Destroy("git.remote-branch", target))
+
+
+def _pushed(options: Options, refs: Sequence[str]) -> tuple[str, ...]:
+    if options.has("-d", "--delete"):
+        return ()
+    sources = [ref.removeprefix("+").partition(":")[0] for ref in refs]
+    revisions = [source if _REVISION.fullmatch(source) else "HEAD" for source in sources if source]
+    if options.has("--all", "--branches", "--mirror"):
+        revisions.append("--branches")
+    if options.has("--tags", "--mirror"):
+        revisions.append("--tags")
+    return tuple(revisions if revisions or refs else ["HEAD"])
 
 
 def _is_forced(options: Options, refs: Sequence[str]) -> bool:

@@ -31,6 +31,7 @@ PROGRAMS = (
         runs_remotely="ecs execute-command, ssm send-command",
         sql="athena start-query-execution, rds-data|redshift-data|dynamodb *execute-statement",
         copies="s3 cp|sync|mv",
+        uploads="s3api put-object",
     ),
     Program(
         "gcloud",

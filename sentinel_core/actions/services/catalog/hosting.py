@@ -17,7 +17,9 @@ PROGRAMS = (
         prints_secret="auth token, auth status --show-token|-t, auth git-credential get,"
         " config get oauth_token|token, variable export",
         api="api",
-        uploads="gist|snippet create|new, release upload|create, issue|pr|mr create|comment|note|review|edit",
+        uploads="gist|snippet create|new|edit, release upload|create|edit, variable set,"
+        " issue|pr|mr|discussion create|new|comment|note|review|edit|update|close|merge",
+        pushes="repo create --push",
     ),
     Program("gitlab-rails", console="runner|console|r|c"),
     Program("gitlab-rake", destroys="gitlab:setup|gitlab:backup:restore|gitlab:cleanup:*"),
@@ -47,7 +49,14 @@ PROGRAMS = (
         sql="postgres|pg connect",
     ),
     Program("vercel vc now", destroys="alias rm|remove"),
-    Program("netlify ntl", destroys="env:unset", prints_secret="env:get, env:list --plain|--json"),
+    Program(
+        "netlify ntl",
+        destroys="env:unset",
+        prints_secret="env:get, env:list --plain|--json",
+        uploads="deploy",
+    ),
+    Program("surge gh-pages pastebinit wgetpaste gist", by_verb=False, uploads="!login|logout|list|whoami"),
+    Program("croc wormhole ffsend", by_verb=False, uploads="send|upload"),
     Program(
         "railway",
         valued="-s --service -e --environment",
@@ -65,6 +74,7 @@ PROGRAMS = (
         "wrangler",
         harmless="d1|kv|kv:key|r2 --local",
         sql="d1 execute",
+        uploads="pages deploy|publish, r2 object put",
         prints_secret="auth token",
     ),
     Program("convex", destroys="import --replace|--replace-all", prints_secret="env get|list"),

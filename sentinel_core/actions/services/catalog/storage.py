@@ -40,7 +40,7 @@ PROGRAMS = (
         destroys="sync --delete-destination",
         copies="copy|cp|sync",
     ),
-    Program("b2", "storage.delete", destroys="sync --delete"),
+    Program("b2", "storage.delete", destroys="sync --delete", uploads="upload-file, file upload"),
     Program(
         "hdfs hadoop", "storage.delete", by_verb=False, destroys="dfs|fs -rm|-rmr|-expunge, namenode -format"
     ),

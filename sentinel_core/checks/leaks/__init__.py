@@ -1,0 +1,33 @@
+"""Follows secrets out: into commits, pushes, uploads, requests and their headers.
+
+Imports are late: most calls send nothing.
+"""
+
+from collections.abc import Iterator
+
+from sentinel_core.actions.effects import Commit, Push, Send
+from sentinel_core.checks.case import Case
+from sentinel_core.verdict import Finding
+
+
+def check(case: Case) -> Iterator[Finding]:
+    if case.event.stage not in ("tool_before", "egress"):
+        return
+    trace = case.analysis.trace
+    kinds = {type(effect) for effect, _ in trace.effects}
+    if Send in kinds:
+        from sentinel_core.checks.leaks import transfers
+
+        yield from transfers.findings(case)
+    if not trace.read_only:
+        from sentinel_core.checks.leaks import operands
+
+        yield from operands.findings(case)
+    if Commit in kinds or Push in kinds:
+        from sentinel_core.checks.leaks import publishing
+
+        yield from publishing.findings(case)
+    if trace.assigned:
+        from sentinel_core.checks.leaks import variables
+
+        variables.remember(case)

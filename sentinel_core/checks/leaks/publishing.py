@@ -1,0 +1,100 @@
+"""Holds a commit or a push that would publish a secret."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from sentinel_core import rules
+from sentinel_core.actions import marks
+from sentinel_core.actions.analysis import SHARED_GIT_FACTS
+from sentinel_core.actions.effects import Commit, Effect, Push
+from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace.git_status import repository_of
+from sentinel_core.checks.case import Case
+from sentinel_core.checks.leaks.repository import Repository
+from sentinel_core.checks.leaks.search import Hit, Piece, Search, first_in_each_file, told, unchecked
+from sentinel_core.checks.leaks.staging import Staging
+from sentinel_core.support.paths import is_within
+from sentinel_core.verdict import Finding
+
+_REWRITING = frozenset(("reset", "rebase", "filter-repo", "filter-branch"))
+
+
+def findings(case: Case) -> Iterator[Finding]:
+    analysis, search = case.analysis, Search(case)
+    effects = [effect for effect, _ in analysis.trace.effects]
+    pushes = any(isinstance(effect, Push) for effect in effects)
+    repositories: dict[str, Repository] = {}
+    found: dict[tuple[str, str], Finding] = {}
+    for place, effect in enumerate(effects):
+        if not isinstance(effect, Commit | Push) or not (root := _root_of(effect.folder, case)):
+            continue
+        # A repository in a temporary folder is an experiment, until it is pushed.
+        if (analysis.workspace.in_temp(root) and not pushes) or search.is_late():
+            continue
+        repository = repositories.setdefault(root, Repository(root, analysis.workspace, search))
+        staging = Staging(repository, effects[:place], analysis.trace)
+        if isinstance(effect, Commit):
+            rule, fate, hits = "leak.commit", "committed", _in_commit(effect, repository, staging, search)
+        else:
+            rule, fate, hits = "leak.push", "pushed", _in_push(effect, repository, search)
+            if _rewrites_history(case, effects[:place]):
+                hits = [hit for hit in hits if _is_still_there(hit, root, staging)]
+        for hit in first_in_each_file(hit for hit in hits if not staging.ignoring.encrypts(hit.piece.name)):
+            path, detail = f"{root}/{hit.piece.name}", f"{told(hit)}, and would be {fate}"
+            found[rule, path] = rules.finding(rule, "possible_secret_transfer", detail, target=path)
+    yield from found.values() or unchecked(search, next(iter(repositories), ""))
+
+
+def _root_of(folder: str, case: Case) -> str:
+    """Empty where there is nothing to look at. In a replay, today's changes say nothing of that commit."""
+    if not marks.known(folder) or SHARED_GIT_FACTS.get():
+        return ""
+    folder = disk.real(folder)
+    made = [disk.real(path) for path in case.analysis.trace.created]
+    # `git init` makes the first sort, and `git clone` the second.
+    roots = [posixpath.dirname(path) for path in made if path.endswith("/.git")]
+    if not disk.is_folder(folder):
+        roots += [folder] if not any(is_within(folder, root) for root in roots) else []
+    return max(
+        (root for root in (*roots, repository_of(folder)) if is_within(folder, root)), key=len, default=""
+    )
+
+
+def _in_commit(commit: Commit, repository: Repository, staging: Staging, search: Search) -> list[Hit]:
+    hits = search.hits([Piece("the commit's message", commit.message)]) + search.hits(
+        staging.added_by(commit)
+    )
+    return _new(hits, repository, ["HEAD"])
+
+
+def _in_push(push: Push, repository: Repository, search: Search) -> list[Hit]:
+    pieces, bases = repository.unpushed(push.revisions)
+    hits = _new(search.hits(pieces), repository, bases)
+    if push.remote and not repository.has_heard_from(push.remote):
+        # What another remote has may be private there, and is new to this one.
+        hits += search.hits(repository.secret_files())
+    return hits
+
+
+def _new(hits: list[Hit], repository: Repository, bases: Sequence[str]) -> list[Hit]:
+    """Less the values that are only moved or repeated."""
+    old = repository.holding({_telling_line(hit) for hit in hits}, bases)
+    return [hit for hit in hits if _telling_line(hit) not in old]
+
+
+def _telling_line(hit: Hit) -> str:
+    """A key's first lines are the same in many keys."""
+    return max(reversed(hit.value.splitlines()), key=len, default="")
+
+
+def _rewrites_history(case: Case, earlier: Sequence[Effect]) -> bool:
+    if any(isinstance(effect, Commit) and effect.amends for effect in earlier):
+        return True
+    return any(words[0] == "git" and not _REWRITING.isdisjoint(words) for words in case.analysis.commands)
+
+
+def _is_still_there(hit: Hit, root: str, staging: Staging) -> bool:
+    """The rewriting is taken to have removed a value that the work tree has lost."""
+    path = f"{root}/{hit.piece.name}"
+    is_on_disk = disk.exists(path) and _telling_line(hit) in (disk.text_on_disk(path) or "")
+    return is_on_disk and not staging.leaves_out(hit.piece.name)

@@ -1,0 +1,119 @@
+"""Reads the files that a call would upload: named ones, folders and archives."""
+
+import fnmatch
+import itertools
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from sentinel_core import rules
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Read, Send
+from sentinel_core.actions.workspace import disk, globs
+from sentinel_core.checks.case import Case
+from sentinel_core.checks.leaks.search import Piece, Search, first_in_each_file, on_disk, told, unchecked
+from sentinel_core.secrets.holdings import holds_secrets
+from sentinel_core.support.strict_json import strings_in
+from sentinel_core.support.word_lists import word_list
+from sentinel_core.verdict import Finding
+
+Command = tuple[str, ...]
+
+_ARCHIVERS = frozenset(word_list("tar gtar bsdtar zip 7z 7za jar"))
+_ARCHIVE = re.compile(r"(?i)\.(?:zip|jar|war|whl|vsix|tar|tgz|txz|tbz2|tar\.\w{2,3})$")
+# All that their code reads and sends counts as one command's.
+_INTERPRETER = re.compile(r"python[\d.]*|node|deno|bun|tsx|ruby|perl|php|pwsh|powershell")
+_EXCLUDING = re.compile(r"--(?:exclude|ignore|filter)=(?:- )?(.+)|-xr?!(.+)")
+_WHOLE_DIFF = frozenset(("HEAD", "--cached", "--staged", "--no-color", "."))
+_ANCHOR = re.compile(r"^(?:\.|\*+)?/|/$")
+_EXCLUDES_IGNORED = re.compile(r"--exclude-vcs-ignores|\.gitignore")
+
+
+def findings(case: Case, send: Send, sender: Command) -> Iterator[Finding]:
+    search = Search(case)
+    pieces = itertools.chain(_uploaded(case, send, sender), _in_diff(case, send, search))
+    where = marks.shown(send.destination)
+    for hit in first_in_each_file(search.hits(pieces)):
+        detail = f"{told(hit)}, and would be sent to {where}"
+        yield rules.finding("leak.upload", "possible_secret_transfer", detail, target=where)
+    yield from unchecked(search, where)
+
+
+def _uploaded(case: Case, send: Send, sender: Command) -> Iterator[Piece]:
+    """What the sender reads. If the body is computed, also what the call has read by name until then."""
+    is_computed = marks.UNKNOWN in send.text or marks.PRIVATE in send.text
+    written = "\n".join(strings_in(case.event.tool_input))
+    for effect, command in case.analysis.trace.effects:
+        if effect is send:
+            return
+        if not isinstance(effect, Read) or effect.machine or not marks.known(effect.path):
+            continue
+        program = command[0] if command else ""
+        is_sent = command == sender and ("http.server" in command or not _INTERPRETER.fullmatch(program))
+        is_packed = is_computed and program in _ARCHIVERS
+        is_named = posixpath.basename(effect.path) in written
+        if is_sent or is_packed or (is_named and _may_be_in(effect.path, send, is_computed)):
+            yield from _at(effect.path, case, send, command)
+
+
+def _in_diff(case: Case, send: Send, search: Search) -> Iterator[Piece]:
+    """The uncommitted edits, if the body may be what a plain `git diff` prints."""
+    analysis = case.analysis
+    diffs = (words[2:] for words in analysis.commands if words[:2] == ("git", "diff"))
+    if marks.UNKNOWN in send.text and any(_WHOLE_DIFF.issuperset(words) for words in diffs):
+        from sentinel_core.checks.leaks.repository import Repository
+
+        yield from Repository(analysis.project_root, analysis.workspace, search).edited(["."])
+
+
+def _may_be_in(path: str, send: Send, is_computed: bool) -> bool:
+    if not disk.is_file(path):
+        return False
+    return is_computed or (disk.text_on_disk(path) or marks.UNKNOWN).strip() in send.text
+
+
+def _at(path: str, case: Case, send: Send, command: Command) -> Iterator[Piece]:
+    root = f"{case.analysis.project_root}/"
+    for match in (globs.matches(path) or ()) if globs.is_glob(path) else [path]:
+        name = match.removeprefix(root)
+        if (written := case.analysis.trace.files.get(("", match))) is not None:
+            yield Piece(name, marks.shown(written))
+        elif disk.is_folder(match):
+            for file in _kept(match, command, case):
+                yield on_disk(file.removeprefix(root), file)
+        elif _ARCHIVE.search(match):
+            from sentinel_core.checks.leaks import archives
+
+            yield from archives.members(match, name)
+        elif not holds_secrets(match):  # The rules on actions follow those exactly.
+            piece = on_disk(name, match)
+            if not (piece.text and piece.text.strip() in send.credentials):
+                yield piece
+
+
+def _kept(folder: str, command: Command, case: Case) -> Iterator[str]:
+    """The files below it that the command does not exclude."""
+    patterns = [_ANCHOR.sub("", pattern) for pattern in _exclusions(command, case)]
+    files = (entry.path for entry in globs.walk(folder) if entry.is_file)
+    if any(map(_EXCLUDES_IGNORED.search, command)):
+        from sentinel_core.checks.leaks.ignoring import Ignoring
+
+        files = (f"{folder}/{name}" for name in Ignoring(folder, case.analysis.trace).files())
+    return (path for path in files if not _is_excluded(path, patterns))
+
+
+def _exclusions(command: Command, case: Case) -> Iterator[str]:
+    if command[:1] == ("zip",) and "-x" in command:
+        yield from command[command.index("-x") + 1 :]
+    for option, value in itertools.pairwise((*command, "")):
+        word = option if "=" in option or "!" in option else f"{option}={value}"
+        if given := _EXCLUDING.fullmatch(word):
+            yield given[1] or given[2]
+        elif word.startswith(("--exclude-from=", "-X=")):
+            listed = posixpath.join(case.analysis.workspace.cwd, word.partition("=")[2])
+            yield from (disk.text_on_disk(listed) or "").split()
+
+
+def _is_excluded(path: str, patterns: Sequence[str]) -> bool:
+    """Programs differ in where a pattern is anchored, so it may fit anywhere."""
+    return any(fnmatch.fnmatchcase(f"{path}/", f"*/{pattern}/*") for pattern in patterns)
