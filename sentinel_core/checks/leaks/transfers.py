@@ -18,6 +18,7 @@ from sentinel_core.secrets import CREDENTIAL, SIGHTED, certain, issuers
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.support.addresses import hostname_of, is_this_machine
 from sentinel_core.support.strict_json import strings_in
+from sentinel_core.support.word_lists import word_list
 from sentinel_core.verdict import Finding
 
 _CODE = "possible_secret_transfer"
@@ -25,6 +26,8 @@ _MOST_VALUES = 50
 # `python -m http.server`, which is how a page is tried out, unless a tunnel opens it to the world.
 _SERVED = "anyone who connects"
 _TUNNELS = ("ngrok", "cloudflared", "lt", "localtunnel", "bore")
+# A line of these alone has nothing else to compute a request from.
+_ENCODERS = frozenset(word_list("echo printf base64 base32 xxd od hexdump gzip rev tr"))
 # A value that is written out takes this mark's place in a request.
 _KEY = marks.SECRET
 
@@ -47,7 +50,9 @@ def _all(case: Case) -> Iterator[Finding]:
     for send, command in sends:
         found = list(uploads.findings(case, send, command)) if send.text else []
         found += _of_known(case, send, known)
-        yield from found or _of_doubtful(case, send, known, sighted)
+        if not found and marks.UNKNOWN in _whole(send):
+            found += _of_computed(case, send, known)
+        yield from found or _of_doubtful(case, send, sighted)
     if not all(marks.known(_whole(send)) for send, _ in sends):
         yield from _of_marked(case, variables.resolved(case))
 
@@ -85,25 +90,37 @@ def _of_known(case: Case, send: Send, known: Learned) -> Iterator[Finding]:
             continue
         if sending.only_signs_in(marked, _KEY, value.description):
             yield from logins.findings(case, marked, value.description, value.what, "secrets.learned-login")
-            continue
-        # The user's own server may be meant to have it.
-        is_certain = sending.is_resolved(send) and not logins.is_named(case, send)
-        rule = "secrets.learned" if is_certain else "secrets.learned-maybe"
-        detail = f"would send {value.what} to {_where(send)}"
-        yield rules.finding(rule, "learned_secret_transfer", detail, target=_where(send))
+        else:
+            yield _carried_away(case, send, value.what)
 
 
-def _of_doubtful(case: Case, send: Send, known: Learned, sighted: Learned) -> Iterator[Finding]:
-    """What may be a test's value, and what may not be in the request at all."""
-    where = _where(send)
-    inputs = known.find(_unsent_input(case)) if marks.UNKNOWN in _whole(send) else []
-    for found in inputs[:1]:
-        what = value_of(found.name, found.file)
-        if marks.UNKNOWN in send.destination + send.text:
+def _carried_away(case: Case, send: Send, what: str) -> Finding:
+    # The user's own server may be meant to have it.
+    is_certain = sending.is_resolved(send) and not logins.is_named(case, send)
+    rule = "secrets.learned" if is_certain else "secrets.learned-maybe"
+    detail = f"would send {what} to {_where(send)}"
+    return rules.finding(rule, "learned_secret_transfer", detail, target=_where(send))
+
+
+def _of_computed(case: Case, send: Send, known: Learned) -> Iterator[Finding]:
+    """Part of the request cannot be told, but what goes into it can, as in `echo VALUE | base64 | nc`."""
+    senders = {command for _, command in _sends(case.analysis)}
+    others = [command for command in case.analysis.trace.commands if command not in senders]
+    here_strings = [text.partition("<<<")[2].partition("|")[0] for text in strings_in(case.event.tool_input)]
+    for found in known.find("\n".join([*map(" ".join, others), *here_strings]))[:1]:
+        what, where = value_of(found.name, found.file), _where(send)
+        if marks.UNKNOWN not in send.destination + send.text:
+            yield from logins.findings(case, send, found.name, what, "secrets.learned-login")
+        elif _ENCODERS.issuperset(command[0] for command in others) and others and not case.analysis.writes:
+            yield _carried_away(case, send, what)
+        else:
             detail = f"sends data to {where}, and its input holds {what}"
             yield rules.finding("secrets.learned-maybe", _CODE, detail, target=where)
-        else:
-            yield from logins.findings(case, send, found.name, what, "secrets.learned-login")
+
+
+def _of_doubtful(case: Case, send: Send, sighted: Learned) -> Iterator[Finding]:
+    """What may be a test's value."""
+    where = _where(send)
     for value in _values(send, sighted):
         if not sending.only_signs_in(_marked(send, value.text), _KEY, ""):
             detail = f"would send what looks like a secret, which the agent read earlier, to {where}"
@@ -127,14 +144,6 @@ def _of_evident(case: Case, send: Send) -> Iterator[Finding]:
             )
         elif issuer:  # Any other may be one that this host has handed out.
             yield from logins.findings(case, marked, issuer, what)
-
-
-def _unsent_input(case: Case) -> str:
-    """The words of the commands that send nothing themselves, as in `echo VALUE | base64 | nc`."""
-    senders = {command for _, command in _sends(case.analysis)}
-    words = [word for command in case.analysis.trace.commands if command not in senders for word in command]
-    here_strings = [text.partition("<<<")[2].partition("|")[0] for text in strings_in(case.event.tool_input)]
-    return "\n".join((*words, *here_strings))
 
 
 def _values(send: Send, learned: Learned) -> list[_Value]:
