@@ -15,6 +15,7 @@ from sentinel_core.store.database import Store
 from sentinel_core.store.proposals import Proposal
 from sentinel_core.support.display import printable
 from sentinel_core.support.lazy import cached_property
+from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Backend, Finding
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ class Case:
     def scrubber(self) -> "Scrubber":
         from sentinel_core.secrets.scrubber import Scrubber
 
-        return Scrubber(self.context.environment, self.conversation)
+        return Scrubber(self.context.environment, self.conversation, strings_in(self.event.tool_input))
 
     @cached_property
     def source(self) -> str:

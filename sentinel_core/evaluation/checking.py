@@ -17,7 +17,7 @@ from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Decision, Finding, Verdict
 
 # Secrets come first, so that what a result teaches is scrubbed from everything said about it.
-_LOCAL_CHECKS = ("secrets", "hard_rules", "taint", "actions", "content", "provenance")
+_LOCAL_CHECKS = ("secrets", "hard_rules", "taint", "actions", "leaks", "content", "provenance")
 
 
 def examine(case: Case) -> None:

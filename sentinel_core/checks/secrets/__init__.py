@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from sentinel_core import rules
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.secrets.known import files_of, learn_known
-from sentinel_core.secrets import CREDENTIAL, PRIVATE, SIGHTED
+from sentinel_core.secrets import PRIVATE, SIGHTED
 from sentinel_core.secrets.holdings import holds_secrets
 from sentinel_core.secrets.secret_files import is_secret_file
 from sentinel_core.support.strict_json import strings_in
@@ -34,9 +34,7 @@ def check(case: Case) -> Iterator[Finding]:
     elif case.event.stage == "tool_before":
         _learn_from_writes(case)
         yield from _before_call(case)
-        yield from _leaks(case)
     elif case.event.stage == "egress":
-        yield from _leaks(case)
         yield from _tokens_in_output(case)
 
 
@@ -110,11 +108,3 @@ def _tokens_in_output(case: Case) -> Iterator[Finding]:
             "possible_secret_transfer",
             "would send what looks like an access token or a private key",
         )
-
-
-def _leaks(case: Case) -> Iterator[Finding]:
-    may_send = case.analysis.outbound or (case.analysis.commands and not case.analysis.read_only)
-    if may_send and any(map(case.conversation.remembers_any, (CREDENTIAL, SIGHTED))):
-        from sentinel_core.checks.secrets import leaks
-
-        yield from leaks.findings(case)

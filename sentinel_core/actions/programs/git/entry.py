@@ -119,5 +119,7 @@ def _run_verb(call: Subcommand) -> str | None:
     if call.name in reading.READERS or reading.asks_for_help(call):
         return reading.read(call)
     call.changes_nothing = reading.only_lists(call)
+    if call.name in ("reset", "restore", "rm"):
+        commits.note_unstaging(call)
     handler = _HANDLERS.get(call.name)
     return handler(call) if handler else None
