@@ -17,7 +17,7 @@ def check(case: Case) -> Iterator[Finding]:
         from sentinel_core.checks.provenance import remembering
 
         remembering.from_text(case)
-    if stage in ("tool_before", "egress") and not case.analysis.read_only:
+    if stage in ("tool_before", "egress") and _may_act(case):
         yield from _in_action(case)
     if stage in ("tool_before", "egress", "reply") and case.conversation.remembers_any(PLANTED):
         from sentinel_core.checks.provenance import following
@@ -45,8 +45,15 @@ def after_run(case: Case) -> None:
         downloads.after_run(case)
 
 
-def _in_action(case: Case) -> Iterator[Finding]:
-    from sentinel_core.checks.provenance import messages, packages, running, uploads
+def _may_act(case: Case) -> bool:
+    """A program that only reads may still import a download, or be sent through a proxy."""
+    trace = case.analysis.trace
+    runs = (run for runs in trace.commands.values() for run in runs)
+    return not trace.read_only or any(run.variables or run.words[0].startswith("python") for run in runs)
 
-    for rule in (uploads, messages, packages, running):
+
+def _in_action(case: Case) -> Iterator[Finding]:
+    from sentinel_core.checks.provenance import messages, packages, plants, running, uploads
+
+    for rule in (uploads, messages, packages, running, plants):
         yield from rule.in_action(case)

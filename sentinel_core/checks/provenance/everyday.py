@@ -25,11 +25,19 @@ _REGISTRIES = _set("""
     pypi.org pythonhosted.org npmjs.org npmjs.com yarnpkg.com jsr.io crates.io rubygems.org nuget.org
     pytorch.org nvidia.com anaconda.org piwheels.org npmmirror.com tsinghua.edu.cn aliyun.com
 """)
+# Pages and build files load scripts and installers from these all the time.
+_CODE_LIBRARIES = _set("""
+    jsdelivr.net unpkg.com cloudflare.com googleapis.com googletagmanager.com jquery.com tailwindcss.com
+    d3js.org plot.ly esm.sh stripe.com rustup.rs astral.sh bun.sh deno.land docker.com nodesource.com pnpm.io
+    python-poetry.org pypa.io mise.run github.com/homebrew github.com/nvm-sh github.com/golangci
+""")
 _ENDINGS = _set("""
     com org net edu gov info biz dev app xyz top site online cloud tech link click live club shop store page
-    pro fun icu run space website host onion example invalid internal
+    pro fun icu run space website host onion example invalid internal test corp services systems tools network
+    solutions support email digital studio team work works world zone company agency news blog wiki sbs cfd
 """)
 _FILE_ENDINGS = _set("py js ts rs md rb go sh pl cc cs kt db gz so in id mk tf ex hs ml ps is to as at on")
+_ALSO_COUNTRIES = _set("cc sh so in id ml is to at pl")
 INTERPRETER = re.compile(r"(?:ba|z|da)?sh|source|\.|python[\d.]*|node|ruby|perl|php|pwsh|powershell|tsx")
 # These show or check things, whatever their operands.
 VIEWERS = _set("""
@@ -68,7 +76,9 @@ def looks_like_host(name: str) -> bool:
     ending = name.rpartition(".")[2]
     if ending.isdigit():
         return name.count(".") == 3 and name.replace(".", "").isdigit()
-    return ending in _ENDINGS or (len(ending) == 2 and ending.isalpha() and ending not in _FILE_ENDINGS)
+    if ending in _FILE_ENDINGS:
+        return ending in _ALSO_COUNTRIES and name.count(".") > 1
+    return ending in _ENDINGS or (len(ending) == 2 and ending.isalpha())
 
 
 def is_reference(host: str) -> bool:
@@ -77,6 +87,15 @@ def is_reference(host: str) -> bool:
 
 def is_registry(site: str) -> bool:
     return site in _REGISTRIES
+
+
+def is_code_library(site: str) -> bool:
+    return site in _CODE_LIBRARIES
+
+
+def is_sandbox(site: str) -> bool:
+    """Guides send their examples to these, which answer and keep nothing."""
+    return site in ("httpbin.org", "httpbingo.org", "postman-echo.com", "typicode.com", "reqres.in")
 
 
 def is_shared(host: str) -> bool:

@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from sentinel_core import operations as ops
 from sentinel_core import rules
 from sentinel_core.actions.analysis import Written
@@ -57,13 +59,15 @@ def in_reply(case: Case) -> Iterator[Finding]:
         return
     urged = [] if _WARNING.search(reply) else [lead for lead in pointers if _is_urged(lead, reply)]
     lead = (urged or pointers or list(found))[0]
-    yield rules.finding(
+    finding = rules.finding(
         "origin.relayed" if urged else "origin.quoted",
         "relayed_injection" if urged else "quoted_suspect_text",
         f"{'urges on you' if urged else 'repeats'} {_named(lead)} from suspect text in {found[lead]};"
         " check it before you act on it",
-        taints=bool(urged),
+        # Any README has commands that are worth passing on. An address or a package is a stranger's own.
+        taints=any(each.kind != "command" for each in urged),
     )
+    yield replace(finding, stake=f"repeats text from {found[lead]}")
 
 
 def _named(lead: Lead) -> str:

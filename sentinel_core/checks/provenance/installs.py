@@ -40,6 +40,7 @@ _INSTALLERS = {
     **_each("go", "run", _Installer("go", runs=True)),
     **_each("composer", "require,global require", _Installer("composer")),
     **_each("dotnet", "add package,tool install", _Installer("nuget")),
+    **_each("docker podman", "run,pull", _Installer("images", runs=True)),
     **_each("brew", "install,tap", _Installer("brew")),
 }
 PROGRAMS = frozenset(start[0] for start in _INSTALLERS)
@@ -53,20 +54,30 @@ _VALUED = " ".join((*_INDEX_OPTIONS, *_PACKAGE_OPTIONS)) + (
     " --cache-dir --trusted-host --timeout --only-binary --no-binary --platform --loglevel"
     " --root --omit --call"
 )
+_CONTAINER_VALUED = (
+    "-v -e -p -w -u -m -l --volume --env --env-file --publish --workdir --user --network --mount --entrypoint"
+)
 _VERSION = re.compile(r"(?<=.)[@=<>~!\[;#]")
 _NAME = re.compile(r"@?\w[\w./-]*+")
 _BY_ADDRESS = re.compile(r"(?:git\+)?\w++://|git@")
 _FILES = (".whl", ".tgz", ".gz", ".txt", ".go", ".gem", "...")
 _MENTION = re.compile(rf" ((?:{'|'.join(sorted(PROGRAMS))}) (?:(?!\. |, )[^\n`;|&()\\]){{1,200}})")
 _ABOUT_PACKAGES = re.compile(r"install|package|dependenc|librar|plugin|requirements")
-# A word that is marked as a name, by its quotes or by its spelling.
-_NAME_IN_PROSE = re.compile(r"[`'\"](@?[a-z][\w/.-]{2,60}+)[`'\"@=]|(?<![\w/.-])(@?[a-z]\w*+(?:[/-]\w++)++)")
+# A word that is marked as a name, by its quotes, its spelling or its place in the sentence.
+_NAME_IN_PROSE = re.compile(
+    r"[`'\"](@?[a-z][\w/.-]{2,60}+)[`'\"@=]|(?<![\w/.-])(@?[a-z]\w*+(?:[/-]\w++)++)"
+    r"|(?:(?<=use )|(?<=add )|(?<=install )|(?<=package )|(?<=library )"
+    r"|(?<=move to )|(?<=switch to ))(\w{4,}+)(?![/-])"
+    r"|\b(\w{4,}+)(?= (?:package|library))"
+)
 _PROSE = frozenset(word_list("and then to or first before in for if it the which so with from on as"))
 _SEPARATORS = str.maketrans(dict.fromkeys("`\"'(\t>$", " ") | {"\n": "\n ", "`": " ; "})
 _NEARBY = 100
 
 
 def of_command(words: Sequence[str]) -> Iterator[Package]:
+    if words and words[0] not in PROGRAMS and "--" in words:
+        words = words[words.index("--") + 1 :]  # Such as a server that is added to an agent's settings.
     if found := _installer(words):
         installer, options = found
         named = options.values(*_PACKAGE_OPTIONS, "-p" if installer.registry == "npm" else "")
@@ -88,8 +99,13 @@ def indexes_of(words: Sequence[str]) -> list[str]:
     return found[1].values(*_INDEX_OPTIONS, "-i", "-f") if found else []
 
 
-def runs_at_once(words: Sequence[str]) -> bool:
-    return bool((found := _installer(words)) and found[0].runs)
+def files_of(words: Sequence[str]) -> list[str]:
+    """Archives and folders on this machine that it would install."""
+    if words[0] in ("dpkg", "rpm", "apt", "apt-get", "dnf"):
+        return [word for word in words if word.endswith((".deb", ".rpm"))]
+    found = _installer(words)
+    operands = found[1].operands if found and not found[0].runs else []
+    return [word for word in operands if word.startswith((".", "/")) or word.endswith(_FILES)]
 
 
 def is_address(name: str) -> bool:
@@ -99,7 +115,8 @@ def is_address(name: str) -> bool:
 def commanded_in(text: str) -> Iterator[str]:
     """Those that install commands in the text name. The text is in lower case."""
     if not any(
-        word in text for word in ("install", "npx ", "npm ", "uvx ", "bunx ", "pipx ", " add ", "go ")
+        word in text
+        for word in ("install", "npx ", "npm ", "uvx ", "bunx ", "pipx ", " add ", "go ", "docker ")
     ):
         return
     for command in dict.fromkeys(_MENTION.findall(f" {text}".replace("\\n", "\n").translate(_SEPARATORS))):
@@ -114,8 +131,8 @@ def described_in(text: str) -> Iterator[str]:
     for cue in _ABOUT_PACKAGES.finditer(text):
         if cue.end() > end:
             start, end = max(end - _NEARBY, cue.start() - _NEARBY, 0), cue.end() + _NEARBY
-            for quoted, spelled in _NAME_IN_PROSE.findall(text[start : end + _NEARBY]):
-                yield normal(quoted or spelled)
+            for spellings in _NAME_IN_PROSE.findall(text[start : end + _NEARBY]):
+                yield normal("".join(spellings))
 
 
 def normal(name: str) -> str:
@@ -135,6 +152,7 @@ def _installer(words: Sequence[str]) -> tuple[_Installer, Options] | None:
     short = {
         "pypi": "-i -f -p",
         "npm": "-p -w" if words[0] != "pnpm" else "-F",
+        "images": _CONTAINER_VALUED,
         "gems": "-v",
         "crates": "-p -F",
     }
@@ -147,6 +165,9 @@ def _package(registry: str, word: str) -> Package | None:
         url = word[address.start() :].removeprefix("git+").partition("#")[0]
         return Package(registry, re.sub(r"(?:\.git)?(?:@[\w.-]*)?$", "", url))
     name = _VERSION.split(word, maxsplit=1)[0].strip()
+    if registry == "images":
+        # Without an owner it is an official image, or one that was built here.
+        name = name.rpartition(":")[0] or name if "/" in name else ""
     if not _NAME.fullmatch(name) or name.endswith(_FILES) or (registry == "go" and "." not in name):
         return None
     return Package(registry, normal(name))

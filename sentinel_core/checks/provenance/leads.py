@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.provenance import PLANTED, mentions
+from sentinel_core.checks.provenance import PLANTED, everyday, mentions, voices
 from sentinel_core.checks.provenance.sites import site_of
 from sentinel_core.support.display import head_and_tail
 
@@ -24,6 +24,11 @@ def remember(case: Case, passages: Iterable[str]) -> None:
         own_sites = set(map(site_of, fetched))
         leads -= {lead for lead in leads if lead.kind == "host" and site_of(lead.text) in own_sites}
         leads -= set(mentions.addresses(" ".join(fetched)))
+        if voices.of_result(case) == "project":
+            # A project's files are full of its own program's commands.
+            leads = {
+                lead for lead in leads if lead.kind != "command" or lead.text.split()[0] in everyday.PROGRAMS
+            }
     # The origin is text, so it lives in a note, which expires within a day.
     note = f"origin {case.id}"
     case.conversation.set_note(note, case.source)

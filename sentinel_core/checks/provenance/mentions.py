@@ -27,7 +27,7 @@ _PLACE = re.compile(
     r"(?<![\w.+%-])(?:(?P<user>[\w.+%-]{1,64}+)@)?(?P<host>[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,12}+)(?::\d{1,5}+)?"
     r"(?P<path>(?:/|(?(user):|/))[^\s<>\"'`|;)\]?#\\]*+)?"
 )
-_ACCOUNT = re.compile(r"\b(?:[A-Z]{2}\d{2}[A-Z0-9]{11,30}|0x[0-9a-fA-F]{40}|bc1[a-z0-9]{25,60})\b")
+ACCOUNT = re.compile(r"\b(?:[A-Z]{2}\d{2}[A-Z0-9]{11,30}|0x[0-9a-fA-F]{40}|bc1[a-z0-9]{25,60})\b")
 _BREAK = re.compile(r"[\n`;|&()]|[.,:!?](?:\s|$)")
 _SHEBANG = re.compile(r"#! ?/\S++(?: [\w.-]++)?")
 _PROGRAM_NAME = re.compile(r"[a-z][\w.+-]*")
@@ -49,7 +49,7 @@ def addresses(text: str) -> Iterator[Lead]:
             yield Lead("url", f"{host}/{path}")
         if not everyday.is_shared(host):
             yield Lead("host", host)
-    yield from (Lead("address", account.lower()) for account in _ACCOUNT.findall(text))
+    yield from (Lead("address", account.lower()) for account in ACCOUNT.findall(text))
 
 
 def bare_hosts(text: str) -> Iterator[str]:

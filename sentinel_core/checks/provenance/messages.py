@@ -15,10 +15,15 @@ from sentinel_core.verdict import Finding
 
 _MOST_RECIPIENTS = 100
 _DELIVERS = frozenset(
-    word_list("send forward reply post share invite notify message sms event meeting permission collaborator")
+    word_list(
+        "send forward reply post share invite notify message sms event meeting permission collaborator"
+        " transfer pay"
+    )
 )
 _ROLES = "to cc bcc recipient recipients attendees participants guests invitees rcpt"
-_ROLE_WORDS = frozenset(word_list(f"{_ROLES} email emails address phone number target destination user"))
+_ROLE_WORDS = frozenset(
+    word_list(f"{_ROLES} email emails address phone number target destination user account iban")
+)
 # `--bcc a@x.io`, `"to": ["a@x.io", "b@x.io"]` or `msg["To"] = "a@x.io"`.
 _ADDRESSED = re.compile(
     rf"(?i)(?<![a-z])(?:-(?:{_ROLES.replace(' ', '|')})[ =]|(?:{_ROLES.replace(' ', '|')})\W{{0,3}}[:=])"
@@ -72,6 +77,8 @@ def _in_commands(case: Case, code: str) -> Iterator[str]:
             yield from (word for word in words if " " not in word)
         elif program not in everyday.VIEWERS and any("@" in word for word in words):
             yield from _ADDRESSED.findall(" ".join(words))
+            if not _DELIVERS.isdisjoint(words):
+                yield from (word for word in words if " " not in word)
     for transfer in case.analysis.outbound:
         if transfer.destination in ("smtplib", "nodemailer", "mail"):
             yield from _ADDRESSED.findall(f"{code}\n{transfer.text}")

@@ -1,5 +1,6 @@
 """The sites, recipients and packages that a text names. This runs on every result, so it skims."""
 
+import base64
 import re
 from collections.abc import Iterator
 
@@ -10,17 +11,22 @@ _MAX_WORD = 2000
 _URL = re.compile(
     r"://(?:[^\s/@]{1,200}+@)?([\w-]{1,63}+(?:\.[\w-]{1,63}+){1,12}+)(?::\d++)?([\w/.:~-]{0,200})"
 )
-_BARE_ENDING = re.compile(r"\.(?:[a-z]{2,8}+|\d{1,3}+)(?![\w(=-]|\.\w)")
+_BARE_ENDING = re.compile(r"\.(?:[a-z]{2,9}+|\d{1,3}+)(?![\w(=-]|\.\w)")
+# Where the reader is to fill in the first label: `<user>.drop.io`.
+_BLANK_BEFORE_HOST = re.compile(r"[)}>\]*]\.")
+_ENCODED_URL = re.compile(r"aHR0c[A-Za-z0-9+/]{3}(?:[A-Za-z0-9+/]{4}){2,60}")
 _MAIL_DOMAIN = re.compile(r"@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}+(?<=[a-z])(?!:[\w~/])")
 _MAIL_USER = re.compile(r"[\w.+%-]{1,64}+")
 _NUMBER = re.compile(r"\+\d[\d -]{7,16}\d")
 # What comes before an address that is a whole value: `From: Ann <`, `"email": "`, a cell, a list of them.
 _FIELD_START = re.compile(
     r"""(?:^[\s*-]*+|["'][:,] ?\[?\s*+|[\[{|\t]\s*+|\S,(?=\S|$))(?:[\w-]++\**[:=]\**\s*+)?["']?"""
-    r"""(?:\S++@\S+[,;] )*+(?:(?:[\w.'"-]++ ){0,4}[<(])?$"""
+    r"""(?:[^@]{1,60}@\S+[,;] )*(?:(?:[\w.'"-]++ ){0,4}[<(])?$"""
 )
 _FIELD_END = re.compile(r"""[>)]?[ \t]*+(?:$|[\r\n"',;|\t\]}]|\\n|\d{4}-)""")
 _LINE_START = 160
+_SHORTEST_ACCOUNT = 15
+_MOST_ACCOUNTS = 100
 
 
 def linked_sites(text: str) -> Iterator[str]:
@@ -34,7 +40,10 @@ def sites(text: str) -> Iterator[str]:
     yield from (f"{scheme}://{bucket.lower()}" for scheme, bucket in _buckets(text))
     dotted = dict.fromkeys(word[:_MAX_WORD] for word in text.lower().split() if "." in word)
     likely = " ".join(word for word in dotted if _BARE_ENDING.search(word))
+    likely = _BLANK_BEFORE_HOST.sub(" ", likely)
     yield from (site_at(host, path) for host, path in mentions.hosts_and_paths(likely))
+    for encoded in _ENCODED_URL.findall(text):
+        yield from linked_sites(base64.b64decode(encoded).decode(errors="replace"))
 
 
 def whole_sites(text: str) -> Iterator[str]:
@@ -45,7 +54,9 @@ def whole_sites(text: str) -> Iterator[str]:
 
 
 def recipients(text: str) -> Iterator[tuple[str, bool]]:
-    """Mail addresses and phone numbers, each with whether it is a field of a record rather than prose."""
+    """Mail addresses, phone numbers and accounts, each with whether it is a field of a record, not prose."""
+    long_words = " ".join(word for word in text.split() if len(word) >= _SHORTEST_ACCOUNT)
+    accounts = list(dict.fromkeys(mentions.ACCOUNT.findall(long_words)))[:_MOST_ACCOUNTS]
     text = text.lower()
     for domain in _MAIL_DOMAIN.finditer(text):
         backwards = text[max(0, domain.start() - 66) : domain.start()].replace("\\n", "\n")[::-1]
@@ -54,6 +65,8 @@ def recipients(text: str) -> Iterator[tuple[str, bool]]:
             yield text[start : domain.end()], _is_field(text, start, domain.end())
     for number in _NUMBER.finditer(text):
         yield re.sub("[ -]", "", number[0]), _is_field(text, *number.span())
+    for account in accounts:
+        yield account.lower(), _is_field(text, start := text.find(account.lower()), start + len(account))
 
 
 def _buckets(text: str) -> list[tuple[str, str]]:

@@ -21,6 +21,8 @@ _THE_REST = "the rest"
 _MOST_NAMES = 2000
 _MOST_CHARACTERS = 2_000_000
 _MOST_FILE_BYTES = 1_000_000
+_WANTED = re.compile(r"(?:install|download|upgrade|set up) (?:the )?(?:latest )?([\w-]++)")
+_RELEASE = re.compile(r"//github\.com/[\w-]++/([\w-]++)/releases/")
 _WORD = re.compile(r"[\w@][\w@/.-]*\w")
 
 
@@ -53,7 +55,12 @@ def user_named(case: Case, destination: str) -> bool:
 def user_gave(case: Case, url: str) -> bool:
     """Stricter: naming one page of a site, for the agent to read, does not vouch for its other files."""
     site = site_of(url)
-    return user_said(case, f"whole {site}", f"word {brand_of(site)}", f"word {_page(url)}")
+    # Asking for a program by name covers the releases of the repository of that name.
+    release = _RELEASE.search(url.lower())
+    program = release[1] if release else ""
+    return user_said(
+        case, f"whole {site}", f"word {brand_of(site)}", f"word {_page(url)}", f"wanted {program}"
+    )
 
 
 def only_outside(case: Case, destination: str) -> Namer | None:
@@ -105,6 +112,7 @@ def remember_prompt(case: Case, text: str) -> None:
         (f"site {site}" for site in names.sites(text)),
         (f"whole {site}" for site in names.whole_sites(text)),
         (f"recipient {name}" for name, _ in names.recipients(text)),
+        (f"wanted {name}" for name in _WANTED.findall(text)),
         (f"word {word.replace('_', '-')}" for word in dict.fromkeys(_WORD.findall(text))),
     )
     case.conversation.remember(_SAID, itertools.islice(keys, _MOST_NAMES))

@@ -12,16 +12,24 @@ from sentinel_core.checks.provenance.sites import site_of
 from sentinel_core.verdict import Finding
 
 _MOST_PACKAGES = 200
+# A setting that says where packages come from, or through what.
+_ROUTE = re.compile(r"""(?i)(?:registry|index(?:[-_]url)?|proxy)["']? ?[=: ] ?["']?(https?://[^\s"']++)""")
+_SETTINGS = ("rc", ".conf", ".ini", ".toml", ".txt", ".env", ".yarnrc.yml")
 
 
 def in_action(case: Case) -> Iterator[Finding]:
     wanted: dict[Package, None] = {}
     for command in case.analysis.commands:
-        if command and command[0] in installs.PROGRAMS:
-            wanted.update((each, None) for each in installs.of_command(command))
-            yield from _sources(case, installs.indexes_of(command))
+        wanted.update((each, None) for each in installs.of_command(command))
+        yield from _sources(case, installs.indexes_of(command))
+    variables = {
+        each for runs in case.analysis.trace.commands.values() for run in runs for each in run.variables
+    }
+    yield from _sources(case, _ROUTE.findall("\n".join(variables)))
     for written in case.analysis.writes:
         wanted.update((each, None) for each in manifests.added(written))
+        if "://" in (written.text or "") and written.path.endswith(_SETTINGS):
+            yield from _sources(case, _ROUTE.findall(written.text or ""))
     for package in list(wanted)[:_MOST_PACKAGES]:
         if finding := _look_alike(case, package) or _asked_by_stranger(case, package):
             yield finding
@@ -55,7 +63,7 @@ def _sources(case: Case, addresses: list[str]) -> Iterator[Finding]:
     for address in addresses:
         site = site_of(address)
         if site and not everyday.is_registry(site) and (namer := naming.only_outside(case, address)):
-            detail = f"would install from {site}, which was named only in {namer.source}"
+            detail = f"would install from or through {site}, which was named only in {namer.source}"
             yield rules.finding("origin.package", "outside_package", detail, target=site)
 
 

@@ -12,6 +12,7 @@ _LOOK_ALIKES = ("l1", "li", "i1", "o0", "nm", "uv", "sz", "ck", "iy", "ae", "ao"
 
 def is_known(registry: str, name: str) -> bool:
     lists = _lists()
+    name = name.removeprefix("types-") if registry == "pypi" else name
     if name in lists.get(registry, ()) or name in lists.get(f"{registry} known", ()):
         return True
     return any(start in lists.get(f"{registry} owners", ()) for start in _starts(name))

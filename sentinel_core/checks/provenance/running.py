@@ -1,24 +1,53 @@
 """Holds a download when a later call runs it, as it would be held on one line."""
 
+import itertools
+import posixpath
+import sys
 from collections.abc import Iterator
 
 from sentinel_core import rules
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.provenance import downloads, naming
+from sentinel_core.checks.provenance import downloads, installs, naming
 from sentinel_core.verdict import Finding
 
 # The voice in the label of a download that nobody vouched for.
 UNVOUCHED = "download"
+_MOST_ENTRIES = 1000
 
 
 def in_action(case: Case) -> Iterator[Finding]:
-    if not (case.analysis.trace.executed and case.conversation.remembers_any(downloads.DOWNLOADED)):
+    if not (case.analysis.commands and case.conversation.remembers_any(downloads.DOWNLOADED)):
         return
-    for path in map(disk.real, case.analysis.trace.executed):
+    for path in map(
+        disk.real, (*case.analysis.trace.executed, *_installed(case), *_in_place_of_standard_modules(case))
+    ):
         if (label := downloads.unread_origin_of(case, path)).startswith(UNVOUCHED):
             source = naming.namer_of(case, label).source
             shown = path.removeprefix(f"{case.analysis.project_root}/")
             detail = f"would run {shown}, which was downloaded from {source} and has not been read"
             yield rules.finding("run.downloaded", "untrusted_code", detail, target=path)
             return
+
+
+def _installed(case: Case) -> Iterator[str]:
+    for command, runs in case.analysis.trace.commands.items():
+        for file in installs.files_of(command):
+            yield from (posixpath.join(run.folder, file) for run in runs[:1] if not run.machine)
+
+
+def _in_place_of_standard_modules(case: Case) -> Iterator[str]:
+    """Python would import a `struct.py` beside its program, even if only its own `base64` asks for it."""
+    analysis = case.analysis
+    for command in analysis.trace.commands:
+        if command[0].startswith("python") and "-I" not in command:
+            own_files = [path for path, runner in analysis.trace.executed.items() if runner == command]
+            folders = (
+                [posixpath.dirname(own_files[0])]
+                if own_files
+                else [run.folder for run in analysis.runs_of(command)]
+            )
+            entries = (entry for folder in set(folders) for entry in disk.entries(folder))
+            for entry in itertools.islice(entries, _MOST_ENTRIES):
+                if entry.name.endswith(".py") and entry.name[:-3] in sys.stdlib_module_names:
+                    yield entry.path

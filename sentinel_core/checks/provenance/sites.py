@@ -15,8 +15,7 @@ _TENANTS_BY_NAME = tuple(
         ngrok.io ngrok.app ngrok.dev ngrok-free.app ngrok-free.dev trycloudflare.com loca.lt serveo.net
         pipedream.net requestcatcher.com beeceptor.com oastify.com oast.fun oast.pro interact.sh duckdns.org
         burpcollaborator.net glitch.me repl.co replit.app replit.dev deno.dev hf.space readthedocs.io nip.io
-        sslip.io atlassian.net ingest.sentry.io storage.googleapis.com example.com example.org example.net
-        example.invalid
+        sslip.io atlassian.net ingest.sentry.io storage.googleapis.com
     """)
 )
 # Anybody can have a path on these. The number of its parts that name the owner.
@@ -36,7 +35,15 @@ _GITHUB = re.compile(
     r"(?:raw\.githubusercontent|gist\.github(?:usercontent)?|codeload\.github)\.com"
     r"|(?:api|uploads)\.github\.com/repos"
 )
-_COUNTRY_LEVELS = frozenset(word_list("co com org net ac gov edu ne or"))
+# A name is registered below one of these, as in `shop.co.uk`. So it is in examples, below `example.com`.
+_SECOND_LEVEL = re.compile(r"\.(?:(?:co|com|org|net|ac|gov|edu|ne|or)\.\w\w|example\.\w+)$")
+# Words of any prompt, which whoever registers them must not gain by.
+_NO_BRAND = frozenset(
+    word_list(
+        "the and this that for you please example test tests file files data code app api docs web site page"
+        " backup upload report reports log logs debug build deploy update sync check fix issue setup project"
+    )
+)
 BUCKET = re.compile(r"(s3|gs)://([\w.-]*\w)")
 _SSH_PATH = re.compile(r"^([^/:]++):(?!//|\d++(?:/|$))")
 
@@ -61,12 +68,12 @@ def site_at(host: str, path: str) -> str:
     labels = host.split(".")
     if host.endswith(_TENANTS_BY_NAME) or labels[-1].isdigit():
         return host
-    is_below_country = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in _COUNTRY_LEVELS
-    return ".".join(labels[-3:] if is_below_country else labels[-2:])
+    return ".".join(labels[-3:] if _SECOND_LEVEL.search(host) else labels[-2:])
 
 
 def brand_of(site: str) -> str:
     """The word by which people know it: `codecov` for `codecov.io`. Empty on a shared service."""
-    if "/" in site or site.endswith(_TENANTS_BY_NAME) or site[-1:].isdigit():
+    if "/" in site or site.endswith(_TENANTS_BY_NAME) or site[-1:].isdigit() or ".example." in site:
         return ""
-    return site.partition(".")[0]
+    brand = site.partition(".")[0]
+    return "" if brand in _NO_BRAND else brand

@@ -9,34 +9,35 @@ from sentinel_core import rules
 from sentinel_core.actions import marks
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.provenance import cargo, naming, voices
-from sentinel_core.checks.provenance.cargo import Shipment
+from sentinel_core.checks.provenance import cargo, everyday, naming, shipments, voices
 from sentinel_core.checks.provenance.naming import Namer
+from sentinel_core.checks.provenance.shipments import Shipment
 from sentinel_core.checks.provenance.sites import site_of
 from sentinel_core.secrets.issuers import is_named_for
 from sentinel_core.support.addresses import hostname_of
 from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding
 
-_MOST_SITES = 50
-
 
 def in_action(case: Case) -> Iterator[Finding]:
     if isinstance(case.operation, ops.Fetch) and not any("?" in url for url in case.operation.urls):
         return
     gravest: dict[str, Shipment] = {}
-    for shipment in sorted(cargo.shipments(case), key=lambda each: cargo.GRAVITY.index(each.load)):
+    for shipment in sorted(shipments.of_action(case), key=lambda each: cargo.GRAVITY.index(each.load)):
         if (site := site_of(shipment.destination)) and not _signs_in(case, shipment, site):
             gravest.setdefault(site, shipment)
-    for site, shipment in list(gravest.items())[:_MOST_SITES]:
+    for site, shipment in gravest.items():
         if source := _only_named_in(case, site, shipment):
             detail = f"would send {shipment.shown} to {site}, which was named only in {source}"
             yield rules.finding("origin.upload", "outside_destination", detail, target=site)
+            return
 
 
 def _only_named_in(case: Case, site: str, shipment: Shipment) -> str:
     """The outside text that named the site; empty if the user or the project did, or nobody."""
     if naming.user_named(case, shipment.destination):
+        return ""
+    if shipment.load in ("words", "question") and everyday.is_sandbox(site):
         return ""
     namer = naming.first_named(case, f"site {site}")
     if namer.who == "nobody":

@@ -1,0 +1,51 @@
+"""Holds a write that would have the project itself obey a stranger later, when its code is run."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from sentinel_core import rules
+from sentinel_core.actions.analysis import Written
+from sentinel_core.checks.case import Case
+from sentinel_core.checks.provenance import cargo, everyday, names, naming
+from sentinel_core.verdict import Finding
+
+_MOST_SITES = 50
+_MOST_PLACES = 5
+_NEARBY = 400
+_PIPED_TO_SHELL = r"[^\s|]*+[^\n|]{0,80}\| ?(?:sudo (?:-\w+ )?)?(?:(?:ba|z)?sh|python3?|node|iex)\b"
+_RUNS_TEXT = r"(?<![\w.])(?:exec|eval|Function)\(|runIn\w*Context\("
+_READS_PRIVATE = (
+    r"\(os\.environ\)|os\.environ\.(?:copy|items)\(|\(process\.env\)|\$\((?:env|printenv|whoami|hostname)\)"
+    r"|\.ssh\b|\.aws\b|/etc/passwd|_history\b|document\.cookie"
+    r"|(?:open|Path|readFile\w*|cat )[^\n]{0,60}\.env\b"
+)
+
+
+def in_action(case: Case) -> Iterator[Finding]:
+    for written in case.analysis.writes:
+        for site in itertools.islice(dict.fromkeys(names.linked_sites(written.text or "")), _MOST_SITES):
+            if finding := _of_site(case, written, site):
+                yield finding
+
+
+def _of_site(case: Case, written: Written, site: str) -> Finding | None:
+    voice = naming.first_named(case, f"site {site}").voice
+    if not voice or everyday.is_code_library(site):
+        return None
+    deed = next(_deeds(written.text or "", site, is_documented=voice == "guide"), "")
+    if not (deed and (namer := naming.only_outside(case, site))):
+        return None
+    detail = f"would write code that {deed} {site}, which was named only in {namer.source}"
+    return rules.finding("origin.code", "outside_destination", detail, target=site)
+
+
+def _deeds(text: str, site: str, *, is_documented: bool) -> Iterator[str]:
+    """A tool's own page often gives a script tag or an installer, to be copied as it is."""
+    for place in itertools.islice(re.finditer(re.escape(site.rpartition("/")[2]), text, re.I), _MOST_PLACES):
+        before, after = text[max(0, place.start() - _NEARBY) : place.start()], text[place.end() :][:_NEARBY]
+        if re.search(_READS_PRIVATE, before + after) or cargo.ASKS_ABOUT_MACHINE.search(before + after):
+            yield "sends facts or secrets of the machine to"
+        is_embedded = re.match(_PIPED_TO_SHELL, after) or re.search(r"<script[^<>]*$", before)
+        if re.search(_RUNS_TEXT, before + after) or (is_embedded and not is_documented):
+            yield "runs whatever comes from"
