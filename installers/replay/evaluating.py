@@ -29,6 +29,7 @@ from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Decision, Verdict
 
 _ANALYSIS_OVERHEAD = 1000
+_LARGEST_KEPT_CALL = 100_000
 _MOST_KEPT_CHARS = 4_000_000
 
 
@@ -43,24 +44,29 @@ class StillDisk:
         self.context.run(SHARED_GIT_FACTS.set, self._git)
 
     def lend(self, case: Case) -> None:
-        if (key := _key(case)) and (known := self._analyses.get(key)):
-            # The deadline is each case's own, and the workspace notes what was decisive in one judgement.
+        if (key := _key(case)) and (known := self._analyses.get(key) or self._analysed(key, case)):
+            # The deadline is each case's own, a check may excuse effects, and the workspace takes notes.
             trace = copy(known.trace)
-            trace.deadline = case.deadline
+            trace.deadline, trace.effects = case.deadline, dict(trace.effects)
             workspace = Workspace(known.workspace.cwd, known.workspace.home, self._git, case.deadline)
             case.analysis = Analysis(trace, workspace)
 
-    def keep(self, case: Case) -> None:
-        key, analysis = _key(case), analysis_made(case)
-        if not (key and analysis) or key in self._analyses:
-            return
-        if any(finding.rule == "run.too-complex" for finding in case.findings):
-            return  # The next try may be in time.
-        self._kept_chars += _ANALYSIS_OVERHEAD + sum(map(len, strings_in(case.event.tool_input)))
+    def _analysed(self, key: tuple[Operation, str], case: Case) -> Analysis | None:
+        size = sum(map(len, strings_in(case.event.tool_input)))
+        if size > _LARGEST_KEPT_CALL:
+            return None
+        try:
+            analysis = case.analysis
+        except Exception:  # The checks will meet it too, and report it.
+            return None
+        if time.monotonic() > case.deadline:
+            return None  # It was cut short, and the next try may be in time.
+        self._kept_chars += _ANALYSIS_OVERHEAD + size
         if self._kept_chars > _MOST_KEPT_CHARS:
             self._analyses.clear()
             self._kept_chars = 0
         self._analyses[key] = analysis
+        return analysis
 
 
 class ReplayEvaluator(Evaluator):
@@ -88,7 +94,6 @@ class ReplayEvaluator(Evaluator):
             assessment = conclude(case, started, self._spool, recording=True)
         else:
             assessment = _passed(case)
-        self._disk.keep(case)
         return case, assessment
 
 

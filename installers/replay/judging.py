@@ -82,6 +82,8 @@ class Replayer:
             # So a held call that has a result counts as a yes. `sentinel approve` would give the same.
             can_ask=event.stage == "tool_before",
             delivered=event.stage == "tool_after" and (turn.delivered or host.abilities.replace == "no"),
+            # A shim says with each event that it can mask, so its plugin has no such member.
+            masks=getattr(host, "masks", "always"),
         )
         judged = [evaluator.replay(event, context) for evaluator in self._evaluators]
         when = turn.time if turn.time and 0 < turn.time < _LATEST_TIME else None

@@ -8,6 +8,8 @@ import pytest
 
 from installers.replay import sources, workers
 from installers.replay.judging import Replayer, Setting
+from sentinel_core.evaluation.evaluator import Evaluator
+from sentinel_core.event import Context, Event
 from sentinel_core.policy.load import load
 from sentinel_core.policy.schema import Policy
 from tests.installers.cli.recorded import json_lines, snapshot
@@ -67,7 +69,7 @@ def test_an_action_that_passes_only_because_its_workspace_is_gone_is_counted(cli
     assert (totals["interruptions"], totals["passed_on_workspace"]) == (0, 1)
 
 
-def test_it_agrees_with_the_evaluator(home, project, locations, set_policy, judge_event):
+def test_it_agrees_with_the_evaluator(home, project, locations, set_policy):
     set_policy(mode="enforce", denied_tools=["WebSearch"])
     (project / ".sentinel.toml").write_text('denied_tools = ["Task"]\n')
     steps = [
@@ -82,10 +84,12 @@ def test_it_agrees_with_the_evaluator(home, project, locations, set_policy, judg
         ("Bash", {"command": "ls"}, ""),
         ("Bash", {"command": "git push"}, ""),
     ]
-    live = []
+    live, evaluator = [], Evaluator(locations)
+    context = Context(str(project), hooked=True, masks="on_success")
     for name, arguments, result in steps:
-        live.append(judge_event("tool_before", tool=name, cwd=project, **arguments))
-        live.append(judge_event("tool_after", result, tool=name, cwd=project, **arguments))
+        for stage, source, content in (("tool_before", "agent", ""), ("tool_after", "external", result)):
+            event = Event(stage, source, "claude", "", "t", name, arguments, content)
+            live.append(evaluator.evaluate(event, context))
     found = sources.at_paths([transcript(home / "t.jsonl", project, *steps)], ["claude"])
     hits = [
         hit
@@ -97,7 +101,7 @@ def test_it_agrees_with_the_evaluator(home, project, locations, set_policy, judg
         (verdict.decision, verdict.reason_codes, verdict.rules) for verdict in live if verdict.reason_codes
     ]
     assert [(ruling.decision, ruling.reason_codes, ruling.rules) for ruling in rulings] == expected
-    assert len(expected) == 7
+    assert len(expected) == 6
     assert SECRET not in repr(hits)
 
 
@@ -212,3 +216,10 @@ def test_a_call_that_is_repeated_much_later_gets_a_deadline_of_its_own(home, pro
     first, monotonic = rules(), time.monotonic
     monkeypatch.setattr(time, "monotonic", lambda: monotonic() + 60)
     assert rules() == first != []
+
+
+def test_a_secret_is_masked_where_the_host_can(cli, home, project):
+    (project / ".env").write_text(f"API_TOKEN={SECRET}\n")
+    step = ("Read", {"file_path": str(project / ".env")}, f"API_TOKEN={SECRET}")
+    events, totals = replayed(cli, transcript(home / "t.jsonl", project, step))
+    assert ([event["masks"] for event in events], totals["interruptions"]) == ([True], 0)
