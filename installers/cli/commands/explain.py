@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 import typer
 
 from installers.cli import terminal
@@ -87,5 +88,7 @@ def _described(effect: Effect) -> str:
             return f"contact {destination}"
         case Discard(folder, sorts, paths):
             return f"discard {' and '.join(sorts)} files in {place}{' '.join((folder, *paths))}"
-    assert isinstance(effect, Harm)
+    if not isinstance(effect, Harm):  # Git's other steps.
+        details = (value for value in msgspec.structs.astuple(effect) if value and isinstance(value, str))
+        return " ".join((type(effect).__name__.lower(), *details))
     return f"{effect.code.replace('_', ' ')} ({effect.rule}) {effect.target}"

@@ -133,8 +133,15 @@ def other(call: Invocation) -> str | None:
         call.emit(Destroy("backup.delete", "the Trash"))
     output = _inline(call, language, source, options.operands)
     if options.has("-i") and language in ("perl", "ruby"):
+        # With -n, only what the code prints is left in the file.
+        empties = (
+            options.has("-n") and not options.has("-p") and not re.search("print|say|puts|write", source)
+        )
         for file in options.operands:
-            call.scope.write(file, source, "edit", source)
+            if empties:
+                call.scope.write(file, "")
+            else:
+                call.scope.write(file, source, "edit", source)
     elif options.has("-n", "-p"):
         output += inputs(call, options.operands)
     return output
