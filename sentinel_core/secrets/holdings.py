@@ -66,7 +66,7 @@ def holding_in(path: str, data: bytes) -> Holding:
         return Holding()
     settings = settings_in(_CERTIFICATE.sub("", text), dotenv=is_dotenv(path))
     secrets = list(dict.fromkeys(secret for setting in settings for secret in secrets_of(setting)))
-    if not is_secret_file(path) and not any(map(_is_telling, secrets)):
+    if not is_secret_file(path) and not any(_is_telling(each, settings) for each in secrets):
         secrets = []
     is_whole = len(secrets) <= MAX_SECRETS
     is_understood = all(setting.name or setting.is_comment for setting in settings)
@@ -84,7 +84,9 @@ def _is_found(secret: "Secret", text: str) -> bool:
     return any(nearby.short_ones(text, [secret]))
 
 
-def _is_telling(secret: "Secret") -> bool:
+def _is_telling(secret: "Secret", settings: list["Setting"]) -> bool:
     """An identifier may look random too, and does not make a secret file."""
-    is_named = naming.names_secret(secret.name) or not naming.looks_random(secret.value)
-    return secret.is_distinctive and is_named
+    if naming.names_secret(secret.name):
+        return secret.is_distinctive
+    # The password in an address or a connection string.
+    return secret.is_distinctive and all(setting.value != secret.value for setting in settings)

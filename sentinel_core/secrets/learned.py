@@ -10,6 +10,7 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -51,16 +52,12 @@ class Learned:
 
     def __init__(self, conversation: Conversation, *kinds: str) -> None:
         self._store = conversation.store
-        self._marks = {
-            digest: label for kind in kinds for digest, label in conversation.digests(kind).items()
-        }
-        self._lengths: dict[str, set[int]] = {}
-        for label in self._marks.values():
-            fingerprint, length, *_ = label.split(" ", 2)
-            self._lengths.setdefault(bytes.fromhex(fingerprint).decode("utf-16-le"), set()).add(int(length))
+        self._marks: dict[bytes, str] = {}
+        for kind in kinds:
+            self._marks |= conversation.digests(kind)
         if self._marks:
             self._tables = _tables(self._store)
-            self._candidates = re.compile(f"[{''.join(map(re.escape, sorted(self._lengths)))}]")
+            self._lengths, self._candidates = _index(tuple(self._marks.values()))
 
     def __bool__(self) -> bool:
         return bool(self._marks)
@@ -109,6 +106,16 @@ class Learned:
                         yield Found(start, end, *_origin(label))
 
 
+@lru_cache(maxsize=32)
+def _index(labels: tuple[str, ...]) -> tuple[dict[str, set[int]], re.Pattern[str]]:
+    """The lengths that go with each fingerprint, and a pattern for all the fingerprints."""
+    lengths: dict[str, set[int]] = {}
+    for label in labels:
+        fingerprint, length, *_ = label.split(" ", 2)
+        lengths.setdefault(bytes.fromhex(fingerprint).decode("utf-16-le"), set()).add(int(length))
+    return lengths, re.compile(f"[{''.join(map(re.escape, sorted(lengths)))}]")
+
+
 def _origin(label: str) -> list[str]:
     _, _, *origin = label.split(" ", 2)
     return json.loads(origin[0]) if origin else []
@@ -119,8 +126,13 @@ def _encoded(text: str) -> bytes:
 
 
 def _tables(store: Store) -> list[bytes]:
+    return _tables_from(store.digest("fingerprint tables"))
+
+
+@lru_cache(maxsize=4)
+def _tables_from(seed: bytes) -> list[bytes]:
     """Seven-bit entries, so that no pair of them is a surrogate."""
-    noise = hashlib.shake_128(store.digest("fingerprint tables")).digest(256 * (MIN_LENGTH - 1))
+    noise = hashlib.shake_128(seed).digest(256 * (MIN_LENGTH - 1))
     noise = noise.translate(bytes(range(128)) * 2)
     return [noise[start : start + 256] for start in range(0, len(noise), 256)]
 

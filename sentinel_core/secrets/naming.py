@@ -52,7 +52,8 @@ _EXPRESSION = re.compile(
     r"|(?:[a-z_]+(?:\.[A-Za-z_]+)+|(?:[a-z_]+_)?(?:key|token|secret|password))[)\]}]*$"
 )
 _PLACEHOLDER = re.compile(
-    r"(?i)(?:your|my)[-_ ][a-z_ -]+$|.*(?:change[-_]?(?:me|this)|placeholder|[-_]here|x{6}|\*{4}|\.{3})$"
+    r"(?i)your[-_ ][a-z_ -]+$|my[-_ ][a-z_ -]*(?:key|token|secret|pass|password)$"
+    r"|.*(?:change[-_]?(?:me|this)|placeholder|[-_]here|x{6}|\*{4}|\.{3})$"
     r"|(?:string|boolean|number|object|undefined|required|optional|password|secret)$"
 )
 _PHRASE = re.compile(r"[A-Za-z][a-z]{0,14}+(?:[-_./:,' ][A-Za-z][a-z]{0,14}+)++")

@@ -27,7 +27,7 @@ class Sighting(NamedTuple):
 
 def short_ones(text: str, secrets: Iterable["Secret"]) -> Iterator[Sighting]:
     for secret in secrets:
-        if secret.value not in text or (secret.is_distinctive and len(secret.value) >= naming.MIN_LENGTH):
+        if (secret.is_distinctive and len(secret.value) >= naming.MIN_LENGTH) or secret.value not in text:
             continue
         value = rf"(?<![A-Za-z0-9]){re.escape(secret.value)}(?![A-Za-z0-9])"
         if secret.is_distinctive:

@@ -23,14 +23,24 @@ _DEFAULTS = frozenset(
     """.split()  # noqa: SIM905
 )
 _PATH = re.compile(
-    r"(?:~|\.{1,2}|[A-Za-z]:)?(?:[/\\][A-Za-z_. -]++\d?)++|[\w./-]+\.(?:json|pem|key|p12|p8|txt)"
+    r"(?:~|\.{1,2}|[A-Za-z]:)?[/\\][\w./\\ -]++|[\w./-]+(?:/[\w.-]+\.[a-z]{2,4}|\.(?:json|pem|key|p12|p8))"
 )
-_ADDRESS = re.compile(r"[\w+:]++://\S*+|[\w.+-]++@[\w-]++(?:\.[a-z-]++)++")
+_ADDRESS = re.compile(r"[\w+:]+://\S*+|[\w.+-]++@[\w-]++(?:\.[a-z-]++)++")
+# Says which of several it is, as in `DB_PASSWORD_PROD`.
+_VARIANT = re.compile(
+    r"(?i)(?:_(?:prod|production|live|staging|dev|local|test|old|new|b64|base64|hex|v?\d+))+$"
+)
+# Called nothing that would tell outside a secret file.
+_WALLET_OR_PIN = re.compile(
+    r"(?i)(?:(?:seed|recovery)_?(?:phrase|words)|(?:wallet|master)_seed|(?:^|_)pin(?:_?code)?)$"
+)
 _URL_PASSWORD = re.compile(r"://[^\s/:@]*+:(\S+)@|://([\w-]{20,}+)@")
 _PARAMETER = re.compile(r"""(?:^|[;&?\s{,])["']?([\w.-]++)(?:=|": ?")([^;&\s"]++)""")
 _POSITIONAL = re.compile(r"(?:(?:.*\s)?password\s++|[\w.*-]++:(?:\d++|\*)(?::[^\s:]++){2}:)(\S++)")
+# Words, amounts and host names; and what is made of short parts, as `us-east-1a` is.
 _HARMLESS = re.compile(
     r"[A-Za-z_ ,./:*@-]*+|[\d\s.,:/*-]*+[a-zA-Z]{0,3}|[a-z\d-]++(?:\.[a-z\d-]++)++(?::\d++)?"
+    r"|(?!.*\d{3})(?:[a-z\d_.,:/-]++|[A-Z\d_.,:/-]++)"
 )
 
 
@@ -72,13 +82,16 @@ def _is_secret_as_a_whole(name: str, value: str) -> bool:
     if _ADDRESS.fullmatch(value) and not naming.names_password(name):
         # Agents call these addresses all day. Only a webhook's is itself the key.
         return "hook" in (name + value).lower() and naming.looks_random(value.split("/", 3)[-1])
-    if naming.names_password(name) and naming.names_secret_alone(name):
+    name = _VARIANT.sub("", name)
+    is_named = naming.names_secret_alone(name)
+    if (is_named and naming.names_password(name)) or _WALLET_OR_PIN.search(name):
         return not value.startswith(("/run/", "./", "~/"))
-    if _PATH.fullmatch(value):
+    if _is_path(value):
         return False
-    if naming.names_secret_alone(name) and not value.isalpha():
+    if is_named:
         return naming.is_credential(name, value) or " " in value
-    return "=" not in value.rstrip("=") and naming.is_credential(name, value)
+    is_compound = "=" in value.rstrip("=") or _ADDRESS.search(value)
+    return not is_compound and naming.is_credential(name, value) and not _is_harmless(value)
 
 
 def _parts(name: str, value: str) -> Iterator[Secret]:
@@ -112,7 +125,16 @@ def _secret(name: str, value: str) -> Secret:
 
 def _is_plain(name: str, value: str) -> bool:
     if naming.names_secret_alone(name):
-        return bool(_PATH.fullmatch(value) or _ADDRESS.fullmatch(value))
+        return _is_path(value) or bool(_ADDRESS.fullmatch(value))
     if naming.names_public(name) or naming.is_ordinary(value) or " " in value:
         return True
-    return any(pattern.fullmatch(value) for pattern in (_HARMLESS, _ADDRESS, _PATH))
+    return _is_harmless(value) or _is_path(value) or bool(_ADDRESS.fullmatch(value))
+
+
+def _is_harmless(value: str) -> bool:
+    return bool(_HARMLESS.fullmatch(value)) and not naming.looks_random(value)
+
+
+def _is_path(value: str) -> bool:
+    has_folders = value.count("/") + value.count("\\") > 1 or "." in value
+    return has_folders and bool(_PATH.fullmatch(value)) and not naming.looks_random(value.replace("/", ""))

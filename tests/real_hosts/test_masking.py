@@ -72,16 +72,16 @@ def test_on_claude_code_the_other_lines_stay_editable(bench):
 @pytest.mark.host("gemini")
 def test_the_lines_that_gemini_quotes_around_an_edit_are_masked(bench):
     bench.install()
-    bench.write(".env", DOTENV)
+    bench.write("secrets.toml", DOTENV)
     edit = {
-        "file_path": ".env",
+        "file_path": "secrets.toml",
         "old_string": "31337",
         "new_string": "4000",
         "instruction": "Change the port",
     }
     outcome = bench.run(("replace", edit))
     assert leaked(outcome) == []
-    assert "PORT=4000" in (bench.project / ".env").read_text()
+    assert "PORT=4000" in outcome.saw[0] and "[masked:DB_PASSWORD]" in outcome.saw[0]
 
 
 @pytest.mark.host("pi")

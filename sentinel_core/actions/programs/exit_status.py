@@ -23,7 +23,11 @@ _ENDS_EARLY = re.compile(r"\b(?:set -|pipefail|exit|exec|kill|trap)\b")
 def is_zero_after_secrets(shell: ops.Shell, trace: Trace) -> bool:
     if shell.dialect != "posix" or _ENDS_EARLY.search(shell.command):
         return False
-    steps = _steps(parse(marks.literal(shell.command), trace), ";")
+    return _ends_well(parse(marks.literal(shell.command), trace), trace)
+
+
+def _ends_well(body: syntax.Node, trace: Trace) -> bool:
+    steps = _steps(body, ";")
     printers = {command[0] for command in trace.secret_printers}
     first = next((index for index, (node, _) in enumerate(steps) if _may_print(node, printers)), 0)
     for index in reversed(range(first, len(steps))):
@@ -64,6 +68,8 @@ def _may_print(node: syntax.Node, printers: set[str]) -> bool:
 
 
 def _succeeds(node: syntax.Node, trace: Trace, *, is_first: bool) -> bool:
+    if isinstance(node, syntax.If):
+        return is_first and all(_is_quiet(test) and _ends_well(body, trace) for test, body in node.branches)
     name = _name(_stages(node)[-1])
     if name == "ls":
         return all(_lists_what_exists(command, trace) for command in trace.commands if command[0] == "ls")
@@ -71,6 +77,10 @@ def _succeeds(node: syntax.Node, trace: Trace, *, is_first: bool) -> bool:
         reads = ((effect, command) for effect, command in trace.effects if command[:1] == (name,))
         return all(_is_readable(effect.path, name) for effect, _ in reads if isinstance(effect, Read))
     return name in _ALWAYS_SUCCEED
+
+
+def _is_quiet(condition: syntax.Node | None) -> bool:
+    return condition is None or all(_name(node) in ("[", "[[", "test") for node, _ in _steps(condition, ";"))
 
 
 def _is_readable(path: str, program: str) -> bool:

@@ -13,12 +13,15 @@ from sentinel_core.secrets.secret_files import is_source
 from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding
 
+_ONLY_LOOK = ("grep", "egrep", "fgrep", "rg", "git", "echo", "cat", "head", "tail", "wc", "sort", "cd")
+
 
 def findings(case: Case) -> Iterator[Finding]:
     if isinstance(case.operation, ops.Bookkeeping | ops.Search | ops.ReadFiles):
         return
     analysis = case.analysis
-    if isinstance(case.operation, ops.Shell) and analysis.read_only and not analysis.outbound:
+    programs = {command[0] for command in analysis.commands}
+    if analysis.read_only and programs and programs.issubset(_ONLY_LOOK):
         return
     masks = {found[0] for text in strings_in(case.event.tool_input) for found in MASK.finditer(text)}
     paths = [written.path for written in analysis.writes]

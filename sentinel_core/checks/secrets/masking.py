@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sentinel_core import rules
+from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
 from sentinel_core.errors import InputTooLarge
 from sentinel_core.secrets import CREDENTIAL, PUBLIC, certain, nearby
@@ -20,8 +21,10 @@ from sentinel_core.verdict import Finding
 
 _MOST_MASKS = 2000
 _MOST_NAMES_TOLD = 5
+_MOST_SOURCES = 8
+_REACH = 20_000
 _KEY_LINE = re.compile(r"(?<!\\)[A-Za-z0-9+/=]{16,}+|(?<=\\n)[A-Za-z0-9+/=]{16,}+")
-_HIT_IN_FILE = re.compile(r"\s*+([^\s:]+?\.\w{1,6})(?::|-\d+-)")
+_HIT_IN_FILE = re.compile(r"\s*+([\w./-]{1,300}?\.\w{1,6})(?::|-\d+-)")
 _SHOWS_SOURCE = ("diff", "show", "log", "blame")
 _SEEN = "It holds a secret, which this host gives Sentinel no way to mask."
 _DO_NOT_REPEAT = "Do not repeat the value or write it anywhere."
@@ -89,34 +92,49 @@ def _nearby(case: Case, text: str, files: list[str], read: list[str]) -> Iterato
             sightings += nearby.pieces(text, secrets)
         for secret, lead, piece in sightings:
             # In code, a short or ordinary value beside such a name is a default or a test's.
-            if not case.conversation.recall(PUBLIC, [secret.value]) and (not lead or not _reads_source(case)):
+            is_fixture = lead and file not in read and lead + piece in _source_read(case)
+            if not is_fixture and not case.conversation.recall(PUBLIC, [secret.value]):
                 yield _Hidden(secret.name, file, piece, lead)
 
 
 def _certain(case: Case, text: str, known: list[_Hidden]) -> Iterator[_Hidden]:
+    """Not in source code, whose fixtures have to stay editable."""
     done = {each.text for each in known}
+    source = None
     for found in certain.found_in(text):
-        if _reads_source(case):
-            return
-        line_start = text.rfind("\n", max(0, found.start - 2000), found.start) + 1
-        hit = _HIT_IN_FILE.match(text, line_start, found.start)
-        if hit and is_source(hit[1]):
+        if _reads_only_source(case) or _is_line_of_source(case, text, found.start):
             continue
+        source = _source_read(case) if source is None else source
         value = text[found.start : found.end]
         # Line by line, since hosts number the lines of a key.
         for piece in _KEY_LINE.findall(value) if value.startswith("-----") else [value]:
-            if piece not in done and not case.conversation.recall(PUBLIC, [piece]):
+            if piece not in done and piece not in source and not case.conversation.recall(PUBLIC, [piece]):
                 done.add(piece)
                 yield _Hidden(found.name, "", piece)
 
 
-def _reads_source(case: Case) -> bool:
-    """Whether the result is nothing but source code, whose fixtures have to stay editable."""
+def _source_read(case: Case) -> str:
+    paths = [path for path in case.analysis.reads[:_MOST_SOURCES] if _is_source(case, path)]
+    return "\n".join(disk.text_on_disk(path) or "" for path in paths)
+
+
+def _reads_only_source(case: Case) -> bool:
     analysis = case.analysis
-    if analysis.prints_secrets or not (analysis.read_only or case.context.echo or not analysis.commands):
-        return False
     paths = [*analysis.reads, *(written.path for written in analysis.writes)]
-    root = analysis.project_root
-    if paths:
-        return all(is_source(path.removeprefix(root)) for path in paths)
-    return any(words[0] == "git" and set(words) & set(_SHOWS_SOURCE) for words in analysis.commands)
+    only_shows = (analysis.read_only or not analysis.commands) and not analysis.prints_secrets
+    return only_shows and bool(paths) and all(_is_source(case, path) for path in paths)
+
+
+def _is_line_of_source(case: Case, text: str, position: int) -> bool:
+    """Going by the file that a search or a diff names for it."""
+    reach = max(0, position - _REACH)
+    if hit := _HIT_IN_FILE.match(text, text.rfind("\n", reach, position) + 1, position):
+        return _is_source(case, hit[1])
+    if (header := text.rfind("diff --git ", reach, position)) >= 0:
+        return _is_source(case, text[header:position].partition("\n")[0].rpartition(" b/")[2])
+    runs_git = any(words[0] == "git" and set(words) & set(_SHOWS_SOURCE) for words in case.analysis.commands)
+    return runs_git and not case.analysis.prints_secrets
+
+
+def _is_source(case: Case, path: str) -> bool:
+    return is_source(path.removeprefix(case.analysis.project_root))
