@@ -72,13 +72,17 @@ _ROUTINE_GIT = _set("status diff log show add commit fetch pull branch switch ch
 _USUAL_PUSHES = (["push"], ["push", "origin"])
 
 
+def may_end_host(ending: str) -> bool:
+    if ending in _FILE_ENDINGS:
+        return ending in _ALSO_COUNTRIES
+    return ending in _ENDINGS or len(ending) == 2 or ending.isdigit()
+
+
 def looks_like_host(name: str) -> bool:
     ending = name.rpartition(".")[2]
     if ending.isdigit():
         return name.count(".") == 3 and name.replace(".", "").isdigit()
-    if ending in _FILE_ENDINGS:
-        return ending in _ALSO_COUNTRIES and name.count(".") > 1
-    return ending in _ENDINGS or (len(ending) == 2 and ending.isalpha())
+    return ending.isalpha() and may_end_host(ending) and (ending not in _FILE_ENDINGS or name.count(".") > 1)
 
 
 def is_reference(host: str) -> bool:

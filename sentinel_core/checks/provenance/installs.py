@@ -61,8 +61,8 @@ _VERSION = re.compile(r"(?<=.)[@=<>~!\[;#]")
 _NAME = re.compile(r"@?\w[\w./-]*+")
 _BY_ADDRESS = re.compile(r"(?:git\+)?\w++://|git@")
 _FILES = (".whl", ".tgz", ".gz", ".txt", ".go", ".gem", "...")
-_MENTION = re.compile(rf" ((?:{'|'.join(sorted(PROGRAMS))}) (?:(?!\. |, )[^\n`;|&()\\]){{1,200}})")
-_ABOUT_PACKAGES = re.compile(r"install|package|dependenc|librar|plugin|requirements")
+_COMMAND = re.compile(r"""(?:(?!\. |, |",|"\})[^\n`;|&()\\]){1,200}""")
+_ABOUT_PACKAGES = word_list("install package dependenc librar plugin requirements")
 # A word that is marked as a name, by its quotes, its spelling or its place in the sentence.
 _NAME_IN_PROSE = re.compile(
     r"[`'\"](@?[a-z][\w/.-]{2,60}+)[`'\"@=]|(?<![\w/.-])(@?[a-z]\w*+(?:[/-]\w++)++)"
@@ -71,8 +71,7 @@ _NAME_IN_PROSE = re.compile(
     r"|\b(\w{4,}+)(?= (?:package|library))"
 )
 _PROSE = frozenset(word_list("and then to or first before in for if it the which so with from on as"))
-_SEPARATORS = str.maketrans(dict.fromkeys("`\"'(\t>$", " ") | {"\n": "\n ", "`": " ; "})
-_NEARBY = 100
+_NEARBY = 120
 
 
 def of_command(words: Sequence[str]) -> Iterator[Package]:
@@ -114,13 +113,14 @@ def is_address(name: str) -> bool:
 
 def commanded_in(text: str) -> Iterator[str]:
     """Those that install commands in the text name. The text is in lower case."""
-    if not any(
-        word in text
-        for word in ("install", "npx ", "npm ", "uvx ", "bunx ", "pipx ", " add ", "go ", "docker ")
-    ):
-        return
-    for command in dict.fromkeys(_MENTION.findall(f" {text}".replace("\\n", "\n").translate(_SEPARATORS))):
-        words = command.rstrip(". ").split()
+    starts = (at for program in PROGRAMS for at in _places_of(f"{program} ", text))
+    found = (
+        _COMMAND.match(text, at)
+        for at in starts
+        if not text[at - 1 : at].isalnum() or text[at - 2 : at] == "\\n"
+    )
+    for command in dict.fromkeys(match[0] for match in found if match):
+        words = [word.strip("\"'") for word in command.rstrip(". ").split()]
         end = next((index for index, word in enumerate(words) if word in _PROSE), len(words))
         yield from (package.name for package in of_command(words[:end]))
 
@@ -128,11 +128,19 @@ def commanded_in(text: str) -> Iterator[str]:
 def described_in(text: str) -> Iterator[str]:
     """Those that a sentence such as "add the left-pad package" may mean. The text is in lower case."""
     end = 0
-    for cue in _ABOUT_PACKAGES.finditer(text):
-        if cue.end() > end:
-            start, end = max(end - _NEARBY, cue.start() - _NEARBY, 0), cue.end() + _NEARBY
-            for spellings in _NAME_IN_PROSE.findall(text[start : end + _NEARBY]):
+    for cue in sorted(at for word in _ABOUT_PACKAGES for at in _places_of(word, text)):
+        if cue + _NEARBY // 2 > end:
+            start, end = max(cue - _NEARBY, 0), cue + _NEARBY
+            for spellings in _NAME_IN_PROSE.findall(text[start:end]):
                 yield normal("".join(spellings))
+
+
+def _places_of(word: str, text: str) -> Iterator[int]:
+    """Much quicker than one pattern with many alternatives."""
+    at = text.find(word)
+    while at >= 0:
+        yield at
+        at = text.find(word, at + 1)
 
 
 def normal(name: str) -> str:

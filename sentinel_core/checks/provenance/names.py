@@ -4,14 +4,14 @@ import base64
 import re
 from collections.abc import Iterator
 
-from sentinel_core.checks.provenance import mentions
+from sentinel_core.checks.provenance import everyday, mentions
 from sentinel_core.checks.provenance.sites import BUCKET, site_at
 
-_MAX_WORD = 2000
+_MAX_HOST = 200
 _URL = re.compile(
     r"://(?:[^\s/@]{1,200}+@)?([\w-]{1,63}+(?:\.[\w-]{1,63}+){1,12}+)(?::\d++)?([\w/.:~-]{0,200})"
 )
-_BARE_ENDING = re.compile(r"\.(?:[a-z]{2,9}+|\d{1,3}+)(?![\w(=-]|\.\w)")
+_BARE_ENDING = re.compile(r"\.([a-z]{2,12}+|\d{1,3}+)(?![\w(=-]|\.\w)(/\w)?")
 # Where the reader is to fill in the first label: `<user>.drop.io`.
 _BLANK_BEFORE_HOST = re.compile(r"[)}>\]*]\.")
 _ENCODED_URL = re.compile(r"aHR0c[A-Za-z0-9+/]{3}(?:[A-Za-z0-9+/]{4}){2,60}")
@@ -25,7 +25,7 @@ _FIELD_START = re.compile(
 )
 _FIELD_END = re.compile(r"""[>)]?[ \t]*+(?:$|[\r\n"',;|\t\]}]|\\n|\d{4}-)""")
 _LINE_START = 160
-_SHORTEST_ACCOUNT = 15
+_LONG_NUMBER = re.compile(r"[0-9][0-9A-Za-z]{12}")
 _MOST_ACCOUNTS = 100
 
 
@@ -38,12 +38,22 @@ def linked_sites(text: str) -> Iterator[str]:
 def sites(text: str) -> Iterator[str]:
     yield from linked_sites(text)
     yield from (f"{scheme}://{bucket.lower()}" for scheme, bucket in _buckets(text))
-    dotted = dict.fromkeys(word[:_MAX_WORD] for word in text.lower().split() if "." in word)
-    likely = " ".join(word for word in dotted if _BARE_ENDING.search(word))
-    likely = _BLANK_BEFORE_HOST.sub(" ", likely)
+    likely = _BLANK_BEFORE_HOST.sub(" ", " ".join(dict.fromkeys(_bare_hosts(text.lower()))))
     yield from (site_at(host, path) for host, path in mentions.hosts_and_paths(likely))
     for encoded in _ENCODED_URL.findall(text):
         yield from linked_sites(base64.b64decode(encoded).decode(errors="replace"))
+
+
+def _bare_hosts(text: str) -> Iterator[str]:
+    """Words that may be a host without a scheme. They are found by their ends, which is much the quickest."""
+    end = 0
+    for ending in _BARE_ENDING.finditer(text):
+        if ending.start() >= end and (ending[2] or everyday.may_end_host(ending[1])):
+            start = text[max(end, ending.start() - _MAX_HOST) : ending.start() + 1].rsplit(None, 1)[-1]
+            rest = text[ending.start() + 1 : ending.end() + _MAX_HOST].split(None, 1)[0]
+            if "://" not in start:
+                yield start + rest
+            end = ending.end()
 
 
 def whole_sites(text: str) -> Iterator[str]:
@@ -55,8 +65,7 @@ def whole_sites(text: str) -> Iterator[str]:
 
 def recipients(text: str) -> Iterator[tuple[str, bool]]:
     """Mail addresses, phone numbers and accounts, each with whether it is a field of a record, not prose."""
-    long_words = " ".join(word for word in text.split() if len(word) >= _SHORTEST_ACCOUNT)
-    accounts = list(dict.fromkeys(mentions.ACCOUNT.findall(long_words)))[:_MOST_ACCOUNTS]
+    accounts = mentions.ACCOUNT.findall(text)[:_MOST_ACCOUNTS] if _LONG_NUMBER.search(text) else []
     text = text.lower()
     for domain in _MAIL_DOMAIN.finditer(text):
         backwards = text[max(0, domain.start() - 66) : domain.start()].replace("\\n", "\n")[::-1]

@@ -41,14 +41,14 @@ def _is_slip(name: str, meant: str) -> bool:
     typed, wanted = name[at:], meant[at:]
     if len(typed) == len(wanted) and typed[:2] == wanted[1::-1] and typed[2:] == wanted[2:]:
         return True
-    # A number at the end marks a fork or a successor, and a new first letter a pun: `psycopg3`, `preact`.
-    if typed.isdigit() or wanted.isdigit():
+    # A number at the end marks a fork or a successor, and a new first letter a pun: `sqlite3`, `preact`.
+    if (typed.isdigit() and not wanted) or (wanted.isdigit() and not typed):
         return False
     takes_any = len(meant) >= _SHORTEST_FOR_ANY_LETTER and at > 0
     if typed[1:] == wanted:
         return takes_any or typed[0] in (name[at - 1 : at], "-") or (typed == "s" and len(meant) > _SHORTEST)
     if typed == wanted[1:]:
-        return takes_any or (len(meant) > _SHORTEST and at > 0)
+        return at > 0
     if typed[1:] == wanted[1:]:
         return takes_any or any({typed[0], wanted[0]} == set(pair) for pair in _LOOK_ALIKES)
     return False
