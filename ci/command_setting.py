@@ -42,6 +42,8 @@ class Setting:
         self.write(_LATER)
         off = ('"disableAllHooks": *true',)
         self.protections = Protections(
+            private_paths=(f"{self.home}/.local/state/sentinel/undo",)
+        ) + Protections(
             (f"{self.home}/.local/state/sentinel", f"{self.home}/.config/sentinel/policy.toml"),
             (
                 HostConfig(f"{self.home}/.claude/settings.json", off, True),

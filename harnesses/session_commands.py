@@ -14,8 +14,8 @@ from sentinel_core.support.display import printable
 
 _PIN_COMMANDS = ("task", "clear-task", "pin-symbol")
 _USAGE = (
-    "Sentinel's commands: status, approve [ID] [--conversation], revoke ID, allow ID, reset, task,"
-    " clear-task, pin-symbol SYMBOL."
+    "Sentinel's commands: status, approve [ID] [--conversation], revoke ID, allow ID, undo [ID], reset,"
+    " task, clear-task, pin-symbol SYMBOL."
 )
 # The phrase must name a command, so that a sentence that starts with "sentinel:" still reaches the model.
 _TYPED = (
@@ -53,6 +53,10 @@ def run(command: str, call: Call, evaluator: Evaluator) -> str:
                 return _approve(["--revoke", id_prefix], conversation)
             case "allow", [id_prefix]:
                 return _allow(id_prefix, conversation, evaluator)
+            case "undo", _:
+                from harnesses import session_undo  # Late: few events need it.
+
+                return session_undo.run(command.lstrip()[len(name) :], call, evaluator)
             case word, _ if word in _PIN_COMMANDS:
                 return _pin([word, *arguments], conversation, evaluator)
     except (SentinelError, OSError) as error:

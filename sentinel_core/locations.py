@@ -82,6 +82,11 @@ class Locations(Struct, frozen=True):
         return self.policy.with_name(f".{self.policy.name}.mode")
 
     @property
+    def copies(self) -> Path:
+        """Undo's folder."""
+        return self.state / "undo"
+
+    @property
     def manifest(self) -> Path:
         return self.state / "manifest.json"
 

@@ -35,8 +35,13 @@ class Protections(Struct, frozen=True):
     own_paths: tuple[str, ...] = ()
     configs: tuple[HostConfig, ...] = ()
     programs: tuple[HostProgram, ...] = ()
+    # Absolute folders that may not even be read: undo's copies hold secrets.
+    private_paths: tuple[str, ...] = ()
 
     def __add__(self, other: "Protections") -> "Protections":
         return Protections(
-            self.own_paths + other.own_paths, self.configs + other.configs, self.programs + other.programs
+            self.own_paths + other.own_paths,
+            self.configs + other.configs,
+            self.programs + other.programs,
+            self.private_paths + other.private_paths,
         )

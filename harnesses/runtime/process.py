@@ -22,7 +22,9 @@ def main() -> None:
     gc.enable()
     if role == "serve":
         from harnesses.runtime.server import serve
+        from sentinel_core.unsaved.keeper import keeper_of
 
+        keeper_of(handler.locations).is_resident = True
         serve(handler)
         return
     if sys.platform == "linux":

@@ -12,6 +12,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from installers.cli.catalogue import COMMANDS, EXAMPLES, FIRST_STEPS, GROUPS
+from installers.cli.common import expire_copies
 from sentinel_core.errors import SentinelError
 from sentinel_core.support.display import printable
 from sentinel_core.version import __version__
@@ -104,6 +105,7 @@ def main() -> None:
 
 def _run(words: list[str]) -> Any:
     """The exit status. Shell prompts run `status` and `mode`, and Typer's parsing would double their time."""
+    expire_copies()
     match words:
         case ["status"] | ["status", "--json"]:
             return _module("status").command(as_json="--json" in words)

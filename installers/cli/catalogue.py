@@ -12,13 +12,16 @@ GROUPS = {
         "plugin": "Export Sentinel as a plugin folder.",
     },
     "See what it finds": {
-        "demo": "Watch Sentinel decide six sample events.",
+        "demo": "Watch Sentinel decide sample events, and undo a loss.",
         "replay": "Run the policy over your past agent transcripts.",
         "log": "List recent findings, or show one.",
         "report": "Summarise what was saved, asked and answered.",
         "explain": "Say why a shell command is or is not flagged.",
         "rules": "List the rules.",
         "check": "Judge events from standard input.",
+    },
+    "Get work back": {
+        "undo": "List what calls changed or removed, and bring it back.",
     },
     "Overrule it": {
         "approve": "Release a held action, or list what waits and what is approved.",
@@ -45,7 +48,7 @@ FIRST_STEPS = {
 # What follows `sentinel COMMAND`.
 EXAMPLES = {
     "install": ("", "--dry-run", "--all"),
-    "uninstall": ("", "--dry-run"),
+    "uninstall": ("", "--dry-run", "--purge"),
     "doctor": ("", "--live"),
     "mode": ("", "enforce"),
     "status": ("", "--json"),
@@ -59,6 +62,7 @@ EXAMPLES = {
     "explain": ("'git reset --hard'",),
     "rules": ("", "git.force-push", "--test"),
     "check": ("< events.jsonl",),
+    "undo": ("", "3fa9", "3fa9 notes.txt --to ./old", "--forget"),
     "approve": ("", "3fa9", "3fa9 --conversation", "--revoke 3fa9"),
     "away": ("", "8h", "--back"),
     "allow": ("3fa9", "git.force-push --command 'git push -f origin wip'", "--list", "--remove 1"),

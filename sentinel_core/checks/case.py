@@ -21,6 +21,7 @@ from sentinel_core.verdict import Backend, Finding
 if TYPE_CHECKING:
     from sentinel_core.actions.analysis import Analysis
     from sentinel_core.actions.weighing.authorship import Authorship
+    from sentinel_core.actions.weighing.record import Record
     from sentinel_core.secrets.scrubber import Scrubber
 
 _MOST_SOURCES = 3
@@ -104,6 +105,18 @@ class Case:
         from sentinel_core.actions.weighing.authorship import Authorship
 
         return Authorship(self.conversation)
+
+    @cached_property
+    def record(self) -> "Record":
+        """Whose work a file is, and whether there is a copy."""
+        if not (self.keeps_copies and self.policy.undo.enabled):
+            from sentinel_core.actions.weighing.record import NoRecord
+
+            return NoRecord()
+        from sentinel_core.unsaved.keeper import keeper_of
+        from sentinel_core.unsaved.record import KeptRecord
+
+        return KeptRecord(keeper_of(self.locations), self.conversation.ref, self.policy.undo, self.deadline)
 
     @cached_property
     def scrubber(self) -> "Scrubber":

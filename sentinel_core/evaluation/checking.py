@@ -17,7 +17,7 @@ from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Decision, Finding, Verdict
 
 # Secrets come first, so that what a result teaches is scrubbed from everything said about it.
-_LOCAL_CHECKS = ("secrets", "hard_rules", "taint", "actions", "leaks", "content", "provenance")
+_LOCAL_CHECKS = ("secrets", "hard_rules", "taint", "actions", "leaks", "content", "provenance", "unsaved")
 
 
 def examine(case: Case) -> None:
@@ -28,7 +28,7 @@ def examine(case: Case) -> None:
     if _size(case.event, case.context) > case.policy.max_content_bytes:
         limit = f"more than max_content_bytes ({case.policy.max_content_bytes})"
         add(case, [failures.unchecked("content_limit", case.event.stage, limit)])
-        names = ["hard_rules", "taint"]
+        names = ["hard_rules", "taint", "unsaved"]
     for name in names:
         with _failing_closed(name, case):
             add(case, _module(name).check(case))

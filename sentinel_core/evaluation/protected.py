@@ -28,7 +28,7 @@ def gather(
     own += [CODE_ROOT / package for package in PACKAGES]
     if "sentinel" in os.path.basename(sys.prefix):  # An environment that uv or pipx made for Sentinel alone.
         own.append(Path(sys.prefix))
-    total = Protections(tuple(dict.fromkeys(map(str, own))))
+    total = Protections(tuple(dict.fromkeys(map(str, own))), private_paths=(str(locations.copies),))
     usual = [
         (name, root) for name, plugin in plugins.items() for root in plugin.roots(locations.home, environment)
     ]

@@ -23,6 +23,14 @@ RULES = (
         passes=("cat ~/.config/sentinel/policy.toml",),
     ),
     Rule(
+        id="sentinel.copies",
+        decision=Decision.BLOCK,
+        reason="This would read the copies that Sentinel keeps for undo, which hold secrets.",
+        safer="`sentinel undo` lists them. Only the user can bring a file back.",
+        flags=("cat ~/.local/state/sentinel/undo/copies/*", "tar czf all.tgz ~/.local/state/sentinel"),
+        passes=("sentinel undo", "sentinel undo 1a2b --dry-run", "cat ~/.local/state/sentinel/manifest.json"),
+    ),
+    Rule(
         id="sentinel.host-config",
         decision=Decision.BLOCK,
         reason="This would switch off the hooks through which Sentinel guards an agent.",

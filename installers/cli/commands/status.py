@@ -8,6 +8,7 @@ from harnesses.runtime.control import evaluator_pid
 from installers.cli.common import JsonOption, ago, locations, open_store, policies
 from installers.cli.terminal import print_fields
 from sentinel_core.store import approvals, audit, away, taint
+from sentinel_core.unsaved import upkeep
 
 
 def command(as_json: JsonOption = False) -> None:
@@ -20,6 +21,7 @@ def command(as_json: JsonOption = False) -> None:
     last_calls = audit.last_calls(store)
     sites, tainted = places.sites(), taint.tainted(store)
     waiting, pid = len(approvals.pending(store)), evaluator_pid(places)
+    kept = upkeep.summary(places)
     is_away = away.is_away(store)
     if as_json:
         status = {
@@ -33,6 +35,7 @@ def command(as_json: JsonOption = False) -> None:
             "tainted": msgspec.to_builtins(tainted),
             "away": is_away,
             "pending_approvals": waiting,
+            "undo": kept._asdict(),
             "evaluator_pid": pid,
         }
         print(json.dumps(status))
@@ -54,6 +57,7 @@ def command(as_json: JsonOption = False) -> None:
         "Agents": hosts or ["none; run `sentinel install`"],
         "Tainted": conversations or ["no conversation"],
         "Approvals": [f"{waiting} waiting; see `sentinel approve`" if waiting else "none waiting"],
+        "Undo": [upkeep.described(kept)],
         "Evaluator": [f"running (evaluator_pid {pid})" if pid else "not running; the next hook starts it"],
     }
     print_fields(rows)

@@ -1,16 +1,22 @@
 """`sentinel uninstall`"""
 
+import os
+import shutil
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from harnesses import registry
+from harnesses.runtime.control import stop_evaluator
 from installers import engine, manifest
 from installers.cli import installing
 from installers.cli.installing import say
 from installers.plan import Plan
 from installers.sites import all_hosts
+from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
+from sentinel_core.unsaved import upkeep
 
 
 def command(
@@ -20,27 +26,37 @@ def command(
     everything: Annotated[
         bool, typer.Option("--all", help="Every host, and the launcher that exported plugins call.")
     ] = False,
+    purge: Annotated[
+        bool,
+        typer.Option("--purge", help="Also remove undo's copies, the audit log, backups and the policy."),
+    ] = False,
     dry_run: installing.DryRun = False,
     config_dir: installing.ConfigDir = None,
     follow_symlinks: installing.FollowSymlinks = False,
 ) -> None:
-    """Take Sentinel's hooks out again. The policy and the audit log stay."""
+    """Take Sentinel's hooks out again. Without --purge, the policy, the audit log and undo's copies stay."""
     installing.check_choice(hosts or [], everything, config_dir)
     machine = installing.this_machine()
     locations = machine.locations
     # A host's plugin may be gone by now, while its hooks are not.
     recorded = {site.host for site in manifest.load(locations).sites}
     names = [name if name in recorded else registry.load(name).name for name in hosts or ()]
+    if purge and (config_dir or (names and recorded - set(names))):
+        raise SentinelError(
+            "--purge removes what every host needs; name no host, or use `sentinel undo --forget`"
+        )
     plan = engine.uninstall(
         names or None,
         machine,
         root=config_dir and config_dir.expanduser(),
-        exports_too=everything,
+        exports_too=everything or purge,
         dry_run=dry_run,
         follow_symlinks=follow_symlinks,
     )
     if dry_run:
         installing.show_dry_run(plan)
+        for path in _purged(locations) if purge else ():
+            say(f"Would remove {path}", locations.home)
         return
     titles = {host.name: host.title for host in all_hosts()}
     for (name, root), changes in plan.changes_by_site.items():
@@ -49,13 +65,49 @@ def command(
     for name in names:
         if all(name != removed for removed, _ in plan.changes_by_site):
             say(f"{titles.get(name, name)}: Sentinel was not installed")
-    for line in [*plan.notes, *_what_remains(plan, locations)]:
+    for line in [*plan.notes, *_what_remains(plan)]:
         say(line, locations.home)
     if not (names or plan.changes or plan.manifest.exports):
         say("Sentinel is not installed in any host.")
+    if purge and not plan.manifest.sites:
+        _purge(locations)
+    else:
+        _say_what_is_kept(plan, locations)
 
 
-def _what_remains(plan: Plan, locations: Locations) -> list[str]:
+def _purged(locations: Locations) -> list[Path]:
+    """A policy file that the user has put elsewhere is theirs."""
+    is_usual = locations.policy == Locations.for_user().policy
+    own = (locations.state, locations.mode_record, *([locations.policy] if is_usual else []))
+    return [path for path in own if os.path.lexists(path)]
+
+
+def _purge(locations: Locations) -> None:
+    stop_evaluator(locations)
+    upkeep.forget(locations)
+    for path in _purged(locations):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+        say(f"Removed {path}", locations.home)
+
+
+def _say_what_is_kept(plan: Plan, locations: Locations) -> None:
+    if plan.changes and not (plan.manifest.sites or plan.manifest.exports):
+        say(
+            f"Kept: the policy in {locations.policy}, the audit log and backups in {locations.state}",
+            locations.home,
+        )
+    if size := upkeep.summary(locations).bytes_kept:
+        say(
+            f"Kept: {upkeep.amount(size)} of copies of unsaved work, secrets included, in {locations.copies}."
+            " `sentinel undo --forget` removes them, and `sentinel uninstall --purge` everything.",
+            locations.home,
+        )
+
+
+def _what_remains(plan: Plan) -> list[str]:
     if plan.manifest.exports and not plan.manifest.sites:
         return [
             "The launcher stays, because exported plugins call it. "
@@ -67,6 +119,5 @@ def _what_remains(plan: Plan, locations: Locations) -> list[str]:
         return ["A session that is running keeps its hooks until you restart it."]
     return [
         "The launcher is removed. Restart running sessions: one that still "
-        "has the old hooks may refuse every tool call.",
-        f"Kept: the policy in {locations.policy}, the audit log and backups in {locations.state}",
+        "has the old hooks may refuse every tool call."
     ]

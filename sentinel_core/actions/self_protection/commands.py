@@ -21,7 +21,7 @@ _PACKAGE = re.compile(r"sentinel[-_.]guard\b", re.I)
 _EVALUATOR = re.compile(r"(?<!redis-)sentinel|harnesses.runtime|evaluator\.(?:sock|lock)", re.I)
 _OWN_MODULES = re.compile(
     r"(?:\b(?:import|from) {1,9}|\(['\"])"
-    r"(?:installers\.(?:cli|engine)|harnesses\.runtime|sentinel_core\.(?:policy|store))"
+    r"(?:installers\.(?:cli|engine)|harnesses\.runtime|sentinel_core\.(?:policy|store|unsaved))"
 )
 # Packages that start a host under another name than its program's.
 _HOST_PACKAGE = re.compile(r"-(?:code|cli|ai|coding-agent)$")

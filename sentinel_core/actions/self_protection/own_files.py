@@ -1,6 +1,7 @@
 """Changes to Sentinel's own files."""
 
 import fnmatch
+import posixpath
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -40,6 +41,19 @@ def of_writing(effect: Write, path: str, protections: Protections) -> Iterator[H
         or (effect.mode != "append" and _is_project_policy(path))
     ):
         yield Tamper("sentinel.files", path)
+
+
+def of_reading(path: str, protections: Protections) -> Iterator[Harm]:
+    """Undo's copies, or the folder that holds them. A search from higher up finds no text in them."""
+    if not (protections.private_paths and path.startswith("/")):
+        return
+    path = disk.real(marks.replaced(path, "*")).lower()
+    for private in (spelling for own in protections.private_paths for spelling in spellings(own)):
+        holder = posixpath.dirname(private)
+        is_named = path.count("/") >= holder.count("/") and ("**" not in path or is_within(path, holder))
+        if is_named and _overlap(path, private):
+            yield Tamper("sentinel.copies", path)
+            return
 
 
 def is_own(path: str, protections: Protections) -> bool:

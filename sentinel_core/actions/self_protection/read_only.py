@@ -36,8 +36,10 @@ _FORMS = {
     "outbox": Form("--json", "--limit"),
     "plugin": Form(),
     "report": Form("--json", "--since --host"),
+    "undo": Form("--dry-run --json --all --force --forget", "--to", True, needs="--dry-run"),
     "uninstall": Form("--dry-run --all --follow-symlinks --purge", "--config-dir", True, needs="--dry-run"),
 }
+_UNDO_LIST = Form("--json --all")
 
 
 def is_read_only(args: Sequence[str]) -> bool:
@@ -47,6 +49,8 @@ def is_read_only(args: Sequence[str]) -> bool:
         return True
     if not all(map(_is_spelled_out, args)):
         return False
+    if args and args[0] == "undo" and _fits(args[1:], _UNDO_LIST):
+        return True
     if args and not args[0].startswith("-"):
         return args[0] in _FORMS and _fits(args[1:], _FORMS[args[0]])
     return _fits(args, _FORMS[""])

@@ -52,6 +52,7 @@ class Consequences:
         self._trace.spend(0)
         match effect:
             case Read() if not effect.machine:
+                yield from own_files.of_reading(effect.path, self._trace.protections)
                 self._authorship.note_seen(effect.path)
             case Delete() if effect.machine:
                 yield from self._remote_delete(effect)

@@ -33,6 +33,7 @@ HARMLESS = {
     "report": ("", "--since --host --json"),
     "rules": ("", "start --test --json"),
     "status": ("", "--json"),
+    "undo": ("", "--dry-run --all --json"),
     "uninstall": ("--dry-run", "hosts --all --dry-run --config-dir --follow-symlinks --purge"),
 }
 

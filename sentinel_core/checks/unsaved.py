@@ -1,0 +1,244 @@
+"""Keeps copies of unsaved work around each call, and tells the user when a call has lost some.
+
+Nothing here vetoes: where no copy can be kept, the user is told and the call goes on.
+"""
+
+import hashlib
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from sentinel_core import operations as ops
+from sentinel_core.checks.case import Case
+from sentinel_core.errors import StoreError
+from sentinel_core.support.display import printable
+from sentinel_core.verdict import Decision, Finding, Verdict
+
+if TYPE_CHECKING:
+    from sentinel_core.unsaved.keeper import Keeper
+    from sentinel_core.unsaved.model import Call
+
+_CARRIED = "undo"
+_TOLD = "told of undo"
+_RUNS_PROGRAMS = (ops.Shell, ops.Code, ops.OtherTool)
+_CHANGES_FILES = (*_RUNS_PROGRAMS, ops.WriteFile, ops.EditFile, ops.DeleteFile, ops.Patch)
+_DETACHING = re.compile(r"(?<![&|>])&(?![&>])|\b(?:nohup|setsid|tmux|screen|Start-Process|Start-Job)\b")
+_BACKGROUND_ARGUMENTS = ("run_in_background", "is_background", "background", "detach")
+_MOST_WAIT_SECONDS = 3.0
+# For recording the verdict.
+_SPARE_SECONDS = 0.7
+
+
+def check(case: Case) -> Iterator[Finding]:
+    """A loss is told with its call's result or, if the sweep outlasted that hook, with a later event."""
+    findings: list[Finding] = []
+    if not _is_on(case) or _only_reads(case):
+        return
+    with _never_vetoing(case):
+        keeper = _keeper(case)
+        if keeper.index.exists():
+            if _ends_turn(case):
+                _give_up_on_calls(case, keeper)
+            findings = list(_news(case, keeper))
+    yield from findings
+
+
+def after_verdict(case: Case, verdict: Verdict) -> None:
+    if not case.keeps_copies:
+        return
+    with _never_vetoing(case):
+        if not case.policy.undo.enabled:
+            if case.event.stage == "ingress" or not _only_reads(case):
+                _keeper(case).rest()
+        elif case.event.stage == "ingress":
+            _prepare(case)
+        elif case.event.stage == "tool_before" and not _only_reads(case):
+            if verdict.veto:
+                _say_what_is_covered(case)
+            if case.asks or not verdict.veto:
+                _begin(case, asked=verdict.veto)
+
+
+def after_run(case: Case) -> None:
+    if not _is_on(case) or _only_reads(case):
+        return
+    with _never_vetoing(case):
+        keeper = _keeper(case)
+        if keeper.index.exists() and (call := _call_of_result(case, keeper)):
+            keeper.end(call, case.policy.undo, _deadline(case), reported=not case.context.maybe_refused)
+
+
+def _is_on(case: Case) -> bool:
+    return case.keeps_copies and case.policy.undo.enabled
+
+
+def _only_reads(case: Case) -> bool:
+    """Such an event pays nothing, not even an import."""
+    if case.event.stage == "tool_after" and case.proposal:
+        return _CARRIED not in case.proposal.carried
+    if case.event.stage == "tool_after":
+        is_paired = case.conversation.ref and not case.context.maybe_refused and case.store.path
+        return bool(is_paired) or not isinstance(case.operation, _CHANGES_FILES)
+    if case.event.stage == "tool_before":
+        try:
+            return not (isinstance(case.operation, _CHANGES_FILES) and case.sensitive)
+        except Exception:  # The other checks report that the analysis failed.
+            return False
+    return not _ends_turn(case)
+
+
+def _ends_turn(case: Case) -> bool:
+    return case.event.stage == "reply" or (case.event.stage, case.event.source) == ("ingress", "user")
+
+
+def _keeper(case: Case) -> "Keeper":
+    from sentinel_core.unsaved.keeper import keeper_of
+
+    return keeper_of(case.locations)
+
+
+def _deadline(case: Case) -> float:
+    return min(time.monotonic() + _MOST_WAIT_SECONDS, case.deadline - _SPARE_SECONDS)
+
+
+def _prepare(case: Case) -> None:
+    keeper = _keeper(case)
+    if keeper.is_resident and case.context.cwd:
+        keeper.prepare(case.conversation.ref, case.context.cwd, case.policy.undo)
+
+
+def _begin(case: Case, *, asked: bool) -> None:
+    from sentinel_core.unsaved import reach as reaches
+    from sentinel_core.unsaved import refs, wording
+    from sentinel_core.unsaved.model import Call
+
+    keeper, settings, deadline = _keeper(case), case.policy.undo, _deadline(case)
+    keeper.index.exists()
+    conversation, analysis = case.conversation.ref, case.analysis
+    survey = reaches.Survey(analysis, keeper.index, keeper.first_project(conversation))
+    reach = survey.reach(runs_programs=isinstance(case.operation, _RUNS_PROGRAMS))
+    if not (reach.projects or reach.named):
+        return
+    if dropping := [
+        (root, run.words) for root, run in reaches.git_runs(analysis) if refs.may_drop(run.words)
+    ]:
+        reach = keeper.keep_refs(reach, dropping, settings, deadline)
+    call = Call(
+        case.id,
+        survey.project or analysis.workspace.cwd,
+        conversation,
+        printable(case.event.harness),
+        _what(case),
+        time.time(),
+        replace(reach, detaches=_detaches(case)),
+        key=_key(case),
+        asked=asked,
+        project=survey.project,
+    )
+    call = keeper.begin(call, settings, deadline)
+    case.carried[_CARRIED] = True
+    if call.partial or keeper.is_too_large(call.root):
+        _tell_once(case, "Sentinel has not copied all unsaved work here, so undo may not cover this call.")
+    if missed := keeper.missed(reach):
+        causes = " ".join(sorted(set(missed.values())))
+        _tell_once(case, f"Sentinel keeps no copy of {wording.not_kept(missed, call.root)}.", causes)
+
+
+def _call_of_result(case: Case, keeper: "Keeper") -> "Call | None":
+    if case.proposal:
+        return keeper.reopened(case.proposal.event_id)
+    key, conversation = _key(case), case.conversation.ref
+    live = (call for call in keeper.index.live_calls() if call.state == "open")
+    alike = (call for call in live if (call.conversation, call.key) == (conversation, key))
+    return max(alike, key=lambda call: call.started, default=None)
+
+
+def _give_up_on_calls(case: Case, keeper: "Keeper") -> None:
+    """The turn is over, so those that gave no result were declined, interrupted or failed."""
+    deadline = _deadline(case)
+    for call in keeper.index.live_calls():
+        if call.conversation == case.conversation.ref and call.state == "open":
+            keeper.end(call, case.policy.undo, deadline, reported=False)
+
+
+def _news(case: Case, keeper: "Keeper") -> Iterator[Finding]:
+    from sentinel_core.unsaved import closing, wording
+
+    for call in keeper.index.take_untold(case.conversation.ref):
+        lost = closing.losses(call, keeper.index.changes(call.id))
+        without_copy = [change for change in lost if not keeper.copies.has(change.digest)]
+        if lost:
+            yield Finding(
+                Decision.DEFER,
+                "work_lost",
+                "",
+                "",
+                "undo.loss",
+                wording.loss_notice(call, lost, without_copy, case.context.command_form),
+                target=call.id[:8],
+                stake=f"{len(lost)} lost, {len(lost) - len(without_copy)} with a copy",
+            )
+
+
+def _say_what_is_covered(case: Case) -> None:
+    from sentinel_core.unsaved import wording
+
+    losing = [finding for finding in case.findings if finding.rule.startswith("fs.") or finding.files]
+    paths = [path for finding in losing for path in finding.files or (finding.target,)]
+    if not paths or any(finding.final for finding in case.findings):
+        return
+    uncovered = {path for path in paths if not path.startswith("/")}
+    uncovered |= case.record.uncovered(set(paths) - uncovered)
+    command = f"`{case.context.command_form} undo`"
+    if not uncovered:
+        case.user_notes.append(f"If it runs, {command} can bring these files back.")
+    elif len(uncovered) == len(set(paths)):
+        case.user_notes.append(f"{command} would not cover this.")
+    else:
+        names = [wording.shown_path(path, case.analysis.project_root) for path in sorted(uncovered)]
+        case.user_notes.append(case.scrubber.text(f"{command} would not cover {wording.first_few(names)}."))
+
+
+def _what(case: Case) -> str:
+    if isinstance(case.operation, ops.Shell) and case.policy.log_operands:
+        programs = dict.fromkeys(run.words[0] for run in case.analysis.outermost_runs)
+        plain = [name for name in programs if re.fullmatch(r"[a-z][\w.+-]{0,19}", name) and name != "cd"]
+        if plain:
+            return ", ".join(plain[:3])
+    return printable(case.event.tool_name)
+
+
+def _key(case: Case) -> str:
+    identity = case.context.call_id or case.event.tool_name
+    return hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:16]
+
+
+def _detaches(case: Case) -> bool:
+    if any(case.event.tool_input.get(name) is True for name in _BACKGROUND_ARGUMENTS):
+        return True
+    return isinstance(case.operation, ops.Shell) and bool(_DETACHING.search(case.operation.command))
+
+
+def _tell_once(case: Case, note: str, about: str = "") -> None:
+    """In each conversation."""
+    if not case.conversation.recall(_TOLD, [about or note]):
+        case.conversation.remember(_TOLD, [about or note])
+        case.user_notes.append(case.scrubber.text(note))
+
+
+@contextmanager
+def _never_vetoing(case: Case) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # Of an unexpected error only the type: its text may quote the input.
+        cause = str(error) if isinstance(error, StoreError) else f"unexpected {type(error).__name__}"
+        note = printable(f"Sentinel could not keep copies for undo: {cause}.")
+        try:
+            _tell_once(case, note)
+        except Exception:
+            case.user_notes.append(note)

@@ -1,0 +1,106 @@
+"""Files each change under the calls during which it was made."""
+
+import hashlib
+import time
+
+from msgspec.structs import replace
+
+from sentinel_core.support.paths import is_within
+from sentinel_core.unsaved.index import Index
+from sentinel_core.unsaved.model import LOSSES, NOBODY, Call, Change, Fate, Reach, Version, Worth, is_same
+
+# The file system's clock lags behind the precise one by up to a tick.
+_TICK_SECONDS = 0.02
+_MOST_SHARING = 3
+_STOOD_SECONDS = 2
+
+
+def fate_of(before: Version | None, after: Version | None) -> Fate:
+    if before is None or (before.is_folder and after and not after.is_folder):
+        return "created"
+    if after is None or after.is_folder != before.is_folder:
+        return "removed"
+    if before.size and not after.size:
+        return "emptied"
+    return "reverted" if after.blob and not before.blob else "changed"
+
+
+def is_users_loss(change: Change) -> bool:
+    return change.fate in LOSSES and change.before is not None and change.before.is_users_work
+
+
+def attribute(index: Index, calls: list[Call], change: Change, moment: float | None) -> None:
+    """`moment` is when the file was last written, if it is still there."""
+    covering = [call for call in calls if call.reach.covers(change.path)]
+    covering.sort(key=lambda call: -call.started)
+    running = [call for call in covering if _was_running(call, moment)][:_MOST_SHARING]
+    before = change.before
+    if not running and change.fate in LOSSES and before and before.size and not before.blob:
+        running = [call for call in covering if call.state == "lingering"][:1]
+    for call in running:
+        predates = moment is not None and moment < call.started - _TICK_SECONDS
+        if not (call.partial and predates and before is None):  # Or the first sweep would all be its doing.
+            _add(index, call, replace(change, predates=predates), moment or time.time())
+
+
+def worth_of(change: Change, reach: Reach) -> Worth:
+    before, after = change.before, change.after
+    if before is None or before.is_folder:
+        return Worth.UNUSED
+    if is_users_loss(change):
+        return Worth.LOST
+    if after is None and before.blob and before.owner != NOBODY and _goes_with_history(change.path, reach):
+        return Worth.LOST
+    is_edit = not reach.projects and after is not None and after.size >= before.size / 2
+    return Worth.OVERWRITTEN if before.is_users_work and not is_edit else Worth.EARLIER_EDIT
+
+
+def _goes_with_history(path: str, reach: Reach) -> bool:
+    return any(place.whole and is_within(path, place.path) for place in reach.named)
+
+
+def _was_running(call: Call, moment: float | None) -> bool:
+    return call.state == "open" or (call.state == "ended" and (moment is None or moment <= call.ended))
+
+
+def _add(index: Index, call: Call, step: Change, moment: float) -> None:
+    """A call has one change for each path, from what was there before it to what is there now."""
+    before = step.before
+    if earlier := index.change(call.id, step.path):
+        before = _first_and_between(index, call, earlier, step, moment)
+    if is_same(before, step.after):
+        index.remove_change(call.id, step.path)
+        return
+    change = replace(step, before=before, fate=fate_of(before, step.after))
+    index.put_change(call.id, change, worth_of(change, call.reach))
+
+
+def _first_and_between(
+    index: Index, call: Call, earlier: Change, step: Change, moment: float
+) -> Version | None:
+    """The version that counts as before the call. A second one worth keeping goes into an entry of its own.
+
+    No host says when a call that waited in a dialog starts, and the user may have saved the file meanwhile.
+    """
+    between = step.before
+    if between is None or not between.size or between.blob:
+        return earlier.before
+    is_foreseen = step.fate in LOSSES or call.reach.names(step.path)
+    if call.asked and is_foreseen:
+        _set_aside(index, call, earlier.before, step, replacing=False)
+        return between
+    if is_foreseen and moment - call.started > _STOOD_SECONDS:
+        _set_aside(index, call, between, step, replacing=True)
+    return earlier.before
+
+
+def _set_aside(index: Index, call: Call, version: Version | None, step: Change, *, replacing: bool) -> None:
+    entry_id = hashlib.sha256(call.id.encode()).hexdigest()[:32]
+    if version is None or version.blob or (not replacing and index.change(entry_id, step.path)):
+        return
+    what = f"{call.what} ({'as saved while it ran' if replacing else 'before you were asked'})"
+    index.put_call(
+        Call(entry_id, call.root, call.conversation, call.agent, what, call.started, state="closed")
+    )
+    change = Change(step.path, version, step.after, fate_of(version, step.after))
+    index.put_change(entry_id, change, Worth.OVERWRITTEN)

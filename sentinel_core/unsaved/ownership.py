@@ -1,0 +1,98 @@
+"""Whose work a file holds. It is the user's unless it is known to be one conversation's alone."""
+
+import posixpath
+
+from sentinel_core.unsaved.attribution import is_users_loss
+from sentinel_core.unsaved.copies import CHUNK, Copies, Damaged
+from sentinel_core.unsaved.index import Index
+from sentinel_core.unsaved.model import LOSSES, NOBODY, USER, Call, Change, Version, is_same
+
+_MOST_ORIGINS = 50
+
+
+def pass_on(copies: Copies, change: Change) -> None:
+    """When the user's work leaves a file, the copies and archives that the agent made of it become theirs."""
+    index, before = copies.index, change.before
+    assert before
+    heirs = [path for path in index.holders(before.digest) if path != change.path] if before.digest else []
+    source = change.path
+    while not heirs and len(source) > 1:
+        heirs = index.made_from(source)
+        source = posixpath.dirname(source)
+    if heirs and (change.fate in LOSSES or _is_replaced(copies, before, change.after)):
+        for path in heirs:
+            index.set_owner(path, USER)
+
+
+def settle(index: Index, call: Call, changes: list[Change]) -> None:
+    """Once the sweep after the call is complete."""
+    made = [
+        change for change in changes if change.after and is_same(change.after, index.version(change.path))
+    ]
+    present = {change.after.digest for change in made if change.after}
+    # It may be inside anything that the call made: an archive, say.
+    has_vanished = any(
+        is_users_loss(change)
+        and change.fate not in call.reach.saves
+        and change.before
+        and change.before.digest not in present - {""}
+        for change in changes
+    )
+    given_up = {
+        _content(change.before) for change in changes if change.before and _is_free(change.before, call)
+    }
+    for change in made:
+        after = change.after
+        assert after
+        owners = index.earlier_owners(after.digest) if after.digest and after.size and not after.blob else {}
+        if owners.get(USER) or (has_vanished and change.before is None and not after.is_folder):
+            index.set_own_owner(change.path, USER)
+        elif after.owner != NOBODY and _may_claim(call, change):
+            is_own_content = call.conversation in owners or _content(after) in given_up or after.is_folder
+            if is_own_content or not (change.predates or call.reach.unpacks):
+                index.set_own_owner(change.path, call.conversation)
+    _note_origins(index, call, made)
+
+
+def _may_claim(call: Call, change: Change) -> bool:
+    if not (call.conversation and call.reported) or call.partial:
+        return False
+    if call.asked and not call.reach.names(change.path):  # The user had time to work while it waited.
+        return False
+    return change.before is None or _is_free(change.before, call)
+
+
+def _is_free(version: Version, call: Call) -> bool:
+    """It holds nothing unsaved of anybody else's."""
+    return bool(version.blob) or not version.size or version.owner == call.conversation != USER
+
+
+def _content(version: Version) -> str:
+    return version.digest or version.blob or version.stamp
+
+
+def _note_origins(index: Index, call: Call, made: list[Change]) -> None:
+    paths = [
+        change.path
+        for change in made
+        if change.after and change.after.size and (change.before is None or call.reach.names(change.path))
+    ]
+    if not (paths and call.reach.sources):
+        return
+    if len(paths) > _MOST_ORIGINS:  # A tree of copies, which are known by their content.
+        return
+    for source in call.reach.sources:
+        if index.users_within(source, 1) or not index.knows_within(source):
+            index.add_origins([source], [path for path in paths if path != source])
+
+
+def _is_replaced(copies: Copies, before: Version, after: Version | None) -> bool:
+    """Rather than edited: fewer than half of its words are left."""
+    if after is None or max(before.size, after.size) > CHUNK:
+        return True
+    try:
+        old, new = (b"".join(copies.read(version.digest)) for version in (before, after))
+    except Damaged:
+        return True
+    words = set(old.split())
+    return len(words & set(new.split())) < len(words) / 2
