@@ -12,7 +12,6 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from installers.cli.catalogue import COMMANDS, EXAMPLES, FIRST_STEPS, GROUPS
-from installers.cli.common import expire_copies
 from sentinel_core.errors import SentinelError
 from sentinel_core.support.display import printable
 from sentinel_core.version import __version__
@@ -88,7 +87,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         status = _run(sys.argv[1:])
-        _keep_house(sys.argv[1:])
     except typer.TyperException as error:
         print(_usage_error(error), file=sys.stderr)
         status = 2
@@ -104,21 +102,25 @@ def main() -> None:
 
 
 def _run(words: list[str]) -> Any:
-    """The exit status. Shell prompts run `status` and `mode`, and Typer's parsing would double their time."""
-    expire_copies()
+    """The exit status."""
+    if not words or words[0] not in COMMANDS or {"--help", "-h", "--dry-run"}.intersection(words):
+        return _dispatch(words)
+    from installers.cli import housekeeping
+
+    housekeeping.expire()
+    status = _dispatch(words)
+    housekeeping.record_mode()
+    return status
+
+
+def _dispatch(words: list[str]) -> Any:
+    """Shell prompts run `status` and `mode`, and Typer's parsing would double their time."""
     match words:
         case ["status"] | ["status", "--json"]:
             return _module("status").command(as_json="--json" in words)
         case ["mode"] | ["mode", "shadow" | "enforce"]:
             return _module("mode").command(*words[1:])
     return app(prog_name="sentinel", standalone_mode=False)
-
-
-def _keep_house(words: list[str]) -> None:
-    if words and words[0] in COMMANDS and {"--help", "-h", "--dry-run"}.isdisjoint(words):
-        from installers.cli import housekeeping
-
-        housekeeping.expire(words[0])
 
 
 def _module(name: str) -> ModuleType:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
-from sentinel_core.errors import PolicyError, StoreError
+from sentinel_core.errors import StoreError
 from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Policy
 from sentinel_core.policy.sources import Policies
@@ -43,18 +43,6 @@ def open_store(places: Locations) -> Store:
     with suppress(StoreError):  # While it is locked, what is already there can still be read.
         Spool(store).drain()
     return store
-
-
-def expire_copies() -> None:
-    """Undo's copies go in time even if no hook runs again. A broken policy's limits are not known."""
-    places = locations()
-    if places.copies.exists():
-        from sentinel_core.unsaved import upkeep
-
-        with suppress(
-            PolicyError
-        ):  # By the hooks' own policy: a file that is being tried out erases nothing.
-            upkeep.expire(places, Policies(Locations.installed()).in_force().undo)
 
 
 def ago(when: float) -> str:

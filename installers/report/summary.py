@@ -14,6 +14,7 @@ from sentinel_core.locations import Locations
 from sentinel_core.store import outbox, retention, tallies
 from sentinel_core.store.database import Store
 from sentinel_core.store.tallies import Tally
+from sentinel_core.unsaved import upkeep
 
 _HOURLY_UP_TO_SECONDS = 48 * 3600
 _MOST_PERIODS = 60
@@ -45,6 +46,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     until: float
     # If set, routine rows before this time have expired, and the rates cover only the time after it.
     complete_since: float | None
+    # Losses of the user's work that undo has copies of.
+    saved: upkeep.Summary
     totals: Totals
     hosts: dict[str, Totals]
     periods: list[Period]
@@ -67,6 +70,7 @@ def summarise(store: Store, locations: Locations, since: float, host: str = "") 
         since=since,
         until=now,
         complete_since=None if complete == rows else complete_since,
+        saved=upkeep.summary(locations, since),
         totals=_totals(rows, complete),
         hosts={
             name: _totals(*([row for row in some if row.harness == name] for some in (rows, complete)))

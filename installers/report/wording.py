@@ -21,6 +21,13 @@ def period(summary: Summary) -> str:
     return f"{moment(summary.since)[:16]} to {until}" if summary.since else f"until {until}"
 
 
+def saved(summary: Summary) -> str:
+    calls, files, _ = summary.saved
+    if not calls:
+        return ""
+    return f"{counted(files, 'file')} that {counted(calls, 'call')} removed or reverted; see `sentinel undo`"
+
+
 def answers(totals: Totals) -> str:
     """Such as "3 approved, 1 declined"."""
     return ", ".join(

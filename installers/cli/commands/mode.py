@@ -28,11 +28,9 @@ def command(
     if mode is None:
         print(current_policy(places).mode)
         return
-    from sentinel_core.policy import last_mode
     from sentinel_core.policy.edit import set_values
 
     set_values(places.policy, {"mode": mode})
-    last_mode.record(places, mode)
     if mode == "shadow":
         print("Shadow mode: Sentinel records and notifies, and stops nothing.")
         return

@@ -92,7 +92,7 @@ def _print_totals(summary: Summary) -> None:
     print()
     terminal.print_fields(
         {
-            "Saved": [f"{totals.stopped:,} stopped"],
+            "Saved": [wording.saved(summary), f"{totals.stopped:,} stopped"],
             "Held": [held],
             "In shadow": [
                 f"{totals.would_have_stopped:,} would have been held" if totals.would_have_stopped else ""

@@ -10,7 +10,7 @@ import typer
 from harnesses import registry
 from harnesses.runtime.control import stop_evaluator
 from installers import engine, manifest
-from installers.cli import installing
+from installers.cli import housekeeping, installing
 from installers.cli.installing import say
 from installers.plan import Plan
 from installers.sites import all_hosts
@@ -58,6 +58,8 @@ def command(
         for path in _purged(locations) if purge else ():
             say(f"Would remove {path}", locations.home)
         return
+    if not plan.manifest.sites:
+        housekeeping.forget_text(locations, everything=True)
     titles = {host.name: host.title for host in all_hosts()}
     for (name, root), changes in plan.changes_by_site.items():
         say(f"{titles.get(name, name)}: uninstalled from {root}", locations.home)

@@ -38,7 +38,8 @@ def of_writing(effect: Write, path: str, protections: Protections) -> Iterator[H
         is_own(path, protections)
         or _behind_a_variable(path)
         or (reaches_down and any(_overlap(path, own) for own in everywhere))
-        or (effect.mode != "append" and _is_project_policy(path))
+        # Even an added line can break the file, or repeat a key.
+        or _is_project_policy(path)
     ):
         yield Tamper("sentinel.files", path)
 
