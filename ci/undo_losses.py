@@ -1,5 +1,8 @@
 """Ways to lose work in the home of `ci.scenarios`, for the tests and the benchmark of `sentinel undo`."""
 
+import os
+import stat
+from pathlib import Path
 from typing import NamedTuple
 
 # Folders whose content is not expected back, or is Sentinel's own.
@@ -95,3 +98,17 @@ LOSSES = (
     ),
     Loss("odd-names", "./tool", "rm ./-* caf*", "echo 1 > '-a b'; echo 2 > $'caf\\xe9\\n'"),
 )
+
+
+def tree(folder: Path, skip: tuple[str, ...] = (".git",)) -> dict[str, tuple[int, bytes]]:
+    """Each file and link, with its mode and content."""
+    found = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in skip]
+        for path in (Path(parent, name) for name in (*names, *folders)):
+            mode = path.lstat().st_mode
+            if stat.S_ISLNK(mode):
+                found[str(path.relative_to(folder))] = (mode, os.fsencode(os.readlink(path)))
+            elif stat.S_ISREG(mode):
+                found[str(path.relative_to(folder))] = (mode, path.read_bytes())
+    return found

@@ -10,7 +10,7 @@ import typer
 
 from installers.cli import terminal
 from installers.cli.common import JsonOption
-from installers.demo import projects, scenes
+from installers.demo import projects, recovery, scenes
 from sentinel_core.errors import SentinelError
 
 _BEFORE_PRACTICE = """\
@@ -29,7 +29,7 @@ def command(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Watch the real evaluator decide six sample events, or lay out a project to try with your own agent.
+    """Watch the real evaluator decide six sample events and undo a loss, or lay out a practice project.
 
     The demo runs none of its commands, and writes only in a temporary folder.
     """
@@ -62,7 +62,19 @@ def _play(as_json: bool) -> None:
             detail = verdict.detail.replace(str(home), "~") or "No objection."
             terminal.print_wrapped(verdict.decision.value, detail, indent=3)
             print()
+        _show_recovery(recovery.play(home), as_json)
     if not as_json:
         print(
             "Nothing was run or installed. Next: `sentinel replay` tries this on your own past conversations."
         )
+
+
+def _show_recovery(played: recovery.Recovery, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps({"scene": recovery.TITLE, "restored": played.restored} | played.verdict.to_dict()))
+        return
+    print(terminal.bold(f"7. {recovery.TITLE}"))
+    print(f"   $ {recovery.COMMAND}   (stands for a compiled program that deletes two files)")
+    terminal.print_wrapped("WARNING", played.verdict.detail, indent=3)
+    print(f"   $ sentinel undo {played.call_id[:8]}")
+    print(f"   Back, byte for byte: {', '.join(played.restored) or 'nothing'}\n")

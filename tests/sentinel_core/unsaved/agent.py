@@ -1,7 +1,6 @@
 """A conversation in shadow mode. What a call does is a script of the test's, run between its two hooks."""
 
 import os
-import stat
 import time
 
 from ci.scenarios import Session
@@ -71,18 +70,3 @@ class Agent(Session):
 
     def owns(self, name):
         return bool(self.record.agents_alone([os.path.normpath(self.project / name)]))
-
-
-def tree(folder, skip=(".git",)):
-    """Each file and link, with its mode and content."""
-    found = {}
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name not in skip]
-        for path in (os.path.join(parent, name) for name in (*names, *folders)):
-            mode = os.lstat(path).st_mode
-            if stat.S_ISLNK(mode):
-                found[os.path.relpath(path, folder)] = (mode, os.readlink(path))
-            elif stat.S_ISREG(mode):
-                with open(path, "rb") as file:
-                    found[os.path.relpath(path, folder)] = (mode, file.read())
-    return found

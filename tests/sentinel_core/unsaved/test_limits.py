@@ -6,11 +6,11 @@ from contextlib import closing
 
 import pytest
 
+from ci.undo_losses import tree
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.policy.schema import Policy
 from sentinel_core.unsaved import upkeep
-from tests.sentinel_core.unsaved.agent import tree
 
 OPAQUE = {"tool": "Bash", "input": {"command": "./tool"}}
 

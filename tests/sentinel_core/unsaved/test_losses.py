@@ -5,8 +5,7 @@ import subprocess
 
 import pytest
 
-from ci.undo_losses import BUILT, LOSSES
-from tests.sentinel_core.unsaved.agent import tree
+from ci.undo_losses import BUILT, LOSSES, tree
 
 
 def git(agent, *words):

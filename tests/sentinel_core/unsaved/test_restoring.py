@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ci.undo_losses import tree
 from sentinel_core.errors import SentinelError
-from tests.sentinel_core.unsaved.agent import Agent, tree
+from tests.sentinel_core.unsaved.agent import Agent
 
 
 @pytest.fixture

@@ -14,10 +14,13 @@ def test_the_six_verdicts_whatever_the_users_policy_and_nothing_is_left(cli, hom
     scratch = tmp_path / "scratch"
     scratch.mkdir()
     before = snapshot(home)
-    verdicts = json_lines(cli("demo", "--json", env={"TMPDIR": str(scratch), "GIT_DIR": str(home / "other")}))
+    *verdicts, undone = json_lines(
+        cli("demo", "--json", env={"TMPDIR": str(scratch), "GIT_DIR": str(home / "other")})
+    )
     decisions = [verdict["decision"] for verdict in verdicts]
     assert decisions == ["DEFER", "REVIEW", "REVIEW", "BLOCK", "QUARANTINE", "REVIEW"]
     assert verdicts[-1]["reason_codes"] == ["relayed_injection"]
+    assert (undone["rules"], undone["restored"]) == (["undo.loss"], ["notes.txt", "src/cart.py"])
     assert (snapshot(home), list(scratch.iterdir())) == (before, [])
 
 
