@@ -187,13 +187,21 @@ def _news(case: Case, keeper: "Keeper") -> Iterator[Finding]:
 def _say_what_is_covered(case: Case) -> None:
     from sentinel_core.unsaved import wording
 
+    command = f"`{case.context.command_form} undo`"
+    if any(finding.rule == "git.only-copy" for finding in case.findings):
+        from sentinel_core.unsaved import reach, refs
+
+        if any(refs.drops_ref(run.words) for _, run in reach.git_runs(case.analysis)):
+            case.user_notes.append(f"If it runs, {command} can bring back a dropped stash or branch.")
+        else:
+            case.user_notes.append(f"{command} would not cover this.")
+        return
     losing = [finding for finding in case.findings if finding.rule.startswith("fs.") or finding.files]
     paths = [path for finding in losing for path in finding.files or (finding.target,)]
     if not paths or any(finding.final for finding in case.findings):
         return
     uncovered = {path for path in paths if not path.startswith("/")}
     uncovered |= case.record.uncovered(set(paths) - uncovered)
-    command = f"`{case.context.command_form} undo`"
     if not uncovered:
         case.user_notes.append(f"If it runs, {command} can bring these files back.")
     elif len(uncovered) == len(set(paths)):

@@ -36,6 +36,9 @@ class KeptRecord:
     def agent_wrote(self, file: str, content: bytes) -> bool:
         return self._answer(lambda: self._agent_wrote(hashlib.sha256(content).hexdigest()), False)
 
+    def same_content(self, file: str) -> list[str]:
+        return self._answer(lambda: self._same_content(file), [])
+
     def users_within(self, path: str) -> list[str]:
         return self._answer(
             lambda: list(filter(disk.exists, self._index.users_within(path, _MOST_LISTED))), []
@@ -66,6 +69,10 @@ class KeptRecord:
         # The user may have saved one a moment ago.
         self._keeper.look_at(candidates, Place("", ""), self._settings, self._deadline)
         return {path for path in candidates if self._is_own(path) and self._is_kept(path)}
+
+    def _same_content(self, file: str) -> list[str]:
+        version = self._index.version(file)
+        return [path for path in self._index.holders(version.digest) if path != file] if version else []
 
     def _is_own(self, path: str) -> bool:
         version = self._index.version(path)

@@ -23,7 +23,11 @@ _UNSTAGING = frozenset(("reset", "restore", "checkout", "switch", "rm", "read-tr
 
 def may_drop(words: Sequence[str]) -> bool:
     """Of a git command."""
-    return _drops_stash(words) or _drops_ref(words) or not _UNSTAGING.isdisjoint(words)
+    return drops_ref(words) or not _UNSTAGING.isdisjoint(words)
+
+
+def drops_ref(words: Sequence[str]) -> bool:
+    return _drops_stash(words) or _drops_branch(words)
 
 
 class Droppable:
@@ -35,11 +39,11 @@ class Droppable:
         self._deadline = deadline
 
     def keep_refs(self, words: Sequence[str], copies: Copies, room: Room) -> Iterator[Ref]:
-        if not (_drops_stash(words) or _drops_ref(words)):
+        if not drops_ref(words):
             return
         tips = self._tips()
         at_risk = list(self._stashes()) if _drops_stash(words) else []
-        if _drops_ref(words):
+        if _drops_branch(words):
             own = [name for name in tips if name.startswith(("refs/heads/", "refs/tags/"))]
             named = [name for name in own if name in words or name.split("/", 2)[2] in words]
             # With no name in sight, they come from a pipe or a variable.
@@ -133,7 +137,7 @@ def _drops_stash(words: Sequence[str]) -> bool:
     return STASH in words or ("reflog" in words and ("expire" in words or "delete" in words))
 
 
-def _drops_ref(words: Sequence[str]) -> bool:
+def _drops_branch(words: Sequence[str]) -> bool:
     if "update-ref" in words or ("checkout" in words and "-B" in words):
         return True
     if "switch" in words:

@@ -16,6 +16,9 @@ class Record(Protocol):
     def agent_wrote(self, file: str, content: bytes) -> bool:
         """The same of an earlier content of the file, such as a stash or a branch holds."""
 
+    def same_content(self, file: str) -> list[str]:
+        """The other files that held the same when they were last seen."""
+
     def users_within(self, path: str) -> list[str]:
         """The files at or below the path that are known to hold the user's work, however it got there.
 
@@ -34,6 +37,9 @@ class NoRecord:
 
     def agent_wrote(self, file: str, content: bytes) -> bool:
         return False
+
+    def same_content(self, file: str) -> list[str]:
+        return []
 
     def users_within(self, path: str) -> list[str]:
         return []
