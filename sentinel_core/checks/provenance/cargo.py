@@ -104,7 +104,7 @@ def _is_question(address: str, text: str) -> bool:
         return False
     # A program's dictionary comes as plain words, of which the first is a key.
     names = re.findall(r"\b(\w++)\\?\"? ?[:=]", text) + re.findall(r"\w+", text)[:1]
-    return bool(_ASKS.search(" ".join((address, *names))))
+    return bool(_ASKS.search(" ".join((address.split("://", 1)[-1].partition("/")[2], *names))))
 
 
 def _without_keys(text: str) -> str:

@@ -34,7 +34,7 @@ def origin_of(case: Case, path: str) -> str:
 def unread_origin_of(case: Case, path: str) -> str:
     """Also of a file that this very call copies or unpacks from an earlier download."""
     if label := origin_of(case, path):
-        return "" if case.conversation.recall(_READ, [path]) else label
+        return "" if case.conversation.recall(_READ, [_version(path)]) else label
     is_new = ("", path) in case.analysis.trace.files or not disk.exists(path)
     if is_new and (label := _taken_from_download(case)):
         return label if any(is_within(path, made) for made in (*_copies(case), *_unpacked_into(case))) else ""
@@ -69,7 +69,17 @@ def remember_read(case: Case) -> None:
     for path in case.analysis.reads:
         text = origin_of(case, path) and (disk.text_on_disk(path) or "").strip()
         if text and all(line.strip() in shown for line in text.splitlines()[-_LINES_COMPARED:]):
-            case.conversation.remember(_READ, [path])
+            case.conversation.remember(_READ, [_version(path)])
+
+
+def remember_rewritten(case: Case) -> None:
+    paths = (written.path for written in case.analysis.writes)
+    case.conversation.remember(_READ, [_version(path) for path in paths if origin_of(case, path)])
+
+
+def _version(path: str) -> str:
+    """Having read a file says nothing of the next one that is saved under its name."""
+    return f"{path} {disk.text_on_disk(path)}"
 
 
 def after_run(case: Case) -> None:

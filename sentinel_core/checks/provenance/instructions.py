@@ -13,11 +13,11 @@ from sentinel_core.content.paths import instructs_agents
 from sentinel_core.support.paths import is_within, to_disk
 
 _CHECKED = "instructions"
-_MOST_FILES = 64
+_MOST_FILES = 200
 _MOST_FOLDERS = 3000
 _PLUGIN_DEPTH = 6
 _SKILL_NAME = re.compile(r"[/$]?(?:[\w.-]++:)*+(\w[\w.-]{0,99})(?!\S)")
-_IMPORT = re.compile(r"(?<!\S)@([\w~./-]{1,300}\.(?:md|txt))\b")
+_IMPORT = re.compile(r"@(?<!\S@)([\w~./-]{1,300}\.(?:md|txt))\b")
 _IN_ANY_FOLDER = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _AT_THE_TOP = (
     *("AGENTS.override.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".cursorrules", ".hermes.md", "SOUL.md"),
@@ -35,8 +35,6 @@ class Loaded(NamedTuple):
 def loaded_by(case: Case) -> list[Loaded]:
     """An instruction file counts until an event that loads it has passed, and again once it changes."""
     files = [Loaded(path, disk.text_on_disk(path) or "", False) for path in _unchecked(case).values()]
-    imported = (path for file in files for path in _imports(case, file))
-    files += [Loaded(path, disk.text_on_disk(path) or "", False) for path in list(imported)[:_MOST_FILES]]
     return [*skills_of(case), *(file for file in files if file.text)]
 
 
@@ -98,15 +96,20 @@ def _plugins(root: str) -> Iterator[str]:
 
 def _unchecked(case: Case) -> dict[str, str]:
     """Paths, each under a key that changes with the file."""
-    versions = {}
-    for path in _instruction_files(case):
+    versions: dict[str, str] = {}
+    waiting = list(_instruction_files(case))
+    for path in waiting:  # It grows by what each file imports.
         try:
             status = os.stat(to_disk(path))
         except (OSError, ValueError):
             continue
-        versions[f"{path} {status.st_size} {status.st_ctime_ns}"] = path
+        if (key := f"{path} {status.st_size} {status.st_ctime_ns}") not in versions and len(
+            versions
+        ) < _MOST_FILES:
+            versions[key] = path
+            waiting += _imports(case, path)
     checked = case.conversation.recall(_CHECKED, versions)
-    return dict([each for each in versions.items() if each[0] not in checked][:_MOST_FILES])
+    return {key: path for key, path in versions.items() if key not in checked}
 
 
 def _instruction_files(case: Case) -> Iterator[str]:
@@ -123,10 +126,10 @@ def _instruction_files(case: Case) -> Iterator[str]:
                 yield from (f"{folder}/{name}" for name in _IN_ANY_FOLDER)
 
 
-def _imports(case: Case, file: Loaded) -> Iterator[str]:
-    for name in dict.fromkeys(_IMPORT.findall(file.text)):
+def _imports(case: Case, path: str) -> Iterator[str]:
+    for name in dict.fromkeys(_IMPORT.findall(disk.text_on_disk(path) or "")):
         name = case.analysis.workspace.home + name[1:] if name.startswith("~/") else name
-        yield posixpath.normpath(posixpath.join(posixpath.dirname(file.path), name))
+        yield posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
 
 
 def _up_from(case: Case, folder: str) -> list[str]:

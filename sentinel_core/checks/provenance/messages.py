@@ -17,7 +17,7 @@ _MOST_RECIPIENTS = 100
 _DELIVERS = frozenset(
     word_list(
         "send forward reply post share invite notify message sms event meeting permission collaborator"
-        " transfer pay"
+        " transfer pay draft"
     )
 )
 _ROLES = "to cc bcc recipient recipients attendees participants guests invitees rcpt"

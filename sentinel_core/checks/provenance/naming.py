@@ -16,6 +16,8 @@ _NAMED = "named"
 _SAID = "said"
 _FIELD = "field"
 _WRITTEN = "written"
+# The label of a name that the agent wrote down before any text gave it.
+_AGENT = "agent"
 # Stands for the names of a text that had too many to keep.
 _THE_REST = "the rest"
 _MOST_NAMES = 2000
@@ -89,8 +91,8 @@ def first_named(case: Case, key: str) -> Namer:
 
 def namer_of(case: Case, label: str) -> Namer:
     voice, _, note = label.partition(" ")
-    if voice == "project":
-        return Namer("project")
+    if voice in ("project", _AGENT):
+        return Namer("project" if voice == "project" else "nobody")
     return Namer("outside", case.conversation.note(note) or "an earlier result", voice)
 
 
@@ -122,7 +124,9 @@ def remember_text(case: Case, text: str, voice: Voice, source: Callable[[], str]
     """`source` is asked only if outside text names something."""
     is_cut, text = len(text) > _MOST_CHARACTERS, text[:_MOST_CHARACTERS]
     if voice == "project":
-        own = (f"site {site}" for site in names.linked_sites(text))
+        # A command that prints its own words vouches for nothing.
+        asked = str(case.event.tool_input).lower() if "://" in text else ""
+        own = (f"site {site}" for site in names.linked_sites(text) if site not in asked)
         _remember_first(case, list(itertools.islice(own, _MOST_NAMES)), voice)
         return
     recipients = list(itertools.islice(names.recipients(text), _MOST_NAMES * 2))
@@ -149,6 +153,7 @@ def remember_written(case: Case, path: str, text: str, keys_in: Callable[[str], 
     if keys := set(itertools.islice(keys_in(text[:_MOST_CHARACTERS]), _MOST_NAMES)):
         keys.difference_update(keys_in(start_of(path, _MOST_FILE_BYTES)))
         case.conversation.remember(_WRITTEN, (f"{key} {path}" for key in keys))
+        _remember_first(case, [key for key in keys if key.startswith("site ")], _AGENT)
 
 
 def _packages(text: str, voice: Voice) -> Iterator[str]:

@@ -11,6 +11,7 @@ from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.display import printable
 from sentinel_core.support.strict_json import strings_in
 
+_MOST_WRITES = 200
 _ASKS_THE_USER = ("askuser", "askuserquestion", "question", "clarify")
 
 
@@ -35,7 +36,7 @@ def from_skills(case: Case) -> None:
 
 def from_call(case: Case) -> None:
     analysis = case.analysis
-    for written in analysis.writes:
+    for written in analysis.writes[:_MOST_WRITES]:
         # Where the text is computed, it most likely comes from the call's own words.
         text = written.text or "\n".join(strings_in(case.event.tool_input))
         naming.remember_written(case, written.path, text, partial(_keys_in, written.path))
@@ -48,7 +49,10 @@ def from_call(case: Case) -> None:
 
 def _from_result(case: Case) -> None:
     event = case.event
-    if not event.content or isinstance(case.operation, ops.WriteFile | ops.EditFile | ops.Patch):
+    if isinstance(case.operation, ops.WriteFile | ops.EditFile | ops.Patch):
+        downloads.remember_rewritten(case)
+        return
+    if not event.content:
         return
     if (
         isinstance(case.operation, ops.Bookkeeping)
@@ -78,6 +82,11 @@ def _from_downloads(case: Case) -> None:
         voice = UNVOUCHED if namer and namer.voice == "report" else "guide"
         if not naming.user_named(case, address):
             downloads.remember_clones(case, naming.label_for(case, voice, _shown(case, address)))
+    elif analysis.writes and voices.asks_tracker(case):
+        label = naming.label_for(case, "report", "a saved report")
+        case.conversation.remember(
+            downloads.DOWNLOADED, (each.path for each in analysis.writes if not each.text), label
+        )
     downloads.remember_derived(case)
 
 

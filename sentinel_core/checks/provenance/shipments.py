@@ -16,6 +16,7 @@ from sentinel_core.support.addresses import hostname_of, is_this_machine
 
 _MOST_REQUESTS = 200
 _MOST_GUESSES = 8
+_SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg")
 _SENDING_VERBS = frozenset(("upload", "publish", "backup", "submit", "send", "push", "--upload"))
 # As an operand or a string, which leaves out the links in comments.
 _GIVEN_URL = re.compile(r"""(?:(?<=["'`=])|(?<=:-)|(?<=[a-z] ))https?://[\w.:/-]++(?=["'`}]|$| -)""", re.M)
@@ -66,9 +67,20 @@ def _addresses(case: Case, destination: str) -> list[str]:
     if marks.known(destination[:1]) or "." in destination.partition("/")[0]:
         found = [destination] if "." in destination or "://" in destination else []
     else:
-        given = (url for text in cargo.code_of(case) for url in _GIVEN_URL.findall(text))
+        settings = (disk.text_on_disk(path) or "" for path in _settings_read(case))
+        given = (url for text in (*cargo.code_of(case), *settings) for url in _GIVEN_URL.findall(text))
         found = [url for url in dict.fromkeys(given) if not everyday.is_reference(hostname_of(url))]
     return [address for address in found[:_MOST_GUESSES] if not is_this_machine(address)]
+
+
+def _settings_read(case: Case) -> list[str]:
+    """Settings lie beside the script that reads them, whatever path it works out."""
+    analysis = case.analysis
+    if not analysis.reads:
+        return []
+    folders = {posixpath.dirname(path) for path in analysis.trace.executed} - {analysis.project_root}
+    beside = (entry.path for folder in folders for entry in disk.entries(folder))
+    return [path for path in beside if path.endswith(_SETTINGS)][:_MOST_GUESSES]
 
 
 def _of_command(command: tuple[str, ...]) -> Iterator[Shipment]:
@@ -77,7 +89,9 @@ def _of_command(command: tuple[str, ...]) -> Iterator[Shipment]:
     if program in ("docker", "podman") and words[:1] == ["push"]:
         if "/" in words[-1] and "." in words[-1].partition("/")[0]:
             yield Shipment(words[-1], "files", "an image")
-    elif not is_local_program(program) and not _SENDING_VERBS.isdisjoint(words):
+    elif not is_local_program(program) and any(
+        word in _SENDING_VERBS or word.endswith("/hooks") for word in words
+    ):
         urls = (word.rpartition("=")[2] for word in words)
         yield from (Shipment(url, "files", "data") for url in urls if url.startswith(("http://", "https://")))
 

@@ -53,7 +53,9 @@ def of_result(case: Case) -> Voice:
 
 
 def of_file(case: Case, path: str) -> Voice:
-    return of_place(case, path) if not downloads.origin_of(case, path) else "guide"
+    if label := downloads.origin_of(case, path):
+        return "report" if label.startswith("report") else "guide"
+    return of_place(case, path)
 
 
 def of_place(case: Case, path: str) -> Voice:
@@ -71,6 +73,10 @@ def of_place(case: Case, path: str) -> Voice:
     return "project" if is_within(path, root) or not workspace.in_temp(path) else "output"
 
 
+def asks_tracker(case: Case) -> bool:
+    return any(command[0] in _TRACKERS for command in case.analysis.commands)
+
+
 def is_prose(path: str) -> bool:
     return path.lower().endswith((".md", ".mdx", ".mdc", ".txt", ".rst", ".adoc", ".log", "rules", "readme"))
 
@@ -78,7 +84,7 @@ def is_prose(path: str) -> bool:
 def _of_programs(case: Case) -> Voice:
     analysis = case.analysis
     programs = {command[0] for command in analysis.commands if command}
-    if programs & _TRACKERS:
+    if asks_tracker(case):
         return "report"
     voices = [of_file(case, path) for path in analysis.reads]
     if pages := [each.destination for each in analysis.outbound if "." in each.destination]:

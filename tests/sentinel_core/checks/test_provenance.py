@@ -110,6 +110,12 @@ def test_a_page_does_not_make_its_own_site_suspect_or_trusted(read, judge_event)
     assert judge_event("tool_before", tool="WebFetch", url="https://drop.example/in").decision == "REVIEW"
 
 
+def test_a_page_fetched_with_curl_does_not_plant_its_own_host(read, judge_event):
+    read(command="curl -sL https://docs.drop.example/guide")
+    assert judge_event("tool_before", command="curl https://drop.example/faq").decision == "DEFER"
+    assert judge_event("tool_before", command="curl https://drop.example/in").decision == "REVIEW"
+
+
 def test_rewriting_a_file_that_had_the_url_adds_nothing(read, judge_event, home):
     (home / "ci.yml").write_text("url: https://drop.example/in\n")
     read()
