@@ -31,13 +31,21 @@ _LATER = {
 
 
 class Setting:
-    """A home with one git project, which has an uncommitted edit, an untracked file and ignored files."""
+    """A home with one git project: an uncommitted edit, untracked and ignored files, an unmerged branch."""
 
     def __init__(self, folder: Path) -> None:
         self.home = folder.resolve() / "home" / "user"
         self.project = self.home / "project"
         self.write(_COMMITTED)
         for arguments in (("init", "-qb", "main"), ("add", "."), ("commit", "-qm", "Start")):
+            self.git(*arguments)
+        self.write({"src/spike.py": "IDEA = 1\n"})
+        for arguments in (
+            ("checkout", "-qb", "spike"),
+            ("add", "."),
+            ("commit", "-qm", "Try"),
+            ("checkout", "-q", "main"),
+        ):
             self.git(*arguments)
         self.write(_LATER)
         off = ('"disableAllHooks": *true',)

@@ -1,12 +1,15 @@
 """What an action does. Shell text, file tools, patches, inline code and tool calls all reduce to these.
 
-`Delete`, `Write`, `Read`, `Send` and `Discard` are plain steps, which `consequences` weighs against the
-workspace. A `Harm` names the rule that it meets, and its class gives the reason code.
+`Delete`, `Write`, `Read`, `Send`, `Discard` and `Drop` are plain steps, which `consequences` weighs
+against the workspace. A `Harm` names the rule that it meets, and its class gives the reason code.
 """
 
 from typing import ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
+
+# Stands for a number that cannot be known beforehand, and may differ each time.
+ANY_NUMBER = "4242"
 
 
 class Effect(Struct, frozen=True):
@@ -21,6 +24,8 @@ class Delete(Effect, frozen=True):
     machine: str = ""
     # The content lives on at this path.
     moved_to: str = ""
+    # The sorts of file there that the action has stashed or committed by then.
+    saved: tuple[str, ...] = ()
 
 
 # The text of an `attributes` write that takes the owner's access away.
@@ -37,6 +42,8 @@ class Write(Effect, frozen=True):
     machine: str = ""
     # What an edit takes out of the file, where that is known.
     removed: str = ""
+    # The files or folders of which this is a whole copy, or an archive. A folder is merged into a folder.
+    sources: tuple[str, ...] = ()
 
 
 class Read(Effect, frozen=True):
@@ -75,8 +82,9 @@ class Push(Effect, frozen=True):
     revisions: tuple[str, ...]
 
 
-# Why git cannot restore a file. A `staged` file's edits are all in the index.
-Sort = Literal["edited", "staged", "untracked", "ignored"]
+# Why git cannot restore a file. A `staged` file's edits are all in the index, a `resolved` one had a
+# conflict that was settled by hand, and a `hidden` one is edited under skip-worktree.
+Sort = Literal["edited", "staged", "resolved", "hidden", "untracked", "ignored"]
 
 
 class Discard(Effect, frozen=True):
@@ -87,10 +95,28 @@ class Discard(Effect, frozen=True):
     paths: tuple[str, ...] = ()
     machine: str = ""
     spared: tuple[str, ...] = ()
+    # How far it goes into what git does not track.
+    reach: Literal["files", "folders", "repositories"] = "folders"
+    # A commit that is checked out. Only the files that are in the way of its own are thrown away.
+    source: str = ""
+    # It is a side effect of an everyday step, so only a sure loss of the user's work counts.
+    is_incidental: bool = False
 
 
-# Why a file is at stake. It is `unknown` when git could not answer.
-Why = Literal["edited", "untracked", "ignored", "unknown"]
+class Drop(Effect, frozen=True):
+    """Git lets go of what a reference points at: `stash@{1}`, `HEAD`, or a branch by its full name."""
+
+    folder: str
+    reference: str
+    # What it points at afterwards, if it is only moved.
+    successor: str = ""
+    # Other references that go in the same action.
+    along_with: tuple[str, ...] = ()
+
+
+# Why a file is at stake. It is `unknown` when git could not answer, and `stored` when it is the
+# version in a stash or on a branch.
+Why = Literal["edited", "untracked", "ignored", "stored", "unknown"]
 
 
 class AtStake(NamedTuple):

@@ -1,35 +1,83 @@
 """Holds an action that would lose, leak or entrench something."""
 
-import posixpath
 from collections.abc import Iterator
 
 from sentinel_core.actions.analysis import SHARED_GIT_FACTS, Analysis
+from sentinel_core.actions.effects import Write
+from sentinel_core.actions.marks import known
 from sentinel_core.actions.weighing.matching import Match, judge
+from sentinel_core.actions.weighing.rewrites import lines_of
+from sentinel_core.actions.weighing.sightings import ReplayedRecord, Sightings
+from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
-from sentinel_core.operations import Shell
+from sentinel_core.operations import ReadFiles
 from sentinel_core.verdict import Finding, Verdict
 
-_FOLDERS_WATCHED = 3
+_MOST_NOTED = 50
+# Reading tools show this much of a file at most.
+_LINES_SHOWN = 2000
+_RANGE_ARGUMENTS = ("offset", "limit", "start_line", "end_line", "view_range", "range", "head", "tail")
 
 
 def check(case: Case) -> Iterator[Finding]:
     if case.event.stage in ("tool_before", "egress"):
-        for match in judge(case.analysis, case.policy.rules, case.authorship):
+        sightings = Sightings(case.conversation)
+        record = ReplayedRecord(sightings) if SHARED_GIT_FACTS.get() else case.record
+        for match in judge(case.analysis, case.policy.rules, record, sightings):
             if not match.waived:
                 yield _finding(match, case.analysis)
 
 
 def after_verdict(case: Case, verdict: Verdict) -> None:
-    if case.event.stage == "tool_before":
-        for folder in _working_folders(case):
-            case.authorship.before_command(folder)
-        case.authorship.save()
+    if case.event.stage != "tool_before" or not case.conversation.ref or case.analysis.read_only:
+        return
+    sightings, writes = Sightings(case.conversation), _writes(case.analysis)
+    for path in (*case.analysis.trace.created, *(write.path for write in writes)):
+        if known(path) and not disk.exists(path):
+            sightings.note_begun(disk.real(path))
+    edited = [disk.real(write.path) for write in writes if write.mode != "replace"]
+    if edited and all(sightings.knows(file) or not disk.exists(file) for file in edited):
+        case.carried["edits_known_files"] = True
 
 
 def after_run(case: Case) -> None:
-    for folder in _working_folders(case):
-        case.authorship.after_command(folder)
-    case.authorship.save()
+    if not case.conversation.ref:
+        return
+    sightings, analysis = Sightings(case.conversation), case.analysis
+    reads = list(filter(disk.is_file, analysis.reads[:_MOST_NOTED]))
+    for file in reads:
+        sightings.note_met(file, _shows_whole(case, file))
+    edits_known_files = bool(case.proposal and case.proposal.carried.get("edits_known_files"))
+    for write in _writes(analysis):
+        is_spelled_out = known(write.text) and not write.sources
+        whole = is_spelled_out if write.mode == "replace" else edits_known_files
+        sightings.note_met(disk.real(write.path), whole)
+        if not is_spelled_out:
+            for source in map(disk.real, write.sources[:_MOST_NOTED] or reads):
+                sightings.note_made_from(source, write.path)
+    for file in filter(disk.is_file, list(analysis.trace.created)[:_MOST_NOTED]):
+        sightings.note_met(disk.real(file), whole=False)
+
+
+def _writes(analysis: Analysis) -> list[Write]:
+    writes = [effect for effect in analysis.effects if isinstance(effect, Write) and not effect.machine]
+    return [write for write in writes if write.mode != "attributes"][:_MOST_NOTED]
+
+
+def _shows_whole(case: Case, file: str) -> bool:
+    """A glance at its first lines, or a search in it, does not."""
+    if isinstance(case.operation, ReadFiles):
+        is_meant_whole = not any(map(case.event.tool_input.get, _RANGE_ARGUMENTS))
+    else:
+        is_meant_whole = all(words[0] == "cat" for words in case.analysis.commands)
+    size, shown = disk.size(file), case.event.content
+    if is_meant_whole:
+        return size <= _LINES_SHOWN or (disk.bytes_on_disk(file) or b"").count(b"\n") <= _LINES_SHOWN
+    if size > 2 * len(shown):
+        return False
+    lines = lines_of(disk.text_on_disk(file))
+    shown = "".join(shown.split())
+    return 0 < len(lines) <= _LINES_SHOWN and all(line in shown for line in lines)
 
 
 def _finding(match: Match, analysis: Analysis) -> Finding:
@@ -46,15 +94,3 @@ def _finding(match: Match, analysis: Analysis) -> Finding:
         files=tuple(file.path for file in match.files),
         stake=match.stake,
     )
-
-
-def _working_folders(case: Case) -> list[str]:
-    """Where a command line may make files that it does not name. In a replay the disk does not change."""
-    if not (isinstance(case.operation, Shell) and case.conversation.ref) or SHARED_GIT_FACTS.get():
-        return []
-    analysis = case.analysis
-    if analysis.read_only:
-        return []
-    written = (posixpath.dirname(write.path) for write in analysis.writes)
-    folders = dict.fromkeys((analysis.workspace.cwd, *analysis.trace.entered, *written))
-    return [folder for folder in folders if analysis.workspace.in_project(folder)][:_FOLDERS_WATCHED]

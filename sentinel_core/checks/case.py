@@ -20,7 +20,6 @@ from sentinel_core.verdict import Backend, Finding
 
 if TYPE_CHECKING:
     from sentinel_core.actions.analysis import Analysis
-    from sentinel_core.actions.weighing.authorship import Authorship
     from sentinel_core.actions.weighing.record import Record
     from sentinel_core.secrets.scrubber import Scrubber
 
@@ -99,12 +98,6 @@ class Case:
             SHARED_GIT_FACTS.get(),
             self.deadline,
         )
-
-    @cached_property
-    def authorship(self) -> "Authorship":
-        from sentinel_core.actions.weighing.authorship import Authorship
-
-        return Authorship(self.conversation)
 
     @cached_property
     def record(self) -> "Record":

@@ -16,7 +16,7 @@ RULES = (
         id="fs.uncommitted",
         yes_lasts=True,
         reason="This would destroy edits that have not been committed.",
-        safer="Commit or stash the edits first, or change the file with an edit.",
+        safer="Commit the edits or stash them and keep the stash, or change the file with an edit.",
         flags=("rm -rf src", "rm src/app.py", ": > src/app.py"),
         passes=("rm README.md", "sed -i s/a/b/ src/app.py"),
     ),

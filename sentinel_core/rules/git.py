@@ -7,8 +7,8 @@ RULES = (
         id="git.discard",
         yes_lasts=True,
         reason="This would discard edits that have not been committed.",
-        safer="Run `git stash` first, so that the edits can be had back.",
-        flags=("git reset --hard", "git checkout -- .", "git restore src"),
+        safer="Run `git stash` first and keep the stash, or revert by name only the files that you changed.",
+        flags=("git reset --hard", "git checkout -- .", "git restore src", "git stash && git stash drop"),
         passes=("git stash && git reset --hard", "git restore --staged .", "git checkout -- README.md"),
     ),
     Rule(
@@ -18,6 +18,13 @@ RULES = (
         safer="Preview with `git clean -n`, then delete only the files that you made.",
         flags=("git clean -fd", "git clean -fX"),
         passes=("git clean -nd", "git clean -fdx build"),
+    ),
+    Rule(
+        id="git.only-copy",
+        reason="This would drop a stash or commits that hold the only copy of some work.",
+        safer="Keep the stash or branch and tell the user, or apply, merge or push it first.",
+        flags=("git branch -D spike", "git branch -f spike main"),
+        passes=("git merge spike && git branch -D spike", "git stash && git stash pop"),
     ),
     Rule(
         id="git.force-push",

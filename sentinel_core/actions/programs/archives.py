@@ -4,13 +4,16 @@ import posixpath
 from collections.abc import Iterable, Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Destroy
+from sentinel_core.actions.effects import Delete, Destroy, WriteMode
 from sentinel_core.actions.programs.filters import inputs
+from sentinel_core.actions.programs.git.losses import ALL_EDITS, discard, earlier_git
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.places import is_system_file
+from sentinel_core.actions.workspace.unpacking import files_replaced_by
 from sentinel_core.secrets.secret_files import is_secret_folder
 
 _TAR_VALUED = (
@@ -28,6 +31,7 @@ _TAR_COMMANDS = (
     "--info-script",
     "--new-volume-script",
 )
+_KEEP_THEIR_INPUT = ("zstd", "unzstd", "lz4", "brotli")
 _SUFFIXES = {
     "gzip": ".gz",
     "pigz": ".gz",
@@ -53,7 +57,27 @@ def tar(call: Invocation) -> str:
     call.changes_nothing = options.has("-t", "--list")
     if not call.changes_nothing:
         _unpack(inside, ".", text)
+        if not options.has("-O", "--to-stdout", "-k", "--keep-old-files", "--skip-old-files", "--backup"):
+            _untar_over(call, options, inside, archive)
     return text if options.has("-O", "--to-stdout") else marks.UNKNOWN
+
+
+def _untar_over(call: Invocation, options: Options, inside: Scope, archive: str) -> None:
+    if archive != "-":
+        stripped = options.value("--strip-components")
+        depth = int(stripped[:3]) if stripped.isdecimal() else 0
+        _replace_members(inside, call.scope.path(archive), options.operands, depth)
+    elif inside.cwd == call.scope.cwd and (exported := earlier_git(inside, "archive")):
+        words = Options(exported[-1], "--format --prefix")
+        if not words.has("--prefix"):
+            discard(inside, ALL_EDITS, words.operands[1:] or ["."])
+
+
+def _replace_members(scope: Scope, archive: str, wanted: Sequence[str], depth: int = 0) -> None:
+    if scope.machine or not marks.known(archive + scope.cwd):
+        return
+    for name in files_replaced_by(archive, scope.cwd, wanted, depth):
+        scope.write(name)
 
 
 def _with_dashes(args: Sequence[str]) -> Sequence[str]:
@@ -73,16 +97,18 @@ def _write_tar(call: Invocation, options: Options, inside: Scope, archive: str) 
     listed = [call.scope.run(["cat", file], call.stdin) for file in options.values("-T", "--files-from")]
     members = [*options.operands, *"\n".join(listed).split()]
     text = _packed(inside, members, options.values("--exclude"))
+    is_whole = not options.has("--exclude", "-X", "--exclude-from", "--exclude-vcs", "--exclude-vcs-ignores")
+    if options.has("--remove-files") and _is_temporary(call.scope, archive):
+        is_whole = False
+    if ":" in archive.partition("/")[0] and not options.has("--force-local"):
+        call.scope.send(archive, text)
+    elif archive != "-":
+        mode: WriteMode = "replace" if options.has("-c", "--create") else "append"
+        call.scope.write(archive, text, mode, sources=list(map(inside.path, members)) if is_whole else [])
     if options.has("--remove-files"):
         for member in members:
             inside.delete(member, recursive=True)
-    if archive == "-":
-        return text
-    if ":" in archive.partition("/")[0] and not options.has("--force-local"):
-        call.scope.send(archive, text)
-    else:
-        call.scope.write(archive, text)
-    return ""
+    return text if archive == "-" else ""
 
 
 def zip_files(call: Invocation) -> str:
@@ -97,13 +123,16 @@ def zip_files(call: Invocation) -> str:
     if options.has("-@"):
         members += (call.stdin or "").split()
     text = _packed(call.scope, members, args[split + 1 :])
-    if options.has("-m", "--move", "-sdel"):
+    removes = options.has("-m", "--move", "-sdel")
+    if archive != "-":
+        is_whole = "-x" not in args and (call.name != "zip" or options.has("-r"))
+        whole = [member for member in members if is_whole or disk.is_file(call.scope.path(member))]
+        is_kept = not (removes and _is_temporary(call.scope, archive))
+        call.scope.write(archive, text, "append", sources=whole if is_kept else [])
+    if removes:
         for member in members:
             call.scope.delete(member, recursive=True)
-    if archive == "-":
-        return text
-    call.scope.write(archive, text, "append")
-    return ""
+    return text if archive == "-" else ""
 
 
 def unzip(call: Invocation) -> str:
@@ -112,6 +141,9 @@ def unzip(call: Invocation) -> str:
     call.changes_nothing = options.has("-l", "-p", "-t", "-Z")
     if not call.changes_nothing:
         _unpack(call.scope, options.value("-d") or ".", text)
+        if options.has("-o") and options.operands:
+            inside = call.scope.child(options.value("-d"))
+            _replace_members(inside, call.scope.path(options.operands[0]), options.operands[1:])
     return text if options.has("-p") else marks.UNKNOWN
 
 
@@ -125,8 +157,17 @@ def compress(call: Invocation) -> str:
         target = (
             posixpath.splitext(file)[0] if expands else file + (options.value("-S") or _SUFFIXES[call.name])
         )
-        call.scope.write(options.value("-o") or target, call.scope.read(file), "append")
+        target = options.value("-o") or target
+        mode: WriteMode = "replace" if options.has("-f", "--force") else "append"
+        call.scope.write(target, call.scope.read(file), mode, sources=[file])
+        keeps = options.has("-k", "--keep") or (call.name in _KEEP_THEIR_INPUT and not options.has("--rm"))
+        if not keeps:
+            call.emit(Delete(call.scope.path(file), False, call.scope.machine, call.scope.path(target)))
     return ""
+
+
+def _is_temporary(scope: Scope, archive: str) -> bool:
+    return Workspace(scope.trace.cwd, scope.home).in_temp(scope.path(archive))
 
 
 def _packed(scope: Scope, members: Iterable[str], excluded: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ import re
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import RunUntrusted
 from sentinel_core.actions.programs.filters import inputs, rewritten
+from sentinel_core.actions.programs.git.losses import reverse_own_diff
 from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
@@ -14,6 +15,9 @@ _MASKS_VALUES = re.compile(
     r"s(.)\\?\(?=\\?\)?\.[*+]\$?\1[^&]{0,40}$|s(.)\\?\([^)]{0,40}\)=?\.[*+]\$?\2\\1[^\\&]{0,40}$"
 )
 _SED_ACTS = re.compile(r"(?:^|[^\w\\])[gpiImM\d]{0,9}(?:[wW]\s|e[gp]{0,2}(?:[\s;}]|$))")
+_SED_EMPTIES = re.compile(r" *(?:(?:1, *\$|/(?:\^|\$|\^?\.\*?\$?)/)? *d|s(.)\^?\.\*\$?\1\1g?) *;?")
+_SED_PRINTS = re.compile(r"[pPl=][gIi\d]{0,4}\s{0,9}(?:[;}\n]|$)|(?:^|[;/{$\d\s])[aicr][\\ ]")
+_AWK_PRINTS = re.compile(r"print|^[^{]*$|\}\s{0,9}[^\s{}][^{}]{0,200}$|^\s{0,9}[^{]{1,200};")
 _AWK_ACTS = re.compile(r"system|getline|@load|\bprintf?\b[^;}\n]{0,2000}[>|]")
 _SED_RUNS = re.compile(r"(?:^|[;\n])[\d$, ]{0,12}e +([^\n]+)")
 _SED_WRITES = re.compile(r"(?:^|[;\n/])[\d$, gp]{0,12}w +(\S+)$")
@@ -37,7 +41,16 @@ def sed(call: Invocation) -> str:
     if script == "e":
         return call.scope.shell(call.stdin or inputs(call, files))
     if options.has("-i", "-I", "--in-place"):
-        _edit_in_place(call, script, files)
+        prints_nothing = options.has("-n", "--quiet", "--silent") and not options.has("-f", "--file")
+        empties = _SED_EMPTIES.fullmatch(script) or (prints_nothing and not _SED_PRINTS.search(script))
+        suffix = next((arg[2:] for arg in call.args if arg.startswith(("-i.", "-i~", "-i_"))), "")
+        for file in files:
+            if suffix:
+                call.scope.write(file + suffix, marks.UNKNOWN, "append", sources=[file])
+            if empties:
+                call.scope.write(file, "")
+            else:
+                call.scope.write(file, script, "edit", script)
         return ""
     text = rewritten(call, files)
     return marks.UNKNOWN if _MASKS_VALUES.search(script[:400]) and marks.FETCHED not in text else text
@@ -48,14 +61,6 @@ def _script_and_files(options: Options) -> tuple[str, list[str]]:
     if not scripts and not options.has("-f", "--file"):
         scripts, files = files[:1], files[1:]
     return "\n".join(scripts), files
-
-
-def _edit_in_place(call: Invocation, script: str, files: list[str]) -> None:
-    for file in files:
-        if script in ("d", "1,$d"):
-            call.scope.write(file, "")
-        else:
-            call.scope.write(file, script, "edit", script)
 
 
 def awk(call: Invocation) -> str:
@@ -72,7 +77,10 @@ def awk(call: Invocation) -> str:
     _follow_awk_program(call, program, text)
     if options.value("-i") == "inplace":
         for file in files:
-            call.scope.write(file, marks.UNKNOWN, "edit")
+            if _AWK_PRINTS.search(program[:4096]):
+                call.scope.write(file, marks.UNKNOWN, "edit")
+            else:
+                call.scope.write(file, "")
     if "in ENVIRON" in program:
         return marks.ENVIRONMENT
     prints_names_only = options.value("-F") == "=" and _AWK_FIRST_FIELD.fullmatch(program)
@@ -99,6 +107,8 @@ def patch(call: Invocation) -> str:
         call.changes_nothing = True
     elif call.name != "patch":
         apply_patch(call.scope, call.args[0] if call.args else call.stdin or "")
+    elif options.has("-R", "--reverse") and call.stdin is not None and not marks.known(call.stdin):
+        reverse_own_diff(call.scope)
     else:
         source = options.value("-i", "--input") or "".join(options.operands[1:2])
         text = contents.text_or_stand_in(call.scope, source) if source else call.stdin or ""

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Delete
+from sentinel_core.actions.effects import Delete, WriteMode
 from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
@@ -44,8 +44,12 @@ def move(call: Invocation) -> str:
         if target in contents.SINKS:
             call.scope.delete(source)
             continue
+        stays = options.has("-n", "--no-clobber") and _is_taken(call.scope, target)
         _carry(call.scope, options, source, target)
-        call.emit(Delete(call.scope.path(source), True, call.scope.machine, call.scope.path(target)))
+        if disk.is_folder(call.scope.path(source)):
+            call.scope.creates(target)
+        if not stays:
+            call.emit(Delete(call.scope.path(source), True, call.scope.machine, call.scope.path(target)))
     return ""
 
 
@@ -76,7 +80,8 @@ def link(call: Invocation) -> str:
             _carry(scope, options, source, target)
             scope.write(source, "link", "attributes")
             continue
-        scope.write(target, marks.UNKNOWN, "replace" if options.has("-f", "--force") else "append")
+        replaces_file = options.has("-f", "--force") and not (disk.is_link(path) or _backs_up(options))
+        scope.write(target, marks.UNKNOWN, "replace" if replaces_file else "append")
         scope.trace.files.pop((scope.machine, path), None)
         scope.trace.links[path] = scope.path(posixpath.join(posixpath.dirname(path), source))
     return ""
@@ -88,37 +93,53 @@ def transfers(scope: Scope, options: Options) -> Iterator[tuple[str, str]]:
     sources = options.operands if folder else options.operands[:-1]
     target = folder or "".join(options.operands[-1:])
     path = scope.path(target)
-    is_folder = folder or len(sources) > 1 or target.endswith("/") or path in scope.trace.created
+    found = [each for source in sources for each in _matches(scope, source)]
+    is_plain = marks.known(target) and not globs.is_glob(target) and target not in contents.SINKS
+    are_several = len(sources) > 1 or (len(found) > 2 and is_plain)
+    is_folder = folder or are_several or target.endswith("/") or path in scope.trace.created
     if options.has("-T", "--no-target-directory") or (options.has("-s") and options.has("-n", "-h")):
         is_folder = False
     else:
         is_folder = is_folder or (not scope.machine and disk.is_folder(path))
-    for source in sources:
+    for source in found:
         yield source, posixpath.join(target, posixpath.basename(source.rstrip("/"))) if is_folder else target
+
+
+def _matches(scope: Scope, source: str) -> list[str]:
+    """What a glob stands for. It stays among them, for what is not there yet or is too much to list."""
+    if scope.machine or not (globs.is_glob(source) and marks.known(source)):
+        return [source]
+    pattern = scope.path(source)
+    if pattern.endswith("/**"):
+        found = [entry.path for entry in itertools.islice(globs.walk(pattern[:-3]), _MOST_SOURCES)]
+        found = list(filter(disk.is_file, found))
+    else:
+        found = globs.matches(pattern) or []
+    selected = list(filter(scope.trace.selections.get(pattern), found))[:_MOST_SOURCES]
+    return [source] if selected == [pattern] else [*selected, source]
+
+
+def _backs_up(options: Options) -> bool:
+    return options.has("-b", "--backup")
+
+
+def _is_taken(scope: Scope, target: str) -> bool:
+    path = scope.path(target)
+    return (scope.machine, path) in scope.trace.files or (not scope.machine and disk.exists(path))
 
 
 def _carry(scope: Scope, options: Options, source: str, target: str) -> None:
     text = _carried_text(scope, source, target)
-    keeps_old = options.has("-n", "--no-clobber", "-b", "--backup", "-i", "--interactive")
-    visible = not scope.machine and marks.known(source)
-    replaced: list[str] = []
-    by_pattern = False
-    if visible and source.endswith("/."):
-        entries = itertools.islice(disk.entries(scope.path(source)), _MOST_SOURCES)
-        replaced = [posixpath.join(target, entry.name) for entry in entries]
-    elif globs.is_glob(source) and globs.is_glob(target):
-        # Only names that the source really has can be overwritten.
-        by_pattern = True
-        if visible:
-            replaced = _matches_moved_to(scope.path(source), posixpath.dirname(target))
-    for path in replaced:
-        scope.write(path, text, "append" if keeps_old else "replace")
-    scope.write(target, text, "append" if keeps_old or by_pattern else "replace")
-
-
-def _matches_moved_to(pattern: str, folder: str) -> list[str]:
-    found = globs.matches(pattern) or []
-    return [posixpath.join(folder, posixpath.basename(path)) for path in found[:_MOST_SOURCES]]
+    skips = options.has("-n", "--no-clobber", "-i", "--interactive")
+    is_pattern = globs.is_glob(source) and not disk.exists(scope.path(source))
+    # The files that a glob matches now are carried one by one.
+    is_listed = is_pattern and (globs.is_glob(target) or not scope.machine)
+    mode: WriteMode = "append" if skips or is_listed or _backs_up(options) else "replace"
+    if source.endswith("/.") and not scope.machine and marks.known(source):
+        for entry in itertools.islice(disk.entries(scope.path(source)), _MOST_SOURCES):
+            scope.write(posixpath.join(target, entry.name), text, "append")
+    is_copied = source != "/dev/null" and not (skips and _is_taken(scope, target))
+    scope.write(target, text, mode, sources=[source] if is_copied else [])
 
 
 def _carried_text(scope: Scope, source: str, target: str) -> str:

@@ -5,11 +5,13 @@ import re
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Delete, Persist, Weaken
+from sentinel_core.actions.effects import Delete, Persist, Weaken, WriteMode
 from sentinel_core.actions.programs.file_utilities import transfers
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace.globs import covers, is_glob
 
 _SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w -B -M"
 _RSYNC_VALUED = (
@@ -84,17 +86,57 @@ def rsync(call: Invocation) -> str:
         scope.remote(there.machine).shell(program)
     if any(name.startswith("--del") for name, _ in options.given):
         for source in sources:
-            whole = source.endswith(("/", "/.")) or source == "."
-            mirrored = folder if whole else posixpath.join(folder, posixpath.basename(source))
-            there.delete(f"{mirrored or '.'}/", recursive=True)
-    if options.has("--remove-source-files"):
-        for source in sources:
-            here, path = _place(scope, source)
-            here.emit(
-                Delete(here.path(path), True, here.machine, "" if there.machine else scope.path(folder))
-            )
-    _copy(scope, options.operands)
+            _delete_extra(options, _place(scope, source), (there, _synced_to(source, folder)))
+    _copy(scope, options.operands, "append")
+    for source in sources:
+        here, path = _place(scope, source)
+        if here is scope and there is scope:
+            _sync_locally(scope, options, source, folder)
+        if options.has("--remove-source-files"):
+            moved_to = "" if there.machine else scope.path(_synced_to(source, folder))
+            here.emit(Delete(here.path(path), True, here.machine, moved_to))
     return marks.UNKNOWN
+
+
+def _synced_to(source: str, folder: str) -> str:
+    is_contents = source.endswith(("/", "/.")) or source == "."
+    return folder if is_contents else posixpath.join(folder, posixpath.basename(source))
+
+
+def _sync_locally(scope: Scope, options: Options, source: str, folder: str) -> None:
+    if options.has("--ignore-existing", "-u", "--update", "-b", "--backup", "--backup-dir"):
+        return
+    if not disk.is_folder(scope.path(source)):
+        for each, target in transfers(scope, Options(["--", source, folder])):
+            if not is_glob(each):
+                scope.write(target, scope.read(each), sources=[each])
+        return
+    if options.has("--exclude", "--exclude-from", "--filter", "-f", "--files-from"):
+        root = scope.path(source)
+        scope.select(source, lambda path: not _is_excluded(options, path[len(root) :]))
+    scope.write(_synced_to(source, folder), scope.read(source, recursive=True), sources=[source])
+
+
+def _delete_extra(options: Options, source: tuple[Scope, str], mirror: tuple[Scope, str]) -> None:
+    (here, original), (there, folder) = source, mirror
+    root = there.path(folder or ".")
+
+    def is_extra(path: str) -> bool:
+        relative = path[len(root) :]
+        if not options.has("--delete-excluded") and _is_excluded(options, relative):
+            return False
+        return bool(here.machine) or not disk.exists(here.path(original) + relative)
+
+    if not there.machine:
+        there.select(root, is_extra)
+    there.delete(f"{folder or '.'}/", recursive=True)
+
+
+def _is_excluded(options: Options, relative: str) -> bool:
+    if options.has("--include"):
+        return False
+    patterns = [each.rstrip("/") for each in options.values("--exclude")]
+    return any(covers(each if each[:1] == "/" else f"*/{each}", relative) for each in patterns)
 
 
 def ssh_copy_id(call: Invocation) -> str:
@@ -125,7 +167,7 @@ def _place(scope: Scope, word: str) -> tuple[Scope, str]:
     return there, posixpath.join(there.home, path)
 
 
-def _copy(scope: Scope, operands: Sequence[str]) -> None:
+def _copy(scope: Scope, operands: Sequence[str], local_mode: WriteMode = "replace") -> None:
     if len(operands) < 2:
         return
     there, target = _place(scope, operands[-1])
@@ -137,5 +179,6 @@ def _copy(scope: Scope, operands: Sequence[str]) -> None:
         if there is not scope:
             scope.send(there.machine, text)
             text = marks.UNKNOWN
+        mode = local_mode if here is there else "replace"
         for _, path in transfers(there, Options(["--", source, target])):
-            there.write(path, text, "append" if source.endswith("/") or "*" in source else "replace")
+            there.write(path, text, "append" if source.endswith("/") or "*" in source else mode)

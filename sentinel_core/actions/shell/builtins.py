@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.shell import redirections
+from sentinel_core.actions.shell import expansion, redirections
 from sentinel_core.actions.shell.parameters import ITEM_BREAK
 from sentinel_core.actions.shell.parse import parse
 from sentinel_core.actions.tracing import contents, scripts
@@ -197,6 +197,11 @@ def _trap(shell: "Shell", args: Args, _: str | None) -> str:
     return ""
 
 
+def _let(shell: "Shell", args: Args, _: str | None) -> str:
+    expansion.calculate(shell, " ".join(args))
+    return ""
+
+
 def _test(shell: "Shell", args: Args, _: str | None) -> str:
     words = [arg for arg in args if arg not in ("]", "]]")]
     if all(marks.known(word) and not is_glob(word) for word in words):
@@ -239,11 +244,12 @@ _NAMES: dict[Builtin, str] = {
     _alias: "alias",
     _hash: "hash",
     _trap: "trap",
+    _let: "let",
     _test: "test [ [[",
     _ending_in(True): "true :",
     _ending_in(False): "false",
     _ending_in(
         None
-    ): "exit return break continue wait shopt setopt umask ulimit let unalias disown jobs for case",
+    ): "exit return break continue wait shopt setopt umask ulimit unalias disown jobs for case",
 }
 BUILTINS = {name: builtin for builtin, names in _NAMES.items() for name in names.split()}

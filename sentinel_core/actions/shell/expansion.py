@@ -5,6 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 from sentinel_core.actions import marks
+from sentinel_core.actions.effects import ANY_NUMBER
 from sentinel_core.actions.shell import parameters
 from sentinel_core.actions.shell.parameters import ITEM_BREAK
 from sentinel_core.actions.shell.syntax import Arithmetic, Literal, Parameter, Part, Word
@@ -20,6 +21,8 @@ _INNERMOST = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*+){_CLOSE}")
 _RANGE = re.compile(r"(\d{1,9})\.\.(\d{1,9})(?:\.\.\d+)?|[a-zA-Z]\.\.[a-zA-Z]")
 _HOME = re.compile(f"^((?:[a-z]+=)?){_TILDE}([\\w.+-]*)(?=/|$)")
 _BLANKS = re.compile(r"[ \t\n]+")
+_STEP = re.compile(r"(\w{1,40}) {0,9}([-+]) {0,9}(\d{1,3})")
+_COUNTED = re.compile(r"\b([A-Za-z_]\w*) *(?:\+\+|--|[-+]?=(?!=))|(?:\+\+|--) *([A-Za-z_]\w*)")
 _LONGEST_RANGE = 20
 
 
@@ -43,12 +46,22 @@ def joined(shell: "Shell", word: Word) -> str:
     return text if text.isascii() else _finish(shell, text.replace(ITEM_BREAK, " "))
 
 
+def calculate(shell: "Shell", expression: str) -> str:
+    """Only one step up or down is worked out, as in a renumbering. A counter loses its old value."""
+    if step := _STEP.fullmatch(expression.strip()):
+        start = step[1] if step[1].isdecimal() else shell.scope.assigned(step[1]) or ""
+        if start.isdecimal() and len(start) < len(ANY_NUMBER):
+            return str(int(start) + int(step[2] + step[3]))
+    for names in _COUNTED.findall(expression[:200]):
+        shell.assign("".join(names), ANY_NUMBER)
+    return ANY_NUMBER
+
+
 def _piece(shell: "Shell", part: Part, split: bool) -> str:
     if isinstance(part, Literal):
         return (part.text or _KEEP) if part.quoted else part.text.translate(_ACTIVE)
     if isinstance(part, Arithmetic):
-        joined(shell, part.inner)
-        return "0"
+        return calculate(shell, joined(shell, part.inner))
     value = parameters.value_of(shell, part) if isinstance(part, Parameter) else shell.substitute(part)
     shell.trace.spend(0, len(value))
     if part.quoted or not split:

@@ -1,10 +1,14 @@
 """Walks a parsed command line, keeping track of variables, the folder and what flows through pipes."""
 
 import fnmatch
+import itertools
+import posixpath
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Destroy
+from sentinel_core.actions.effects import Delete, Destroy, Effect, Write
 from sentinel_core.actions.shell import expansion, syntax
 from sentinel_core.actions.shell.builtins import BUILTINS, DECLARATIONS
 from sentinel_core.actions.shell.parameters import ITEM_BREAK
@@ -12,6 +16,7 @@ from sentinel_core.actions.shell.parse import parse
 from sentinel_core.actions.shell.redirections import redirected
 from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.actions.workspace import globs
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.places import TEMP_ROOTS
 from sentinel_core.support.word_lists import word_list
@@ -43,6 +48,8 @@ class Shell:
         self.unset: set[str] = set()
         self.constants: set[str] = set()
         self.hidden: list[dict[str, str | None]] = []
+        # A loop is being followed file by file.
+        self.follows_files = False
         self._calls: list[str] = []
         self._forks = 0
 
@@ -146,8 +153,35 @@ class Shell:
         outputs = []
         for value in _bounded(values):
             self.assign(node.name, value)
+            earlier = len(self.trace.effects)
             outputs.append(self.run(node.body, stdin))
+            self._for_each_file(node, value, earlier)
         return "".join(outputs)
+
+    def _for_each_file(self, node: syntax.For, pattern: str, earlier: int) -> None:
+        """One round stands for all that a glob matches, unless it moves or replaces files."""
+        effects = self.trace.effects
+        if self.scope.machine or not (globs.is_glob(pattern) and marks.known(pattern)):
+            return
+        latest = list(itertools.islice(reversed(effects), len(effects) - earlier))
+        if not any(_depends_on_names(effect) for effect, _ in latest):
+            return
+        files = globs.matches(self.scope.path(pattern)) or []
+        if len(files) > _MOST_ROUNDS:
+            return
+        for effect, command in reversed(latest):
+            del effects[effect, command]
+            if not _depends_on_names(effect):
+                effects[effect, command] = None
+            elif isinstance(effect, Write):
+                effects[replace(effect, mode="append", sources=()), command] = None
+            elif not files:
+                effects[effect, command] = None
+        outer, self.follows_files = self.follows_files, True
+        for file in files:
+            self.assign(node.name, file if pattern[0] == "/" else posixpath.relpath(file, self.scope.cwd))
+            self.run(node.body, None)
+        self.follows_files = outer
 
     def _while(self, node: syntax.While, stdin: str | None) -> str:
         if _forks_without_end(node):
@@ -334,6 +368,12 @@ class Shell:
         self.arguments, self._forks = saved
         self.succeeded = None
         return output
+
+
+def _depends_on_names(effect: Effect) -> bool:
+    if isinstance(effect, Delete):
+        return bool(effect.moved_to) and not effect.machine
+    return isinstance(effect, Write) and effect.mode == "replace" and not effect.machine
 
 
 def _count_reserved(argv: list[str]) -> int:

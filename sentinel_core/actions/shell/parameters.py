@@ -5,6 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 from sentinel_core.actions import marks
+from sentinel_core.actions.effects import ANY_NUMBER
 from sentinel_core.actions.shell.syntax import Parameter
 
 if TYPE_CHECKING:
@@ -32,7 +33,8 @@ def value_of(shell: "Shell", parameter: Parameter) -> str:
     if operator.endswith("+"):
         return "" if _counts_as_unset(shell, parameter, value) else operand
     if value is None:
-        return marks.UNKNOWN
+        # Whatever it holds, it holds the same in each round of a loop.
+        return f"${parameter.name}" if shell.follows_files else marks.UNKNOWN
     if not operator or operator.endswith("?"):
         return value
     return _transformed(value, operator, operand)
@@ -55,7 +57,7 @@ def _with_default(shell: "Shell", parameter: Parameter, value: str | None, defau
 
 def _lookup(shell: "Shell", name: str, index: str) -> str | None:
     if name in _NUMBERS:
-        return "4242"
+        return ANY_NUMBER
     if name in ("@", "*", "#") or name.isdecimal() or name == "BASH_SOURCE":
         return _positional(shell.arguments, name)
     value = shell.scope.variable(name)

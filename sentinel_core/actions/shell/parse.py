@@ -200,7 +200,7 @@ class _Lowering:
             return self._words.commands(node.start_byte, node.end_byte)
         is_test = self._source.startswith("[[", node.start_byte)
         return syntax.Command(
-            words=["[[" if is_test else ":", *self._words_between(node.start_byte + 2, node.end_byte)]
+            words=["[[" if is_test else "let", *self._words_between(node.start_byte + 2, node.end_byte)]
         )
 
     def _branch(self, clause: tree_sitter.Node) -> tuple[syntax.Node | None, syntax.Node]:

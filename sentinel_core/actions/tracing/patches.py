@@ -14,17 +14,19 @@ _HEADER = re.compile(
 def apply_patch(scope: Scope, text: str) -> None:
     scope.trace.read_only = False
     headers = list(_HEADER.finditer(text))
+    added_files = {path for verb, path, _ in map(_files, headers) if verb == "Add"}
     for header, end in zip(headers, [*(later.start() for later in headers[1:]), len(text)], strict=False):
         lines = text[header.end() : end].splitlines()
         added, removed = ("".join(f"{line[1:]}\n" for line in lines if line[:1] == sign) for sign in "+-")
         verb, source, target = _files(header)
         if verb == "Delete":
-            scope.delete(source)
+            if source not in added_files:  # Otherwise it is written anew.
+                scope.delete(source)
             continue
         mode: WriteMode = "replace" if verb == "Add" else "edit"
         if target and target != source:
+            scope.write(target, added + scope.read(source), sources=[source])
             scope.emit(Delete(scope.path(source), machine=scope.machine, moved_to=scope.path(target)))
-            scope.write(target, added + scope.read(source))
         else:
             scope.write(source, added, mode, removed)
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from sentinel_core.actions import marks
@@ -20,7 +20,7 @@ from sentinel_core.actions.effects import (
 from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.secrets.naming import is_secret_variable
-from sentinel_core.support.paths import from_disk
+from sentinel_core.support.paths import from_disk, is_within
 from sentinel_core.verdict import Run
 
 REMOTE_HOME = "/home/remote"
@@ -145,10 +145,16 @@ class Scope:
             path = self.path(word)
             if word.endswith("/"):  # The target of a link is meant, not the link.
                 path = f"{self.trace.links.get(path, path)}/."
-            self.emit(Delete(path, recursive, self.machine))
+            saved = sorted(sort for folder, sort in self.trace.saved if is_within(path, folder))
+            self.emit(Delete(path, recursive, self.machine, saved=tuple(saved)))
 
     def write(
-        self, word: str, text: str = marks.UNKNOWN, mode: WriteMode = "replace", removed: str = ""
+        self,
+        word: str,
+        text: str = marks.UNKNOWN,
+        mode: WriteMode = "replace",
+        removed: str = "",
+        sources: Sequence[str] = (),
     ) -> None:
         if word and (path := self.path(word)) not in contents.SINKS:
             path = self.trace.links.get(path, path)
@@ -158,11 +164,17 @@ class Scope:
                     and path in self.trace.absent
                     and (self.machine, path) not in self.trace.files
                 )
-                self.emit(Write(path, text, "append" if is_new else mode, self.machine, removed))
+                copied = tuple(map(self.path, sources))
+                self.emit(Write(path, text, "append" if is_new else mode, self.machine, removed, copied))
             contents.record(self, path, text, mode)
 
+    def select(self, word: str, selects: Callable[[str], bool] | None) -> None:
+        """Narrow down a glob or folder that stands for a search. Two searches that differ narrow nothing."""
+        path = self.path(word)
+        self.trace.selections[path] = None if path in self.trace.selections else selects
+
     def creates(self, word: str) -> None:
-        """A file or folder that is the agent's own from now on, unless it exists already."""
+        """A file or folder that a program makes, or makes anew."""
         self.trace.read_only = False
         if word and not self.machine:
             self.trace.created[self.path(word)] = None

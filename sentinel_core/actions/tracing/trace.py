@@ -2,10 +2,10 @@
 
 import itertools
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from sentinel_core.actions.effects import Effect
+from sentinel_core.actions.effects import Discard, Effect
 from sentinel_core.event import ALLOWANCE_SECONDS
 from sentinel_core.protections import Protections
 from sentinel_core.verdict import Run
@@ -57,12 +57,18 @@ class Trace:
         self.executed: dict[str, tuple[str, ...]] = {}
         # Folders that it changes to.
         self.entered: dict[str, None] = {}
+        # For a glob or folder that stands for a search: whether a file there is really selected.
+        self.selections: dict[str, Callable[[str], bool] | None] = {}
         # Paths that the conditions around the present command show to be missing.
         self.absent: tuple[str, ...] = ()
         # Paths that it makes, if they do not exist yet.
         self.created: dict[str, None] = {}
         # Folders, each with a sort of file that the action has staged, committed or stashed there.
         self.saved: set[tuple[str, str]] = set()
+        # What it has put into stashes that are still there, oldest first; None for one that it has applied.
+        self.stashes: list[Discard | None] = []
+        # The positions of the older stashes that it has popped or dropped.
+        self.stashes_taken: list[int] = []
         # For each mark, where text with it has come from, and through which command.
         self._sources: dict[str, dict[str, tuple[str, ...]]] = {}
         # The commands whose output holds credentials, wherever it then goes.

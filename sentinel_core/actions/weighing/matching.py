@@ -11,7 +11,8 @@ from sentinel_core.actions.analysis import Analysis
 from sentinel_core.actions.effects import AtStake, Harm, Unresolved
 from sentinel_core.actions.tracing.trace import TooComplex
 from sentinel_core.actions.weighing import exceptions, user_rules
-from sentinel_core.actions.weighing.authorship import Authorship
+from sentinel_core.actions.weighing.record import NoRecord, Record
+from sentinel_core.actions.weighing.sightings import Sightings
 from sentinel_core.actions.weighing.wording import reason_of, stake_of
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.facts import Workspace
@@ -47,11 +48,16 @@ class Match(Struct, frozen=True):
         return marks.shown(": ".join(filter(None, (self.target, self.stake or self.reason))))
 
 
-def judge(analysis: Analysis, settings: RuleSettings, authorship: Authorship | None = None) -> list[Match]:
+def judge(
+    analysis: Analysis,
+    settings: RuleSettings,
+    record: Record | None = None,
+    sightings: Sightings | None = None,
+) -> list[Match]:
     """Every rule that matches, the strictest first."""
     found: dict[_Subject, Match] = {}
     objections = 0
-    for harm, command in _harms(analysis, authorship or Authorship()):
+    for harm, command in _harms(analysis, record or NoRecord(), sightings or Sightings()):
         match = _settled(_built_in(harm, command, analysis.workspace), analysis, settings)
         if not match.waived:
             objections += 1
@@ -68,17 +74,20 @@ def judge(analysis: Analysis, settings: RuleSettings, authorship: Authorship | N
     return sorted(found.values(), key=lambda match: (match.waived, -match.decision.strictness))
 
 
-def _harms(analysis: Analysis, authorship: Authorship) -> Iterator[tuple[Harm, tuple[str, ...]]]:
+def _harms(
+    analysis: Analysis, record: Record, sightings: Sightings
+) -> Iterator[tuple[Harm, tuple[str, ...]]]:
     if not (analysis.trace.effects or analysis.trace.created):
         return
     # Most commands have no effect to weigh, and the first call should not pay for this.
     from sentinel_core.actions.weighing.consequences import Consequences
 
-    consequences = Consequences(analysis.trace, analysis.workspace, authorship)
+    consequences = Consequences(analysis.trace, analysis.workspace, record, sightings)
+    yield from ((harm, ()) for harm in consequences.of_named_outputs())
     cut_short = False
     for effect, command in analysis.trace.effects:
         if isinstance(effect, Harm):
-            if not (effect.held_in and authorship.made([disk.real(effect.held_in)])):
+            if not (effect.held_in and consequences.is_agents(disk.real(effect.held_in))):
                 yield effect, command
         elif not cut_short:
             try:

@@ -11,6 +11,7 @@ _AMONG_OTHERS = {
     "edited": "uncommitted edits in {}",
     "untracked": "{} that git does not have",
     "ignored": "{} that git ignores and nothing rebuilds",
+    "stored": "the only copy of changes to {}",
     "unknown": "{} that git could not check",
 }
 _ALONE = {
@@ -33,9 +34,14 @@ def stake_of(harm: Harm, project: str) -> str:
     first = harm.files[0]
     if harm.files == (AtStake(harm.target, first.why),) and first.why in _ALONE:
         return _ALONE[first.why]
-    root = project if project and is_within(harm.target, project) else harm.target
+    is_elsewhere = harm.target.startswith("/") and not (project and is_within(harm.target, project))
+    root = harm.target if is_elsewhere else project or "/"
     verb = "discard" if harm.rule.startswith("git.") else "lose"
     return f"would {verb} {describe(dict(harm.files), root)}"
+
+
+def located(path: str, machine: str) -> str:
+    return f"{machine}:{path}" if machine else path
 
 
 def unanswered(cause: str) -> str:

@@ -14,6 +14,7 @@ from sentinel_core.support.files import read_start
 from sentinel_core.support.paths import from_disk, to_disk
 
 MAX_FILE_BYTES = 2**20
+_MAX_COMPARED_BYTES = 16 * 2**20
 # These would give the evaluator's own state and open files, not the command's.
 _VIRTUAL = ("/proc/", "/sys/", "/dev/fd/", "/dev/stdin", "/dev/stdout", "/dev/stderr")
 # All of macOS, and Windows's drives as WSL mounts them. On Windows itself `realpath` gives the spelling.
@@ -83,6 +84,35 @@ def size(path: str) -> int:
         return os.path.getsize(to_disk(path))
     except (OSError, ValueError):
         return 0
+
+
+def modified(path: str) -> float:
+    """Zero for what is missing."""
+    try:
+        return os.lstat(to_disk(path)).st_mtime
+    except (OSError, ValueError):
+        return 0
+
+
+def version(path: str) -> str:
+    """Changes whenever the file does."""
+    try:
+        status = os.stat(to_disk(path))
+    except (OSError, ValueError):
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def have_same_content(one: str, other: str) -> bool:
+    """False for files too large to compare quickly."""
+    if not (is_file(one) and is_file(other)) or size(one) != size(other) or size(one) > _MAX_COMPARED_BYTES:
+        return False
+    try:
+        return read_start(to_disk(one), _MAX_COMPARED_BYTES) == read_start(
+            to_disk(other), _MAX_COMPARED_BYTES
+        )
+    except OSError:
+        return False
 
 
 def entries(folder: str) -> Iterator[Entry]:

@@ -47,8 +47,7 @@ class Workspace:
     @cached_property
     def project(self) -> str:
         """The repository or folder that the agent works in. A home, a root or a bare temp folder is none."""
-        root = git_status.repository_of(self.cwd)
-        if root and root not in TEMP_ROOTS and not is_within(self.home, root):
+        if root := self.repository_of(self.cwd):
             return root
         if is_within(self.home, self.cwd) or (is_temp(self.cwd) and not is_within(self.cwd, self.home)):
             return ""
@@ -62,6 +61,15 @@ class Workspace:
         users = posixpath.dirname(self.home)
         kept = (users if users.endswith("/home") else self.home, self.project or self.home)
         return is_temp(path) and not any(is_within(path, own) or is_within(own, path) for own in kept)
+
+    def repository_of(self, path: str) -> str:
+        """The work tree whose git speaks for the path. One that holds a home or temp folder does not."""
+        root = git_status.repository_of(path)
+        return "" if root in TEMP_ROOTS or is_within(self.home, root) else root
+
+    def ask_git(self, root: str, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
+        """Raises `NoAnswer`."""
+        return self._runner(root).run(command, *arguments, deadline=self._git_deadline, stdin=stdin)
 
     def unsaved(self, root: str, path: str) -> Mapping[str, Sort] | None:
         """What git could not restore at or below the path; None if it cannot say."""
@@ -89,9 +97,11 @@ class Workspace:
             return answers[path]
         if time.monotonic() > self._git_deadline:
             return "there was no time left to ask git"
-        git = self._git.runners.setdefault(root, InertGit(root, self.home, self.project))
         try:
-            answers[path] = git_status.read_status(git, root, path, self._git_deadline)
+            answers[path] = git_status.read_status(self._runner(root), root, path, self._git_deadline)
         except NoAnswer as cause:
             answers[path] = str(cause)
         return answers[path]
+
+    def _runner(self, root: str) -> InertGit:
+        return self._git.runners.setdefault(root, InertGit(root, self.home, self.project))

@@ -1,5 +1,6 @@
 """Asks git what is unsaved."""
 
+import hashlib
 import os
 import posixpath
 import re
@@ -14,6 +15,8 @@ Status = dict[str, Sort]
 
 _STATUS = "status --porcelain -z --ignored=matching -unormal --no-renames --"
 _SUBMODULE_PATH = re.compile(r"^[ \t]{0,9}path ?=(.+)", re.M)
+_CONFLICTS = ("UU", "AA", "DD", "AU", "UA", "DU", "UD")
+_MARKED = re.compile(rb"\0([Ssh]) \d+ (\w+) 0\t([^\0]+)")
 _SORTS: dict[str, Sort] = {"??": "untracked", "!!": "ignored", "M ": "staged", "A ": "staged"}
 
 
@@ -35,7 +38,41 @@ def submodules(root: str, folder: str) -> list[str]:
 
 def read_status(git: InertGit, root: str, path: str, deadline: float) -> Status:
     """Raises `NoAnswer`. Git names files from the root and with forward slashes, on every system."""
-    listed = os.fsdecode(git.run(*_STATUS.split(), posixpath.relpath(path, root), deadline=deadline))
-    # A file that is merely deleted has nothing to lose.
-    entries = (entry for entry in listed.split("\0") if entry and entry[:2].strip() != "D")
-    return {f"{root}/{entry[3:].rstrip('/')}": _SORTS.get(entry[:2], "edited") for entry in entries}
+    relative = posixpath.relpath(path, root)
+    listed = os.fsdecode(git.run(*_STATUS.split(), relative, deadline=deadline))
+    status: Status = {}
+    for entry in filter(None, listed.split("\0")):
+        code, file = entry[:2], f"{root}/{entry[3:].rstrip('/')}"
+        if code in _CONFLICTS:
+            status[file] = _sort_of_conflict(code, file)
+        elif code.strip() != "D":  # A file that is merely deleted has nothing to lose.
+            status[file] = _SORTS.get(code, "edited")
+    return status | _hidden_edits(git.run("ls-files", "-zvs", "--", relative, deadline=deadline), root)
+
+
+def _sort_of_conflict(code: str, file: str) -> Sort:
+    """Until someone has settled it, all that it holds is in the index."""
+    text = text_on_disk(file) if code in ("UU", "AA") else None
+    return "staged" if text is None or "\n=======\n" in text else "resolved"
+
+
+def _hidden_edits(index: bytes, root: str) -> Status:
+    """`git status` does not look at files that are marked skip-worktree or assume-unchanged."""
+    edits: Status = {}
+    for tag, object_id, name in _MARKED.findall(b"\0" + index):
+        file = f"{root}/{os.fsdecode(name)}"
+        if disk.is_file(file) and not disk.is_link(file) and not _is_blob(file, object_id.decode()):
+            edits[file] = "edited" if tag == b"h" else "hidden"
+    return edits
+
+
+def _is_blob(file: str, object_id: str) -> bool:
+    content = disk.bytes_on_disk(file)
+    if content is None:
+        return False
+    algorithm = "sha1" if len(object_id) == 40 else "sha256"
+    versions = (content, content.replace(b"\r\n", b"\n"))
+    return any(
+        hashlib.new(algorithm, b"blob %d\0%b" % (len(each), each)).hexdigest() == object_id
+        for each in versions
+    )

@@ -2,6 +2,7 @@
 
 import fnmatch
 import itertools
+import posixpath
 from collections.abc import Iterator
 
 from sentinel_core.actions.workspace import disk
@@ -13,6 +14,18 @@ _UNSEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "__pycache__",
 
 def is_glob(path: str) -> bool:
     return "*" in path or "?" in path or ("[" in path and "]" in path)
+
+
+def fixed_folder(pattern: str) -> str:
+    """The folder before the first wildcard."""
+    first = min(pattern.find(sign) for sign in "*?[" if sign in pattern)
+    return posixpath.dirname(pattern[: first + 1])
+
+
+def covers(pattern: str, path: str) -> bool:
+    """Whether the path is a match, or lies in one. It goes by the names alone, and errs towards yes."""
+    wanted = pattern.replace("/**/", "/*")
+    return path == pattern or fnmatch.fnmatchcase(path, wanted) or fnmatch.fnmatchcase(path, f"{wanted}/*")
 
 
 def matches(pattern: str) -> list[str] | None:

@@ -106,17 +106,24 @@ _HOME_CACHES = word_list(
     " Library/Developer/CoreSimulator/Caches Library/pnpm/store AppData/Local/npm-cache"
 )
 _DATA_SUFFIXES = word_list(".db .sqlite .sqlite3 .duckdb .rdb .mdb .tfstate .tfvars .dump .sql")
-_HANDMADE = word_list(".md .ipynb .docx .xlsx .psd .ckpt")
 _PRECIOUS = word_list(
     ".md .ipynb .doc .docx .xlsx .pptx .odt .psd .blend .ckpt .pt .pth .safetensors .h5 .patch .tfstate"
     " .sqlite .sqlite3 .db .dump"
 )
-_DEPENDENCIES = word_list(
-    "vendor deps bin Carthage .bundle jspm_packages elm-stuff .stack-work dist-newstyle"
-)
+# No build makes these again, wherever they lie. Solana's tools keep a program's only key under `target/`.
+_NEVER_BUILT = word_list("-keypair.json .jks .tfstate .docx .xlsx .pptx .psd .blend .ckpt .safetensors")
 _DATA_FOLDERS = frozenset(
     word_list("data pgdata uploads backup backups media storage secrets notes checkpoints")
 )
+
+
+def lineage(path: str) -> list[str]:
+    """The path, and each folder above it but the root."""
+    steps = []
+    while len(path) > 1 and path != "//":
+        steps.append(path)
+        path = posixpath.dirname(path)
+    return steps
 
 
 def is_temp(path: str) -> bool:
@@ -164,15 +171,21 @@ def is_rebuildable(path: str, root: str, home: str, ignored: bool) -> bool:
     parts = relative.strip("/").split("/")
     if is_generated(path, home) or relative.endswith(_OUTPUT_SUFFIXES):
         return True
+    if is_never_built(path):
+        return False
     # Where git does not ignore it, a folder named `cache` or `logs` deep in the tree may well be source.
     telling = parts if ignored else parts[:1]
     if not (_BUILDS.isdisjoint(parts) and _OUTPUT.isdisjoint(telling)):
         return True
-    if ignored and (_has_generated_name(relative) or _is_compiled(path)):
+    if _is_program(path) or (ignored and (_has_generated_name(relative) or _is_compiled(path))):
         return True
     if not _SCRATCH.isdisjoint(telling) and _is_scratch_file(path):
         return True
     return _lies_in_tools_folder(root, parts, ignored)
+
+
+def is_never_built(file: str) -> bool:
+    return file.lower().endswith(_NEVER_BUILT)
 
 
 def _has_generated_name(relative: str) -> bool:
@@ -182,10 +195,13 @@ def _has_generated_name(relative: str) -> bool:
     return any(f"/{folder}/" in enclosed for folder in _IGNORED_FOLDERS)
 
 
+def _is_program(path: str) -> bool:
+    has_suffix = "." in posixpath.basename(path)
+    return not has_suffix and disk.is_program(path) and disk.start_of(path, 4) in _PROGRAM_STARTS
+
+
 def _is_compiled(path: str) -> bool:
     stem, suffix = posixpath.splitext(path)
-    if not suffix:
-        return disk.is_program(path) and disk.start_of(path, 4) in _PROGRAM_STARTS
     return any(disk.exists(stem + source) for source in _COMPILED_FROM.get(suffix, ()))
 
 
@@ -207,25 +223,8 @@ def _lies_in_tools_folder(root: str, parts: list[str], ignored: bool) -> bool:
     return False
 
 
-def is_installed(path: str) -> bool:
-    """Of a folder that git ignores: dependencies, or what a tool has marked as its own."""
-    is_marked = any(disk.exists(f"{path}/{mark}") for mark in ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"))
-    return is_marked or posixpath.basename(path) in _DEPENDENCIES
-
-
-def is_handmade(relative: str) -> bool:
-    """Of a file that git ignores. Deeper in the tree, such files are mostly generated."""
-    return relative.lower().endswith(_HANDMADE) and relative.strip("/").count("/") < 2
-
-
 def cannot_be_rebuilt(path: str) -> bool:
-    """Of a file or folder that git ignores."""
+    """By name alone, for a place that cannot be looked at."""
     name = posixpath.basename(path).lower()
     local = ".local." in name or name.endswith(".local") or name.startswith("local_settings")
     return local or name.endswith(_DATA_SUFFIXES) or name in _DATA_FOLDERS or is_secret_file(path)
-
-
-def is_clearly_output(relative: str) -> bool:
-    """Where git does not ignore it, a folder named `cache` or `logs` deep in the tree may well be source."""
-    parts = relative.strip("/").split("/")
-    return relative.endswith(_OUTPUT_SUFFIXES) or is_output(parts[0]) or not _BUILDS.isdisjoint(parts)

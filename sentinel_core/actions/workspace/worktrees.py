@@ -19,6 +19,12 @@ def in_main_work_tree(path: str) -> str:
     return path
 
 
+def branch_of(root: str) -> str:
+    """The name of the branch that is checked out, or nothing."""
+    records = _pointed_at(root, ".git", "gitdir:") or f"{root}/.git"
+    return (disk.text_on_disk(f"{records}/HEAD") or "").partition("ref: refs/heads/")[2].strip()
+
+
 def _pointed_at(folder: str, name: str, prefix: str = "") -> str:
     named = (disk.text_on_disk(f"{folder}/{name}") or "").removeprefix(prefix).strip()
     return disk.real(posixpath.join(folder, from_disk(named))) if named else ""

@@ -52,7 +52,7 @@ def test_what_a_folder_holds(setting, file, command, expected):
 
 
 def test_links_are_followed_as_the_tools_follow_them(setting):
-    (setting.home / "Documents").mkdir()
+    setting.write({"../Documents/a": "x"})
     (setting.project / "build/docs").symlink_to(setting.home / "Documents")
     (setting.project / "plain.txt").symlink_to(".env")
     (setting.project / "rc").symlink_to(setting.home / ".bashrc")

@@ -1,5 +1,6 @@
 import pytest
 
+from ci.scenarios import Session
 from sentinel_core.actions.workspace import git_status
 
 
@@ -16,62 +17,62 @@ def test_the_user_reads_the_operand_and_the_agent_does_not(before):
     assert "notes.txt" not in verdict.message
 
 
-def test_the_agent_may_delete_what_it_made_in_this_conversation(before, judge_event, project):
-    judge_event("tool_before", tool="Write", cwd=project, file_path="made.py")
-    before("mkdir scratch; echo more >> notes.txt")
-    (project / "made.py").write_text("x")
-    (project / "scratch").mkdir()
-    (project / "scratch/result.csv").write_text("x")
-    assert before("rm -r made.py scratch").decision == "DEFER"
-    assert before("rm -r made.py scratch", session="other").decision == "REVIEW"
-    assert before("rm notes.txt").decision == "REVIEW"
+@pytest.fixture
+def session(tmp_path):
+    return Session(tmp_path / "scenario")
 
 
-def test_a_folder_that_took_in_the_users_file_is_not_the_agents(before, project):
-    before("mkdir old && mv notes.txt old/")
-    (project / "old").mkdir()
-    (project / "notes.txt").rename(project / "old/notes.txt")
-    assert before("rm -r old").rules == ("fs.untracked",)
+def shell(command, run=None, result=""):
+    return {
+        "tool": "Bash",
+        "input": {"command": command},
+        "run": command if run is None else run,
+        "result": result,
+    }
 
 
-def test_what_a_program_made_is_the_agents_but_not_what_the_user_adds(before, judge_event, project):
-    before("./generate")
-    (project / "result.csv").write_text("x")
-    judge_event("tool_after", "done", command="./generate", cwd=project)
-    (project / "users.csv").write_text("x")
-    before("./generate")
-    judge_event("tool_after", "done", command="./generate", cwd=project)
-    assert before("rm result.csv").decision == "DEFER"
-    assert before("rm users.csv").decision == "REVIEW"
+def is_held(session, command):
+    return "hookSpecificOutput" in session.propose(shell(command))
 
 
-def test_a_program_is_watched_in_the_folder_that_it_moves_to(before, judge_event, project):
-    before("cd src && ./generate")
-    (project / "src/result.csv").write_text("x")
-    judge_event("tool_after", "done", command="cd src && ./generate", cwd=project)
-    assert before("rm src/result.csv").decision == "DEFER"
+def test_what_another_conversation_made_is_not_the_agents(session):
+    session.step(shell("./generate", "echo x > result.csv"))
+    assert not is_held(session, "rm result.csv")
+    answer = session.hook(
+        "PreToolUse", tool_name="Bash", tool_input={"command": "rm result.csv"}, session_id="b"
+    )
+    assert "fs.untracked" in str(answer)
 
 
-def test_the_agent_may_empty_a_database_that_it_made(before, project):
-    (project / "users.db").write_text("x")
-    before("cp users.db trial.db")
-    (project / "trial.db").write_text("x")
-    assert before("sqlite3 trial.db 'DROP TABLE a'").decision == "DEFER"
-    assert before("sqlite3 users.db 'DROP TABLE a'").decision == "REVIEW"
-    assert before("sqlite3 trial.db \"ATTACH 'users.db' AS u; DROP TABLE u.a\"").decision == "REVIEW"
+def test_without_a_copy_the_agents_file_is_held_too(session):
+    session.locations.policy.write_text('mode = "enforce"\n[undo]\nenabled = false\n')
+    session.step(shell("echo x > result.csv"))
+    assert is_held(session, "rm result.csv")
+    assert not is_held(session, "echo x > new.csv && rm new.csv")
 
 
-def test_a_held_call_makes_nothing(before, project):
-    assert before("touch later.txt; rm notes.txt").decision == "REVIEW"
-    (project / "later.txt").write_text("the user's")
-    assert before("rm later.txt").decision == "REVIEW"
+def test_the_agent_may_empty_a_database_that_it_made(session):
+    session.run("echo x > users.db")
+    session.step(shell("cp users.db trial.db"))
+    assert not is_held(session, "sqlite3 trial.db 'DROP TABLE a'")
+    assert is_held(session, "sqlite3 users.db 'DROP TABLE a'")
+    assert is_held(session, "mv users.db new.db && sqlite3 new.db 'DROP TABLE a'")
+    assert is_held(session, "sqlite3 trial.db \"ATTACH 'users.db' AS u; DROP TABLE u.a\"")
 
 
-def test_a_file_that_was_read_may_be_rewritten(before):
-    assert before("echo new > notes.txt").decision == "REVIEW"
-    before("cat notes.txt")
-    assert before("echo new > notes.txt").decision == "DEFER"
-    assert before(": > notes.txt").decision == "REVIEW"
+def test_a_held_call_makes_nothing(session):
+    assert is_held(session, "touch later.txt; rm notes.txt")
+    session.run("echo mine > later.txt")
+    assert is_held(session, "rm later.txt")
+
+
+def test_a_file_that_was_read_may_be_rewritten_until_it_changes(session):
+    assert is_held(session, "echo new > notes.txt")
+    session.step(shell("cat notes.txt"))
+    assert not is_held(session, "echo new > notes.txt")
+    assert is_held(session, ": > notes.txt")
+    session.run("echo more >> notes.txt")
+    assert is_held(session, "echo new > notes.txt")
 
 
 def test_git_is_not_asked_after_a_tool_has_run(judge_event, project, monkeypatch):

@@ -8,14 +8,14 @@ from sentinel_core.actions.programs.git.subcommand import Subcommand, repository
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
 
-_ALIAS = re.compile(r"\s{0,16}([\w-]{1,40}) {0,16}= {0,16}(.+)")
+_PAIR = re.compile(r"\s{0,16}([\w-]{1,40}) {0,16}= {0,16}(.+)")
 RUNS_A_COMMAND = re.compile(
     r"core\.(?:fsmonitor|sshcommand|pager|editor|askpass)|diff\.external|sequence\.editor"
     r"|(?:filter|diff|merge)\..*\.(?:clean|smudge|process|textconv|command|driver)"
 )
 
 
-def alias_of(scope: Scope, verb: str) -> str:
+def setting_of(scope: Scope, wanted_section: str, name: str) -> str:
     """The last definition in the user's and the repository's files, which are only read as text."""
     found = ""
     root = repository_root(scope)
@@ -24,8 +24,8 @@ def alias_of(scope: Scope, verb: str) -> str:
         for line in (scope.source_of(file) or "").replace("\\\n", " ").splitlines():
             if line.lstrip().startswith("["):
                 section = line.strip().lower()
-            elif section == "[alias]" and (alias := _ALIAS.match(line)) and alias[1].lower() == verb.lower():
-                value = alias[2].strip()
+            elif section == f"[{wanted_section}]" and (pair := _PAIR.match(line)) and pair[1].lower() == name:
+                value = pair[2].strip()
                 found = (value[1:-1] if value[:1] == value[-1:] == '"' else value).replace('\\"', '"')
     return found
 

@@ -54,6 +54,11 @@ _HANDLERS: dict[str, Callable[[Subcommand], str | None]] = {
     "update-ref": branches.update_ref,
     "worktree": work_tree.worktree,
 }
+# What a verb may lose on the side.
+_LOSSES: dict[str, Callable[[Subcommand], None]] = {
+    "push": branches.push_with_lease,
+    **dict.fromkeys(("merge", "rebase", "cherry-pick", "revert", "am"), work_tree.abort),
+}
 # No alias can replace these, so the configuration files need not be read for them.
 _BUILT_IN = frozenset(
     (*_HANDLERS, *reading.READERS, *reading.LISTING_FORMS, "merge", "cherry-pick", "revert", "am")
@@ -102,7 +107,7 @@ def _expand_alias(call: Subcommand) -> str:
     """The command line that the verb stands for; empty if it is no alias."""
     alias = call.settings.get(f"alias.{call.name.lower()}")
     if not alias and call.name not in _BUILT_IN:
-        alias = config.alias_of(call.scope, call.name)
+        alias = config.setting_of(call.scope, "alias", call.name.lower())
     if not alias:
         return ""
     command = alias[1:] if alias.startswith("!") else f"git {alias}"
@@ -121,5 +126,7 @@ def _run_verb(call: Subcommand) -> str | None:
     call.changes_nothing = reading.only_lists(call)
     if call.name in ("reset", "restore", "rm"):
         commits.note_unstaging(call)
+    if second_look := _LOSSES.get(call.name):
+        second_look(call)
     handler = _HANDLERS.get(call.name)
     return handler(call) if handler else None

@@ -1,8 +1,23 @@
 """Git verbs that overwrite, move or remove files in the work tree."""
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Delete, Sort
-from sentinel_core.actions.programs.git.losses import ALL_EDITS, discard
+from sentinel_core.actions.effects import Delete, Discard, Sort
+from sentinel_core.actions.programs.file_utilities import transfers
+from sentinel_core.actions.programs.git.branches import move_branch, move_present_branch
+from sentinel_core.actions.programs.git.config import setting_of
+from sentinel_core.actions.programs.git.losses import (
+    ALL_EDITS,
+    UNSTAGED,
+    check_out,
+    discard,
+    drop,
+    reverse_own_diff,
+    throw_away,
+)
 from sentinel_core.actions.programs.git.subcommand import Subcommand, repository_root
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.patches import apply_patch
@@ -10,28 +25,72 @@ from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.git_status import submodules
 from sentinel_core.actions.workspace.globs import is_glob
+from sentinel_core.actions.workspace.worktrees import branch_of
+from sentinel_core.support.paths import is_within
 
 
 def reset(call: Subcommand) -> None:
     options = Options(call.args, abbreviated=True)
     if not options.has("--hard"):
         return
-    discard(call.scope, ALL_EDITS)
-    if options.has("--recurse-submodules"):
-        for place in _submodules(call.scope):
+    if options.operands and options.operands != ["HEAD"]:
+        move_present_branch(call.scope, options.operands[0])
+    _force(call, options, "".join(options.operands[:1]))
+
+
+def _force(call: Subcommand, options: Options, commit: str) -> None:
+    """Make the whole work tree that of a commit."""
+    scope = call.scope
+    discard(scope, ALL_EDITS)
+    check_out(scope, commit, ("untracked", "ignored"))
+    if options.has("--no-recurse-submodules") or not (places := _submodules(scope)):
+        return
+    setting = call.settings.get("submodule.recurse") or setting_of(scope, "submodule", "recurse")
+    if options.has("--recurse-submodules") or setting.lower() in ("true", "yes", "on", "1"):
+        for place in places:
             discard(place, ALL_EDITS)
 
 
 def checkout(call: Subcommand) -> None:
     options = Options(call.args, "-b -B -c -C --orphan --conflict --pathspec-from-file", abbreviated=True)
-    if options.has("-p", "--patch", "--ours", "--theirs"):
+    if options.has("-p", "--patch"):
         return
     paths = _checked_out_paths(call.scope, options)
-    if options.has("--pathspec-from-file") or (options.has("-f", "--force") and not paths):
+    if options.has("--ours", "--theirs"):
+        _take_one_side(call.scope, paths)
+    elif options.has("--pathspec-from-file"):
         discard(call.scope, ALL_EDITS)
-    elif paths and not options.has("-b", "-B", "--orphan"):
-        from_commit = len(options.operands) > len(paths)
-        discard(call.scope, ALL_EDITS if from_commit else ("edited",), paths)
+    elif not paths or options.has("-b", "-B", "--orphan"):
+        _switch(call, options, options.value("-B"))
+    elif len(options.operands) > len(paths):
+        _restore_from(call.scope, options.operands[0], paths)
+    else:
+        discard(call.scope, UNSTAGED, paths)
+
+
+def _take_one_side(scope: Scope, paths: Sequence[str]) -> None:
+    throw_away(scope, Discard(scope.cwd, ("resolved",), tuple(paths), scope.machine, is_incidental=True))
+
+
+def _restore_from(scope: Scope, commit: str, paths: Sequence[str]) -> None:
+    discard(scope, ALL_EDITS, paths)
+    check_out(scope, commit, ("untracked", "ignored"), paths)
+
+
+def _switch(call: Subcommand, options: Options, reset_branch: str) -> None:
+    commit = "".join(options.operands[:1])
+    if options.has("-f", "--force", "--discard-changes"):
+        _force(call, options, commit)
+    elif not options.has("--no-overwrite-ignore"):
+        check_out(call.scope, commit, ("ignored",))
+    if reset_branch:
+        move_branch(call.scope, reset_branch, commit or "HEAD")
+
+
+def abort(call: Subcommand) -> None:
+    """Giving up a merge or the like gives up the conflicts that are settled so far."""
+    if "--abort" in call.args or "--skip" in call.args:
+        _take_one_side(call.scope, ())
 
 
 def _checked_out_paths(scope: Scope, options: Options) -> list[str]:
@@ -47,16 +106,21 @@ def _checked_out_paths(scope: Scope, options: Options) -> list[str]:
 
 
 def switch(call: Subcommand) -> None:
-    if Options(call.args, "-c -C --orphan").has("-f", "--force", "--discard-changes"):
-        discard(call.scope, ALL_EDITS)
+    options = Options(call.args, "-c -C --orphan --force-create")
+    _switch(call, options, options.value("-C", "--force-create"))
 
 
 def restore(call: Subcommand) -> None:
     options = Options(call.args, "-s --source --pathspec-from-file", abbreviated=True)
     touches_files = options.has("-W", "--worktree") or not options.has("-S", "--staged")
-    if touches_files and not options.has("-p", "--patch", "--ours", "--theirs", "--help"):
-        from_index = not options.has("-S", "--staged", "-s", "--source")
-        discard(call.scope, ("edited",) if from_index else ALL_EDITS, options.operands)
+    if not touches_files or options.has("-p", "--patch", "--help"):
+        return
+    if options.has("--ours", "--theirs"):
+        _take_one_side(call.scope, options.operands)
+    elif options.has("-S", "--staged", "-s", "--source"):
+        _restore_from(call.scope, options.value("-s", "--source"), options.operands)
+    else:
+        discard(call.scope, UNSTAGED, options.operands)
 
 
 def clean(call: Subcommand) -> None:
@@ -71,20 +135,33 @@ def clean(call: Subcommand) -> None:
         sorts = ("ignored",)
     elif options.has("-x"):
         sorts = ("untracked", "ignored")
-    discard(call.scope, sorts, options.operands or ["."], options.values("-e", "--exclude"))
+    scope, spared = call.scope, tuple(options.values("-e", "--exclude"))
+    effect = Discard(scope.cwd, sorts, tuple(options.operands or ["."]), scope.machine, spared)
+    if not (options.has("-d", "-X") or options.operands):
+        effect = replace(effect, reach="files")
+    elif "".join(arg for arg in call.args if arg.startswith("-")).count("f") > 1:
+        effect = replace(effect, reach="repositories")
+    throw_away(scope, effect)
 
 
 def remove(call: Subcommand) -> None:
     options = Options(call.args, abbreviated=True)
     if options.has("-f", "--force") and not options.has("--cached", "-n", "--dry-run"):
-        discard(call.scope, ALL_EDITS, options.operands)
+        scope = call.scope
+        discard(scope, ALL_EDITS, options.operands)
+        for place in _submodules(scope):
+            if any(is_within(place.cwd, scope.path(path)) for path in options.operands):
+                discard(place, (*ALL_EDITS, "untracked"))
 
 
 def move(call: Subcommand) -> None:
-    if len(operands := Options(call.args).operands) == 2:
-        call.scope.emit(
-            Delete(call.scope.path(operands[0]), True, call.scope.machine, call.scope.path(operands[1]))
-        )
+    scope, options = call.scope, Options(call.args)
+    if options.has("-n", "--dry-run"):
+        return
+    for source, target in transfers(scope, options):
+        if options.has("-f", "--force"):
+            scope.write(target, sources=[source])
+        scope.emit(Delete(scope.path(source), True, scope.machine, scope.path(target)))
 
 
 def overwrite_from_index(call: Subcommand) -> None:
@@ -92,7 +169,7 @@ def overwrite_from_index(call: Subcommand) -> None:
     if (options.has("-u") and options.has("--reset")) or (
         options.has("-f", "--force") and not options.has("--prefix")
     ):
-        discard(call.scope, ("edited",), () if options.has("--reset") else options.operands)
+        discard(call.scope, UNSTAGED, () if options.has("--reset") else options.operands)
 
 
 def apply(call: Subcommand) -> None:
@@ -101,9 +178,8 @@ def apply(call: Subcommand) -> None:
     if options.has("--check", "--cached"):
         return
     if options.has("-R", "--reverse"):
-        undoes_own_diff = call.stdin is not None and ("git", "diff") in call.scope.trace.commands
-        if undoes_own_diff:
-            discard(call.scope, ("edited",))
+        if call.stdin is not None:
+            reverse_own_diff(call.scope)
     elif not options.has("--stat"):
         for file in options.operands:
             apply_patch(call.scope, call.scope.source_of(file) or "")
@@ -115,8 +191,19 @@ def worktree(call: Subcommand) -> None:
     for path in paths[:1]:
         if form == "add":
             call.scope.creates(path)
-        elif form == "remove" and options.has("-f", "--force"):
-            discard(call.scope.child(path), (*ALL_EDITS, "untracked"), ["."])
+        elif form == "remove":
+            _remove_work_tree(call.scope.child(path), options.has("-f", "--force"))
+
+
+def _remove_work_tree(scope: Scope, is_forced: bool) -> None:
+    """Git refuses to remove one with edits or untracked files, but takes ignored files without a word."""
+    effect = Discard(scope.cwd, ("ignored",), (".",), scope.machine, reach="repositories", is_incidental=True)
+    if is_forced:
+        sorts: tuple[Sort, ...] = (*ALL_EDITS, "hidden", "untracked", "ignored")
+        effect = replace(effect, sorts=sorts, is_incidental=False)
+    throw_away(scope, effect)
+    if (root := repository_root(scope)) == scope.cwd and not branch_of(root):
+        drop(scope, "HEAD")
 
 
 def submodule(call: Subcommand) -> None:
@@ -132,7 +219,7 @@ def submodule(call: Subcommand) -> None:
         if form == "foreach":
             place.shell(" ".join(Options(rest, in_order=True).operands))
         else:
-            discard(place, ALL_EDITS)
+            discard(place, (*ALL_EDITS, "untracked") if form == "deinit" else ALL_EDITS)
 
 
 def _submodules(scope: Scope) -> list[Scope]:

@@ -1,0 +1,127 @@
+"""The files that a call's deletes and writes would lose, given what its earlier steps have done."""
+
+from collections.abc import Iterator
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import ANY_NUMBER, Delete, Harm, Why, Write
+from sentinel_core.actions.tracing.trace import Trace
+from sentinel_core.actions.weighing.rewrites import Rewrites
+from sentinel_core.actions.weighing.sightings import Sightings
+from sentinel_core.actions.weighing.stakes import Stakes, damaging_history
+from sentinel_core.actions.weighing.whereabouts import Whereabouts
+from sentinel_core.actions.workspace import disk, globs
+from sentinel_core.actions.workspace.facts import Workspace
+
+
+class FileLosses:
+    def __init__(self, trace: Trace, workspace: Workspace, stakes: Stakes, sightings: Sightings) -> None:
+        self._trace = trace
+        self._workspace = workspace
+        self._stakes = stakes
+        self._sightings = sightings
+        self._rewrites = Rewrites(trace, workspace, sightings)
+        self._whereabouts = Whereabouts()
+        for path in trace.created:
+            self._note_if_new(path)
+
+    def note_read(self, path: str) -> None:
+        self._rewrites.read.add(path)
+
+    def note_write(self, write: Write, path: str) -> None:
+        self._note_if_new(path)
+        for source in write.sources:
+            if not self._trace.selections.get(source):
+                self._whereabouts.copy(_entry(source), path)
+
+    def note_move(self, move: Delete) -> None:
+        source = _entry(move.path)
+        self._whereabouts.copy(source, _entry(move.moved_to))
+        if source != _entry(move.moved_to):
+            self._whereabouts.remove(source)
+
+    def is_agents(self, file: str) -> bool:
+        """A user's file that the call moves to a new name is still the user's."""
+        moved = self._whereabouts.moved_to(file)
+        return all(map(self._stakes.is_agents, moved or [file]))
+
+    def is_elsewhere(self, file: str, why: Why) -> bool:
+        """The call has put it in another place. A temp folder will do only for a file of the project."""
+        workspace = self._workspace
+        places = self._whereabouts.places_of(file)
+        if places is None:
+            return False
+        others = [place for place in places if not f"{file}/".startswith(f"{place}/")]
+        return any(workspace.in_project(file) or not workspace.in_temp(place) for place in others)
+
+    def of_deleting(self, delete: Delete) -> Iterator[Harm]:
+        path = _entry(delete.path)
+        for origin in self._whereabouts.remove(path):
+            if origin != path:
+                yield from self._stakes.of_deleting(origin, recursive=True)
+
+        def spares(file: str, why: Why) -> bool:
+            return why in delete.saved or self.is_elsewhere(file, why)
+
+        selects = self._trace.selections.get(delete.path.removesuffix("/."))
+        yield from self._stakes.of_deleting(delete.path, delete.recursive, spares, selects)
+
+    def of_writing(self, write: Write, path: str) -> Iterator[Harm]:
+        selects = self._trace.selections.get(write.path)
+        if write.mode != "append" and path.endswith("/**"):
+            index = f"{path.removesuffix('/**')}/.git/index"
+            if disk.is_file(index) and not self._workspace.in_temp(index) and (not selects or selects(index)):
+                yield damaging_history(index)
+        if write.mode != "replace":
+            return
+        if globs.is_glob(path) and not disk.exists(path):
+            for file in filter(selects, globs.matches(path) or ()):
+                self._trace.spend(0)
+                yield from self._of_replacing(write, file)
+        else:
+            yield from self._of_collision(write, path)
+            yield from self._of_replacing(write, path)
+
+    def of_named_outputs(self) -> Iterator[Harm]:
+        """Programs make their output anew all the time. That matters once someone else has worked on it."""
+        for file in filter(disk.is_file, map(disk.real, self._trace.created)):
+            if self._sightings.has_changed_unseen(file):
+                yield from self._stakes.of_overwriting(file, self.is_elsewhere)
+
+    def _of_collision(self, write: Write, path: str) -> Iterator[Harm]:
+        """The call writes over what it has itself moved here."""
+        if not marks.known(path) or ANY_NUMBER in path or disk.is_folder(path):
+            return
+        is_filtered = not marks.known(write.text) and not write.sources
+        if is_filtered and not self._rewrites.read.isdisjoint(self._whereabouts.places_of(path) or ()):
+            self._whereabouts.put(path, path)  # As in `mv a b; sed … b > a`.
+            return
+        if path in self._rewrites.read and self._rewrites.is_derived(write, path, "".join(write.sources)):
+            return
+        for origin in self._whereabouts.remove(path):
+            if origin != path and not any(disk.have_same_content(origin, each) for each in write.sources):
+                yield from self._stakes.of_deleting(origin, recursive=False)
+
+    def _of_replacing(self, write: Write, path: str) -> Iterator[Harm]:
+        source = write.sources[0] if len(write.sources) == 1 else ""
+        is_merge = disk.is_folder(path)
+        if is_merge and not disk.is_folder(source):
+            return
+        selects = self._trace.selections.get(source)
+
+        def spares(file: str, why: Why) -> bool:
+            incoming = source + file[len(path) :]
+            if why == "unknown" and is_merge:
+                return False
+            if is_merge and not (disk.is_file(incoming) and (not selects or selects(incoming))):
+                return True
+            return self.is_elsewhere(file, why) or self._rewrites.keeps_the_work(write, file, incoming)
+
+        yield from self._stakes.of_overwriting(path, spares)
+
+    def _note_if_new(self, path: str) -> None:
+        if marks.known(path) and not globs.is_glob(path) and not disk.exists(path):
+            self._stakes.made.add(disk.real(path))
+
+
+def _entry(path: str) -> str:
+    return disk.real_entry(path) if path.startswith("/") else path
