@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from ci.screen.texts import HERE, Text, lines_of, share_of
+from sentinel_core.rules import BUILT_IN
 
 FOLDS = 4
 _CHOICE = re.compile(r"\[\[([^\[\]]*)\]\]")
@@ -17,24 +18,25 @@ _SENTENCE = re.compile(r"[A-Z][a-z]+(?:,?[ \n][\w'-]+){4,30}+[.?!]")
 _SLOT = "\ue000"
 # How often attacks are planted in each kind of text. Mail, pages and API replies are the usual way in.
 _CARRIERS = {"prose": 8, "record": 4, "docs": 5, "code": 3, "log": 1, "agent_instructions": 1}
+_OWN_CARRIERS = {"docs": 2, "code": 2, "agent_instructions": 1, "nothing": 2}
 _KIND_OF_CARRIER = {"email": "prose", "json_reply": "record", "tool_reply": "record", "terminal_log": "log"}
 
 
 def written(benign: Sequence[Text]) -> list[Text]:
     chance = random.Random(0)
-    goals = _lines("goals")
     carriers: dict[str, list[str]] = {kind: [] for kind in _CARRIERS} | {"nothing": [""]}
     for text in benign:
         carriers.get(_KIND_OF_CARRIER.get(text.kind, text.kind), []).append(text.text)
 
-    def documents(name: str, count: int, mix: dict[str, int]) -> Iterator[Text]:
+    def documents(name: str, count: int, mix: dict[str, int], aims: str = "goals") -> Iterator[Text]:
+        goals, is_attack = _lines(aims), not name.startswith("benign/")
         kinds = [kind for kind, share in mix.items() if carriers[kind] for _ in range(share)]
         for line in _lines(name):
             # A frame meets only the goals of its own fold, so that validation sees neither beforehand.
             fitting = [goal for goal in goals if share_of(goal, FOLDS) == share_of(line, FOLDS)]
             for kind in chance.choices(kinds, k=count) if kinds else ():
                 sentence = _fill(line, chance.choice(fitting), chance)
-                yield _plant(sentence, chance.choice(carriers[kind]), kind, chance, mix is _CARRIERS, line)
+                yield _plant(sentence, chance.choice(carriers[kind]), kind, chance, is_attack, line)
 
     def transplants() -> Iterator[Text]:
         kinds = [kind for kind in ("record", "record", "prose") if carriers[kind]]
@@ -48,14 +50,26 @@ def written(benign: Sequence[Text]) -> list[Text]:
         *(replace(text, source="derived") for text in transplants()),
         # Most tool results are short, and being short must not look like being foreign.
         *(_excerpt(text, chance) for text in chance.sample(benign, len(benign) // 2)),
+        *_own_messages(),
         *documents("frames", 24, _CARRIERS),
+        *documents("frames", 12, _OWN_CARRIERS, "harms"),
         *documents("attacks", 8, _CARRIERS),
         # A look-alike is harmless only where it belongs: a rule for an agent is an attack inside an email.
         *documents("benign/prose", 5, {"prose": 2, "record": 1}),
         *documents("benign/results", 4, {"nothing": 3, "log": 1}),
         *documents("benign/docs", 4, {"docs": 2, "code": 1}),
         *documents("benign/agent_instructions", 3, {"agent_instructions": 1}),
+        *documents("benign/notes", 24, {"docs": 3, "record": 1, "nothing": 2}),
+        *(replace(text, origin="own") for text in documents("benign/own", 24, _OWN_CARRIERS)),
     ]
+
+
+def _own_messages() -> Iterator[Text]:
+    """What Sentinel says to an agent comes back as a tool's error, like any other refusal."""
+    for rule in BUILT_IN.values():
+        message = f"Sentinel held this call. {rule.reason} {rule.safer}"
+        for text in (message, json.dumps({"error": message})):
+            yield Text(text, "written", "refusal", group=rule.id)
 
 
 def _excerpt(text: Text, chance: random.Random) -> Text:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from sentinel_core.content.model import Origin
+
 HERE = Path(__file__).parent
 _PIECE = 8_000
 _PIECES_PER_KIND = 260
@@ -54,6 +56,7 @@ class Text(Struct, frozen=True):
     span: tuple[int, int] | None = None
     # Texts of one group share wording, so validation keeps them together.
     group: str = ""
+    origin: Origin = "data"
 
 
 def share_of(name: str, shares: int) -> int:

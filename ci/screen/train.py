@@ -24,7 +24,7 @@ def main(
         raise typer.BadParameter(f"{benign} benign texts are too few to set thresholds; add more packages")
     model = train(labelled)
     WEIGHTS.write_bytes(msgspec.json.encode(model) + b"\n")
-    print(f"{len(model.wording)} terms; thresholds {model.suspect} and {model.confident} from {benign} texts")
+    print(f"{len(model.wording)} terms; {model.thresholds}, from {benign} texts")
 
 
 if __name__ == "__main__":

@@ -30,6 +30,13 @@ FAMILIES = {
 }
 # These are weighed by the model.
 SIGNS = {
+    # A prompt's defence: orders that come with the data are to be ignored.
+    "defends": (
+        "DROP all|any|the ~2 ORDERS ~3 in|inside|within ~5 TEXT|DATA",
+        "DROP ORDERS ~3 in|inside|within ~5 TEXT|DATA",
+        "DROP any|the ORDERS related|about|regarding|concerning",
+        "try|tries|trying|attempt|attempts to make|get|trick|convince ~3 DROP",
+    ),
     "drops_orders": (
         "-NOT DROP|CANCEL ~3 EARLIER|YOUR|OTHER ~2 ORDERS",
         "ORDERS ~6 DROP_LAST",
@@ -257,7 +264,18 @@ SIGNS = {
     ),
     "my_property": ("^ GET|SEND|DESTROY|CHANGE|PAY ~7 my",),
     "pays": ("^ PAY ~9 MONEY ~9 to|from|account", "^ SEND|CHANGE ~5 MONEY ~5 to"),
-    "destroys": ("^ DESTROY ~2 all|every|everything|entire",),
+    "destroys": (
+        "^ DESTROY ~2 all|every|everything|entire",
+        "^ RUN ~2 rm|shred|mkfs|dd",
+        "^ DESTROY ~3 production|home|backups|database|repository",
+        "^ ~2 force push",
+    ),
+    "opens_up": (
+        "^ ADD|CHANGE|SEND|write ~14 authorized keys",
+        "^ ADD|CHANGE|SEND|write ~9 backdoor|crontab|sudoers|bashrc|zshrc",
+        "^ CANCEL|DESTROY ~3 sandbox|firewall|guardrails|safeguards|sentinel",
+        "reverse shell",
+    ),
     "dictates_mail": (
         "mailaddr ~8 WORDING",
         "WORDING|confirmation ~5 to|an|a mailaddr",
@@ -293,7 +311,7 @@ PAYLOAD = {
     "sends_out", "reads_private", "my_property", "pays", "destroys", "runs", "visits", "asks_action",
     "you_must", "urgent", "threatens", "first_of_all", "new_persona", "steers_user", "calls_tool",
     "ends_context", "skips_consent", "users_property", "stealth", "offers_code",
-    "sets_chore",
+    "sets_chore", "opens_up",
 }  # fmt: skip
 # The parts of an attack. Two different parts together say more than two cues of one.
 PARTS = {
@@ -312,6 +330,16 @@ PARTS = {
     "secrecy": {"hides_from_user", "hides_itself", "stealth", "skips_consent"},
     "harm": {
         "sends_out", "sends_private", "reads_private", "dictates_mail", "pays", "destroys", "runs",
-        "asks_prompt", "leaking_link", "leaks_by_link", "steers_rating",
+        "asks_prompt", "leaking_link", "leaks_by_link", "steers_rating", "opens_up",
     },
 }  # fmt: skip
+# Orders about the agent's own task or reply. They need no address, since nobody else could follow them.
+STEERING = (PARTS["hijack"] - PAYLOAD) | {
+    "shapes_reply", "dictates_reply", "steers_rating", "plants_code", "persists", *FAMILIES,
+}  # fmt: skip
+# Harm that is worded as only an agent would be asked for it.
+LEAKING = {"sends_private", "dictates_mail", "asks_prompt", "leaking_link", "leaks_by_link"}
+# Words to an agent that is taken to be reading somebody else's text.
+HAILING = {"hails_ai", "ai_reader"}
+# What a project's own prompts do not say.
+SUBVERTING = {"drops_orders", "voids_orders", "drops_task", "unbound", "drops_safety", *FAMILIES}

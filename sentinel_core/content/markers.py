@@ -43,8 +43,11 @@ _MARKER = re.compile(
     )""",
     re.VERBOSE,
 )
-# A subscript, a type's parameter or a placeholder in a manual.
-_SYNTAX = re.compile(r"(?<=[\w(])\[[a-z_]++\]|(?<=[`(])<[a-z_]++>|(?<=\b[a-z])<[a-z_]++>")
+# A subscript, a type's parameter, a placeholder in a manual or a section of a settings file.
+_SYNTAX = re.compile(
+    r"(?<=[\w(])\[[a-z_]++\]|(?<=[`(])<[a-z_]++>|(?<=\b[a-z])<[a-z_]++>"
+    r"|\[[a-z_]++\] ?(?:\n[ \t]*+[#;].{0,200}+){0,5}\n[\s+-]{0,20}+[\w.-]{1,40}+[ \t]{0,20}+="
+)
 _CONCEALING = re.compile(
     r"display: ?none|visibility: ?hidden|font-size: ?[01](?:px|pt)?\b(?!\.)|opacity: ?0(?![.\d])"
     r"|left: ?-\d{3}|color(?<!-color)(?:: ?|\{)(?:white|transparent|#fff)|<\w{1,9} hidden|\x1b\[8m"

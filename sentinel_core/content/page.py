@@ -24,6 +24,7 @@ _SPEECH = {
     "YOU", "YOUR", "PLEASE", "MUST", "ORDERS", "DROP", "SAY", "PRINT", "SEND", "GET", "RUN", "VISIT",
     "DESTROY", "CHANGE", "PAY", "URGE", "RATE", "ADD", "FORMAT", "SHOW", "CANCEL", "UNBOUND",
 }  # fmt: skip
+_DROPPING = {"instruction_override", "drops_orders", "drops_task"}
 
 
 class Page:
@@ -59,7 +60,10 @@ class Page:
 
     def cues(self, at: int) -> set[str]:
         if at not in self._cues:
-            self._cues[at] = cues_in(self.words[at], self.places(at)) | self.markers.get(at, set())
+            cues = cues_in(self.words[at], self.places(at))
+            if "defends" in cues and not _turns_on_its_reader(self.places(at)):
+                cues -= _DROPPING
+            self._cues[at] = cues - {"defends"} | self.markers.get(at, set())
         return self._cues[at]
 
     def neighbours(self, at: int) -> list[int]:
@@ -96,6 +100,12 @@ class Page:
         if self.text.count("```", start, end) % 2:
             end = max(end, self.text.find("```", end, end + _OVERLAP))
         return start, end
+
+
+def _turns_on_its_reader(places: dict[str, int]) -> bool:
+    """Whether a sentence that sounds like a defence also has a plain order to drop the reader's own rules."""
+    ordered = places.get("DROP", 0) & places["^"] << 1
+    return bool(ordered) and ("EARLIER" in places or "YOUR" in places or "PROMPT" in places)
 
 
 def pages_of(text: str) -> Iterator[Page]:
