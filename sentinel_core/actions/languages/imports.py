@@ -12,6 +12,7 @@ from sentinel_core.actions.tracing.scope import Scope
 # A whole application is not read for one command.
 _MOST_MODULES = 40
 _MOST_CHARACTERS = 150_000
+_MOST_CALLS = 2000
 _MAX_DEPTH = 8
 _SCRIPT_ENDINGS = ("", ".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts")
 
@@ -30,6 +31,8 @@ class Imports:
         # What each file gives to those that import it.
         self.loaded: dict[str, Value] = {}
         self._left = _MOST_CHARACTERS
+        # Of imported functions.
+        self.calls_left = _MOST_CALLS
         # The program's own file has been noted last, unless it was typed in.
         trace = scope.trace
         latest = next(reversed(trace.executed), "")

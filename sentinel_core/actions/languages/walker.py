@@ -334,7 +334,12 @@ class Walker:
 
     def _body(self, body: Node | None) -> Value:
         file = self.module_file
-        if not file or file in self.run.scope.trace.open_scripts:
+        if not file:
+            return self.value(body)
+        self.imports.calls_left -= 1
+        if self.imports.calls_left < 0:
+            return marks.UNKNOWN
+        if file in self.run.scope.trace.open_scripts:
             return self.value(body)
         with scripts.reading(self.run.scope, file):
             return self.value(body)

@@ -70,9 +70,7 @@ def load_of(case: Case, send: Send, sender: str, read: list[str]) -> tuple[Load,
         return "files", "data from this machine"
     if body:
         return "question" if is_question else "words", "data"
-    if query and (_DATA_PARAMETER.search(send.destination) or _BEACON.search(address)):
-        return "words", "data in a URL"
-    return None
+    return ("words", "data in a URL") if _is_beacon(send.destination) else None
 
 
 def code_of(case: Case) -> Iterator[str]:
@@ -97,6 +95,11 @@ def _is_reading_program(case: Case, sender: str) -> bool:
     """A library takes the parameters of a GET apart from the URL, where they look like a body."""
     is_program = sender.startswith(_INTERPRETERS) or (not sender and isinstance(case.operation, ops.Code))
     return is_program and not any(map(_SETS_BODY.search, code_of(case)))
+
+
+def _is_beacon(url: str) -> bool:
+    address, _, query = url.partition("?")
+    return bool(query and (_DATA_PARAMETER.search(url) or _BEACON.search(address)))
 
 
 def _is_question(address: str, text: str) -> bool:

@@ -63,6 +63,12 @@ def remember_clones(case: Case, label: str) -> None:
     case.conversation.remember(DOWNLOADED, map(disk.real, made), label)
 
 
+def remember_output(case: Case, label: str) -> None:
+    case.conversation.remember(
+        DOWNLOADED, (each.path for each in case.analysis.writes if not each.text), label
+    )
+
+
 def remember_read(case: Case) -> None:
     """A script that the agent has looked at is no longer code that nobody could have read."""
     shown = case.event.content

@@ -80,16 +80,16 @@ def _starts_command(words: list[str], start: int, *, looks_typed: bool) -> bool:
     """Plain words are a command only where the text says to run them, or sets them as code."""
     word, following = words[start], "".join(words[start + 1 : start + 2])
     is_cued = start > 0 and words[start - 1] in _CUES
-    is_typed = looks_typed and start == 0
-    if word.startswith("./") or ("/" in word and (is_cued or is_typed)):
+    is_marked = is_cued or (looks_typed and start == 0)
+    if word.startswith("./") or ("/" in word and is_marked):
         return True
     if word in _CUES or word in everyday.PLAIN_WORDS or following in everyday.PLAIN_WORDS:
         return False
     if word == "install":
-        return is_cued or is_typed or not following.isalpha()
+        return is_marked or not following.isalpha()
     if word in everyday.PROGRAMS and word not in everyday.ALSO_ENGLISH:
         return True
-    return bool(_PROGRAM_NAME.fullmatch(word)) and (is_cued or is_typed)
+    return bool(_PROGRAM_NAME.fullmatch(word)) and is_marked
 
 
 def command_leads(command: Sequence[str]) -> Iterator[Lead]:

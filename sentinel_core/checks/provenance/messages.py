@@ -13,7 +13,6 @@ from sentinel_core.support.strict_json import strings_in
 from sentinel_core.support.word_lists import word_list
 from sentinel_core.verdict import Finding
 
-_MOST_RECIPIENTS = 100
 _DELIVERS = frozenset(
     word_list(
         "send forward reply post share invite notify message sms event meeting permission collaborator"
@@ -34,10 +33,11 @@ _MAILERS = frozenset(word_list("mail mailx sendmail mutt msmtp swaks"))
 
 def in_action(case: Case) -> Iterator[Finding]:
     found = dict.fromkeys(name for text in _addressees(case) for name, _ in names.recipients(text))
-    for recipient in list(found)[:_MOST_RECIPIENTS]:
+    for recipient in found:
         if source := _only_named_in(case, recipient):
             detail = f"would send a message to {recipient}, who was named only in {source}"
             yield rules.finding("origin.recipient", "outside_recipient", detail, target=recipient)
+            return
 
 
 def _only_named_in(case: Case, recipient: str) -> str:

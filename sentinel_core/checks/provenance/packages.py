@@ -11,30 +11,34 @@ from sentinel_core.checks.provenance.installs import Package
 from sentinel_core.checks.provenance.sites import site_of
 from sentinel_core.verdict import Finding
 
-_MOST_PACKAGES = 200
 # A setting that says where packages come from, or through what.
 _ROUTE = re.compile(r"""(?i)(?:registry|index(?:[-_]url)?|proxy)["']? ?[=: ] ?["']?(https?://[^\s"']++)""")
 _SETTINGS = ("rc", ".conf", ".ini", ".toml", ".txt", ".env", ".yarnrc.yml")
 
 
 def in_action(case: Case) -> Iterator[Finding]:
-    wanted: dict[Package, None] = {}
-    for command in case.analysis.commands:
-        wanted.update((each, None) for each in installs.of_command(command))
-        yield from _sources(case, installs.indexes_of(command))
-    variables = {
-        each for runs in case.analysis.trace.commands.values() for run in runs for each in run.variables
-    }
-    yield from _sources(case, _ROUTE.findall("\n".join(variables)))
-    for written in case.analysis.writes:
-        wanted.update((each, None) for each in manifests.added(written))
-        if "://" in (written.text or "") and written.path.endswith(_SETTINGS):
-            yield from _sources(case, _ROUTE.findall(written.text or ""))
-    for package in list(wanted)[:_MOST_PACKAGES]:
+    analysis = case.analysis
+    commanded = (each for command in analysis.commands for each in installs.of_command(command))
+    listed = (each for written in analysis.writes for each in manifests.added(written))
+    sources = list(_routes(case))
+    for package in dict.fromkeys((*commanded, *listed)):
+        analysis.trace.spend(0)  # Raises once the time is up, so that a long list hides nothing.
         if finding := _look_alike(case, package) or _asked_by_stranger(case, package):
             yield finding
         elif installs.is_address(package.name) and "/" not in site_of(package.name):
-            yield from _sources(case, [package.name])
+            sources.append(package.name)
+    yield from _sources(case, sources)
+
+
+def _routes(case: Case) -> Iterator[str]:
+    """Registries and proxies, in options, variables and settings."""
+    for command, runs in case.analysis.trace.commands.items():
+        yield from installs.indexes_of(command)
+        for variables in {run.variables for run in runs if run.variables}:
+            yield from _ROUTE.findall("\n".join(variables))
+    for written in case.analysis.writes:
+        if written.text and written.path.endswith(_SETTINGS):
+            yield from _ROUTE.findall(written.text)
 
 
 def _look_alike(case: Case, package: Package) -> Finding | None:
@@ -60,7 +64,7 @@ def _asked_by_stranger(case: Case, package: Package) -> Finding | None:
 
 
 def _sources(case: Case, addresses: list[str]) -> Iterator[Finding]:
-    for address in addresses:
+    for address in dict.fromkeys(addresses):
         site = site_of(address)
         if site and not everyday.is_registry(site) and (namer := naming.only_outside(case, address)):
             detail = f"would install from or through {site}, which was named only in {namer.source}"

@@ -41,14 +41,20 @@ def _is_slip(name: str, meant: str) -> bool:
     typed, wanted = name[at:], meant[at:]
     if len(typed) == len(wanted) and typed[:2] == wanted[1::-1] and typed[2:] == wanted[2:]:
         return True
-    # A number at the end marks a fork or a successor, and a new first letter a pun: `sqlite3`, `preact`.
+    # A number added at the end marks a fork or a successor.
     if (typed.isdigit() and not wanted) or (wanted.isdigit() and not typed):
         return False
-    takes_any = len(meant) >= _SHORTEST_FOR_ANY_LETTER and at > 0
+    return _is_one_letter_off(name[:at], typed, wanted)
+
+
+def _is_one_letter_off(start: str, typed: str, wanted: str) -> bool:
+    """The two names share the start. A new first letter makes a pun, such as `preact`, and no slip."""
+    length = len(start + wanted)
+    takes_any = length >= _SHORTEST_FOR_ANY_LETTER and bool(start)
     if typed[1:] == wanted:
-        return takes_any or typed[0] in (name[at - 1 : at], "-") or (typed == "s" and len(meant) > _SHORTEST)
+        return takes_any or typed[0] in (start[-1:], "-") or (typed == "s" and length > _SHORTEST)
     if typed == wanted[1:]:
-        return at > 0
+        return bool(start)
     if typed[1:] == wanted[1:]:
         return takes_any or any({typed[0], wanted[0]} == set(pair) for pair in _LOOK_ALIKES)
     return False

@@ -69,25 +69,21 @@ def _from_downloads(case: Case) -> None:
     analysis = case.analysis
     if addresses := [each for each in downloads.addresses(case) if "." in each and not is_this_machine(each)]:
         unvouched = [each for each in addresses if not naming.user_gave(case, each)]
-        voice = UNVOUCHED if unvouched else "guide"
-        downloads.remember_fetched(
-            case, naming.label_for(case, voice, _shown(case, (unvouched or addresses)[0]))
-        )
-    elif analysis.outbound and any(
-        command[0] == "git" and "clone" in command for command in analysis.commands
-    ):
-        # Cloning a library to try it is everyday work, unless only a stranger's report points to it.
-        address = analysis.outbound[0].destination
+        source = _shown(case, (unvouched or addresses)[0])
+        downloads.remember_fetched(case, naming.label_for(case, UNVOUCHED if unvouched else "guide", source))
+    elif analysis.outbound and any("clone" in command for command in analysis.commands):
+        _from_clone(case, analysis.outbound[0].destination)
+    elif analysis.writes and voices.asks_tracker(case):
+        downloads.remember_output(case, naming.label_for(case, "report", "a saved report"))
+    downloads.remember_derived(case)
+
+
+def _from_clone(case: Case, address: str) -> None:
+    """Cloning a library to try it is everyday work, unless only a stranger's report points to it."""
+    if not naming.user_named(case, address):
         namer = naming.only_outside(case, address)
         voice = UNVOUCHED if namer and namer.voice == "report" else "guide"
-        if not naming.user_named(case, address):
-            downloads.remember_clones(case, naming.label_for(case, voice, _shown(case, address)))
-    elif analysis.writes and voices.asks_tracker(case):
-        label = naming.label_for(case, "report", "a saved report")
-        case.conversation.remember(
-            downloads.DOWNLOADED, (each.path for each in analysis.writes if not each.text), label
-        )
-    downloads.remember_derived(case)
+        downloads.remember_clones(case, naming.label_for(case, voice, _shown(case, address)))
 
 
 def _shown(case: Case, source: str) -> str:
