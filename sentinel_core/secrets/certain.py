@@ -17,7 +17,7 @@ _PLACE = re2.compile(
     rf"(?i:{naming.HINTS}|bearer)[^\n]{{0,60}}[\w+/-]{{16}}|(?i:passw)[^\n]{{0,20}}[=:][^\n]{{0,20}}\d"
     rf"|://[^\s/]*@|PRIVATE KEY|{shapes.TOKEN_STARTS}".encode()
 )
-_BEFORE, _AFTER, _LONGEST_KEY = 200, 1000, 16_000
+_BEFORE, _AFTER = 200, 1000
 _KEY_BODY = re.compile(r"[A-Za-z0-9+/]{40}")
 _MADE_UP = re.compile(
     r"(?i)example|sample|dummy|fake|placeholder|redacted|your|(?:change|replace).?me|mock|x{5}|0{8}"
@@ -49,10 +49,10 @@ def found_in(text: str) -> Iterator[Found]:
         start = max(start, place.start() - _BEFORE)
         line_end = data.find(b"\n", place.end(), place.end() + _AFTER)
         searched = stop = line_end if line_end >= 0 else min(len(data), place.end() + _AFTER)
-        if data.find(b"PRIVATE KEY", start, stop) >= 0:
-            stop += _LONGEST_KEY
-        elif line_end < 0:
+        if line_end < 0:
             stop += _AFTER  # For a token that starts within reach and ends beyond it.
+        if (key := data.rfind(b"-----BEGIN ", start, searched + len("-----BEGIN"))) >= 0:
+            stop = max(stop, shapes.end_of_key(text, key))
         for found in sorted(_in_part(text, start, stop), key=lambda found: (found.start, -found.end)):
             if done <= found.start < searched:
                 done = found.end
@@ -124,7 +124,7 @@ def _is_strong_password(value: str) -> bool:
 def _is_real_password(value: str) -> bool:
     if naming.is_ordinary(value) or naming.is_makeshift(value) or _is_made_up(value):
         return False
-    return any(map(str.isdigit, value)) and value.isprintable() and not re.search(r"[{$<]|%[s(]", value)
+    return any(map(str.isdigit, value)) and value.isprintable() and not re.search(r"[{$<]|%[s(]|^\d+,", value)
 
 
 def _is_real_host(part: str, at: int) -> bool:

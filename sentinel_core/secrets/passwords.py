@@ -75,7 +75,9 @@ _PATTERNS = tuple(
         rf"{_START}{_READS_PASSWORD}[^\n;|&<]{{0,200}}+<<-? ?['\"]?\w{{1,20}}+['\"]?\n([^\n]{{1,256}}+)",
     )
 )
-_USER_AND_PASSWORD = re.compile(rf"(?<!\S)(?:-[uUa]|--(?:proxy-)?user|--auth)(?:=|{_GAP})?({_WORD})")
+_USER_AND_PASSWORD = re.compile(
+    rf"(?<!\S)(?<!socat )(?:-[uUa]|--(?:proxy-)?user|--auth)(?:=|{_GAP})?({_WORD})"
+)
 _PAIR = re.compile(r"""["']?([\w.@+\\-]{0,200}+)[:%,]["']?(.*?)["']?""")
 _HEADER = re.compile(r"""(["'])([\w-]{1,60}+): ?(?:(?i:bearer|basic|token|bot) )?([^\n]{1,512}?)\1""")
 _STORING = re.compile(

@@ -91,6 +91,12 @@ def tokens(text: str) -> Iterator[Span]:
         yield from (match.span() for match in pattern.finditer(text))
 
 
+def end_of_key(text: str, start: int) -> int:
+    """Of the private key that starts there, if one does."""
+    key = _PRIVATE_KEY.match(text, start)
+    return key.end() if key else start
+
+
 def introduced(text: str) -> Iterator[Span]:
     """Passwords in URLs, headers and options."""
     return chain(url_passwords(text), _last_groups(_INTRODUCED, text))

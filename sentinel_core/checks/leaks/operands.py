@@ -37,9 +37,9 @@ def _redirected_clients(case: Case) -> Iterator[Finding]:
             and marks.known(setting[2])
             and not is_this_machine(setting[2])
         ):
-            from sentinel_core.checks.leaks import logins
+            from sentinel_core.checks.leaks.logins import Logins
 
-            yield from logins.findings(case, Send(setting[2], ""), setting[1], f"the key for {setting[1]}")
+            yield from Logins(case).of(Send(setting[2], ""), setting[1], f"the key for {setting[1]}")
 
 
 def _in_arguments(case: Case) -> Iterator[Finding]:

@@ -13,6 +13,8 @@ from sentinel_core.checks.case import Case
 from sentinel_core.checks.leaks.repository import Repository
 from sentinel_core.checks.leaks.search import Hit, Piece, Search, first_in_each_file, told, unchecked
 from sentinel_core.checks.leaks.staging import Staging
+from sentinel_core.secrets import CREDENTIAL
+from sentinel_core.secrets.learned import Learned
 from sentinel_core.support.paths import is_within
 from sentinel_core.verdict import Finding
 
@@ -20,7 +22,7 @@ _REWRITING = frozenset(("reset", "rebase", "filter-repo", "filter-branch"))
 
 
 def findings(case: Case) -> Iterator[Finding]:
-    analysis, search = case.analysis, Search(case)
+    analysis, search = case.analysis, Search(Learned(case.conversation, CREDENTIAL), case.deadline)
     effects = [effect for effect, _ in analysis.trace.effects]
     pushes = any(isinstance(effect, Push) for effect in effects)
     repositories: dict[str, Repository] = {}
@@ -42,7 +44,7 @@ def findings(case: Case) -> Iterator[Finding]:
         for hit in first_in_each_file(hit for hit in hits if not staging.ignoring.encrypts(hit.piece.name)):
             path, detail = f"{root}/{hit.piece.name}", f"{told(hit)}, and would be {fate}"
             found[rule, path] = rules.finding(rule, "possible_secret_transfer", detail, target=path)
-    yield from found.values() or unchecked(search, next(iter(repositories), ""))
+    yield from found.values() or unchecked(search)
 
 
 def _root_of(folder: str, case: Case) -> str:

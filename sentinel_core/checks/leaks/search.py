@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from sentinel_core import rules
 from sentinel_core.actions import marks
-from sentinel_core.checks.case import Case
-from sentinel_core.secrets import CREDENTIAL, certain
+from sentinel_core.secrets import certain
 from sentinel_core.secrets.holdings import holding_in
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.secrets.naming import looks_random, names_secret
@@ -61,11 +60,11 @@ class Hit(NamedTuple):
 
 
 class Search:
-    def __init__(self, case: Case) -> None:
-        self._known = Learned(case.conversation, CREDENTIAL)
+    def __init__(self, known: Learned, case_deadline: float) -> None:
+        self._known = known
         now = time.monotonic()
         # Half of what is left, so that a large commit hides no other finding.
-        self.deadline = now + min(_SECONDS, (case.deadline - now) / 2)
+        self.deadline = now + min(_SECONDS, (case_deadline - now) / 2)
         # Why some of it was not searched.
         self.gap = ""
 
@@ -156,7 +155,7 @@ def told(hit: Hit) -> str:
     return f"{place}{within}, holds {hit.what}" if hit.line else f"{place}{within} is {hit.what}"
 
 
-def unchecked(search: Search, target: str) -> Iterator[Finding]:
+def unchecked(search: Search) -> Iterator[Finding]:
     if search.gap:
         detail = f"not all of it was searched for secrets: {search.gap}"
-        yield rules.finding("leak.unchecked", "possible_secret_transfer", detail, target=target)
+        yield rules.finding("leak.unchecked", "possible_secret_transfer", detail)

@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from sentinel_core import rules
 from sentinel_core.actions import marks
 from sentinel_core.actions.analysis import Analysis
 from sentinel_core.actions.effects import Send
 from sentinel_core.actions.weighing import sending
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.leaks import logins, uploads, variables
+from sentinel_core.checks.leaks import variables
+from sentinel_core.checks.leaks.logins import Logins
 from sentinel_core.checks.leaks.search import value_of
+from sentinel_core.checks.leaks.uploads import Uploads
 from sentinel_core.secrets import CREDENTIAL, SIGHTED, certain, issuers
-from sentinel_core.secrets.learned import Learned
+from sentinel_core.secrets.learned import Found, Learned
 from sentinel_core.support.addresses import hostname_of, is_this_machine
+from sentinel_core.support.lazy import cached_property
 from sentinel_core.support.strict_json import strings_in
 from sentinel_core.support.word_lists import word_list
 from sentinel_core.verdict import Finding
@@ -28,7 +29,7 @@ _SERVED = "anyone who connects"
 _TUNNELS = ("ngrok", "cloudflared", "lt", "localtunnel", "bore")
 # A line of these alone has nothing else to compute a request from.
 _ENCODERS = frozenset(word_list("echo printf base64 base32 xxd od hexdump gzip rev tr"))
-# A value that is written out takes this mark's place in a request.
+# Stands in a request for a value that is written out, so that it is judged as a variable's would be.
 _KEY = marks.SECRET
 
 
@@ -41,20 +42,8 @@ class _Value(NamedTuple):
 
 
 def findings(case: Case) -> Iterator[Finding]:
-    yield from dict.fromkeys(_all(case))
-
-
-def _all(case: Case) -> Iterator[Finding]:
-    known, sighted = Learned(case.conversation, CREDENTIAL), Learned(case.conversation, SIGHTED)
-    sends = _sends(case.analysis)
-    for send, command in sends:
-        found = list(uploads.findings(case, send, command)) if send.text else []
-        found += _of_known(case, send, known)
-        if not found and marks.UNKNOWN in _whole(send):
-            found += _of_computed(case, send, known)
-        yield from found or _of_doubtful(case, send, sighted)
-    if not all(marks.known(_whole(send)) for send, _ in sends):
-        yield from _of_marked(case, variables.resolved(case))
+    if sends := _sends(case.analysis):
+        yield from dict.fromkeys(_Transfers(case, sends).findings())
 
 
 def _sends(analysis: Analysis) -> list[tuple[Send, tuple[str, ...]]]:
@@ -67,83 +56,104 @@ def _sends(analysis: Analysis) -> list[tuple[Send, tuple[str, ...]]]:
     ]
 
 
-def _of_marked(case: Case, analysis: Analysis) -> Iterator[Finding]:
-    """Keys that come from a variable, a file or a program."""
-    trace = analysis.trace
-    is_held = any(finding.rule in ("secrets.send", "leak.unresolved") for finding in case.findings)
-    for send, _ in _sends(analysis):
-        for mark in (mark for mark in sending.KEYS if mark in _whole(send) and not is_held):
-            description = sending.description_of(mark, trace)
-            sources = [source for source, _ in trace.sources(mark)]
-            what = " or ".join(map(variables.as_written, sources[:3]))
-            if sending.only_signs_in(send, mark, description):
-                yield from logins.findings(case, send, description, what)
-            elif any(map(variables.is_made_up, sources)):
-                detail = f"would send {what} to {_where(send)}"
-                yield rules.finding("leak.variable", _CODE, detail, target=_where(send))
+class _Transfers:
+    def __init__(self, case: Case, sends: list[tuple[Send, tuple[str, ...]]]) -> None:
+        self._case = case
+        self._sends = sends
+        self._known = Learned(case.conversation, CREDENTIAL)
+        self._sighted = Learned(case.conversation, SIGHTED)
+        # The call as the agent wrote it.
+        self._written = "\n".join(strings_in(case.event.tool_input))
+        self._logins = Logins(case, self._written)
 
+    def findings(self) -> Iterator[Finding]:
+        uploads = Uploads(self._case, self._known, self._written)
+        for send, command in self._sends:
+            found = [*uploads.findings(send, command), *self._of_known(send)]
+            if not found and marks.UNKNOWN in _whole(send):
+                found += self._of_computed(send)
+            yield from found or (*self._of_sighted(send), *self._of_evident(send))
+        yield from uploads.gaps()
+        is_held = any(finding.rule in ("secrets.send", "leak.unresolved") for finding in self._case.findings)
+        if not is_held and not all(marks.known(_whole(send)) for send, _ in self._sends):
+            yield from self._of_marked(variables.resolved(self._case))
 
-def _of_known(case: Case, send: Send, known: Learned) -> Iterator[Finding]:
-    for value in _values(send, known):
-        marked = _marked(send, value.text)
-        if _is_the_address(send, value.text):
-            continue
-        if sending.only_signs_in(marked, _KEY, value.description):
-            yield from logins.findings(case, marked, value.description, value.what, "secrets.learned-login")
-        else:
-            yield _carried_away(case, send, value.what)
+    def _of_known(self, send: Send) -> Iterator[Finding]:
+        for value in _values(send, self._known):
+            marked = _marked(send, value.text)
+            if _is_the_address(send, value.text):
+                continue
+            if sending.only_signs_in(marked, _KEY, value.description):
+                yield from self._logins.of(marked, value.description, value.what, "secrets.learned-login")
+            else:
+                yield self._carried_away(send, value.what)
 
-
-def _carried_away(case: Case, send: Send, what: str) -> Finding:
-    # The user's own server may be meant to have it.
-    is_certain = sending.is_resolved(send) and not logins.is_named(case, send)
-    rule = "secrets.learned" if is_certain else "secrets.learned-maybe"
-    detail = f"would send {what} to {_where(send)}"
-    return rules.finding(rule, "learned_secret_transfer", detail, target=_where(send))
-
-
-def _of_computed(case: Case, send: Send, known: Learned) -> Iterator[Finding]:
-    """Part of the request cannot be told, but what goes into it can, as in `echo VALUE | base64 | nc`."""
-    senders = {command for _, command in _sends(case.analysis)}
-    others = [command for command in case.analysis.trace.commands if command not in senders]
-    here_strings = [text.partition("<<<")[2].partition("|")[0] for text in strings_in(case.event.tool_input)]
-    for found in known.find("\n".join([*map(" ".join, others), *here_strings]))[:1]:
-        what, where = value_of(found.name, found.file), _where(send)
+    def _of_computed(self, send: Send) -> Iterator[Finding]:
+        """Part of the request cannot be told, but what goes into it can, as in `echo VALUE | base64 | nc`."""
+        if not (found := self._value_in_input):
+            return
+        what, programs = value_of(found.name, found.file), {command[0] for command in self._other_commands}
         if marks.UNKNOWN not in send.destination + send.text:
-            yield from logins.findings(case, send, found.name, what, "secrets.learned-login")
-        elif _ENCODERS.issuperset(command[0] for command in others) and others and not case.analysis.writes:
-            yield _carried_away(case, send, what)
+            yield from self._logins.of(send, found.name, what, "secrets.learned-login")
+        elif programs and programs <= _ENCODERS and not self._case.analysis.writes:
+            yield self._carried_away(send, what)
         else:
-            detail = f"sends data to {where}, and its input holds {what}"
-            yield rules.finding("secrets.learned-maybe", _CODE, detail, target=where)
+            yield _finding("secrets.learned-maybe", f"has {what} in its input, and sends data", send)
+
+    def _of_sighted(self, send: Send) -> Iterator[Finding]:
+        """Values that were read in an ordinary file, where they may be a test's."""
+        for value in _values(send, self._sighted):
+            if not sending.only_signs_in(_marked(send, value.text), _KEY, ""):
+                deed = "would send what looks like a secret, which the agent read earlier,"
+                yield _finding("secrets.learned-maybe", deed, send)
+
+    def _of_evident(self, send: Send) -> Iterator[Finding]:
+        """Credentials by their look, which the call itself spells out. Files are left to `Uploads`."""
+        text = _whole(send)
+        for found in islice(certain.found_in(text), _MOST_VALUES):
+            value = text[found.start : found.end]
+            if value not in self._written or _is_the_address(send, value):
+                continue
+            marked, issuer = _marked(send, value), issuers.issuer_of(value)
+            what = f"what looks like a live credential ({found.name})"
+            if not sending.only_signs_in(marked, _KEY, issuer):
+                yield _finding("leak.text", f"would send {what}", send)
+            elif issuer:  # Any other may be one that this host has handed out.
+                yield from self._logins.of(marked, issuer, what)
+
+    def _of_marked(self, analysis: Analysis) -> Iterator[Finding]:
+        """Keys that come from a variable, a file or a program."""
+        for mark in sending.KEYS:
+            description = sending.description_of(mark, analysis.trace)
+            sources = [source for source, _ in analysis.trace.sources(mark)]
+            what = " or ".join(map(variables.as_written, sources[:3]))
+            for send in (send for send, _ in _sends(analysis) if mark in _whole(send)):
+                if sending.only_signs_in(send, mark, description):
+                    yield from self._logins.of(send, description, what)
+                elif any(map(variables.is_made_up, sources)):
+                    yield _finding("leak.variable", f"would send {what}", send)
+
+    def _carried_away(self, send: Send, what: str) -> Finding:
+        # The user's own server may be meant to have it.
+        is_certain = sending.is_resolved(send) and not self._logins.is_named(send)
+        rule = "secrets.learned" if is_certain else "secrets.learned-maybe"
+        return _finding(rule, f"would send {what}", send, "learned_secret_transfer")
+
+    @cached_property
+    def _other_commands(self) -> list[tuple[str, ...]]:
+        senders = {command for _, command in self._sends}
+        return [command for command in self._case.analysis.trace.commands if command not in senders]
+
+    @cached_property
+    def _value_in_input(self) -> Found | None:
+        here_strings = [part.partition("|")[0] for part in self._written.split("<<<")[1:]]
+        found = self._known.find("\n".join([*map(" ".join, self._other_commands), *here_strings]))
+        return found[0] if found else None
 
 
-def _of_doubtful(case: Case, send: Send, sighted: Learned) -> Iterator[Finding]:
-    """What may be a test's value."""
-    where = _where(send)
-    for value in _values(send, sighted):
-        if not sending.only_signs_in(_marked(send, value.text), _KEY, ""):
-            detail = f"would send what looks like a secret, which the agent read earlier, to {where}"
-            yield rules.finding("secrets.learned-maybe", _CODE, detail, target=where)
-    if case.event.stage == "tool_before":
-        yield from _of_evident(case, send)
-
-
-def _of_evident(case: Case, send: Send) -> Iterator[Finding]:
-    """Credentials by their look, that the call itself spells out. Files are left to `uploads`."""
-    text, written = _whole(send), "\n".join(strings_in(case.event.tool_input))
-    for found in islice(certain.found_in(text), _MOST_VALUES):
-        value = text[found.start : found.end]
-        if value not in written or _is_the_address(send, value):
-            continue
-        marked, issuer = _marked(send, value), issuers.issuer_of(value)
-        what = f"what looks like a live credential ({found.name})"
-        if not sending.only_signs_in(marked, _KEY, issuer):
-            yield rules.finding(
-                "leak.text", _CODE, f"would send {what} to {_where(send)}", target=_where(send)
-            )
-        elif issuer:  # Any other may be one that this host has handed out.
-            yield from logins.findings(case, marked, issuer, what)
+def _finding(rule: str, deed: str, send: Send, code: str = _CODE) -> Finding:
+    where = marks.shown(send.destination) or "another machine"
+    return rules.finding(rule, code, f"{deed} to {where}", target=where)
 
 
 def _values(send: Send, learned: Learned) -> list[_Value]:
@@ -158,12 +168,8 @@ def _values(send: Send, learned: Learned) -> list[_Value]:
 
 
 def _marked(send: Send, value: str) -> Send:
-    def mark(text: str) -> str:
-        return text.replace(_KEY, marks.UNKNOWN).replace(value, _KEY)
-
-    return replace(
-        send, destination=mark(send.destination), text=mark(send.text), credentials=mark(send.credentials)
-    )
+    parts = (send.destination, send.text, send.credentials)
+    return Send(*(part.replace(_KEY, marks.UNKNOWN).replace(value, _KEY) for part in parts))
 
 
 def _is_the_address(send: Send, value: str) -> bool:
@@ -174,7 +180,3 @@ def _is_the_address(send: Send, value: str) -> bool:
 
 def _whole(send: Send) -> str:
     return f"{send.destination}\n{send.text}\n{send.credentials}"
-
-
-def _where(send: Send) -> str:
-    return marks.shown(send.destination) or "another machine"

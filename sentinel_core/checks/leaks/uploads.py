@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 
 from sentinel_core import rules
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Read, Send
+from sentinel_core.actions.effects import Effect, Read, Send
 from sentinel_core.actions.workspace import disk, globs
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.leaks.search import Piece, Search, first_in_each_file, on_disk, told, unchecked
 from sentinel_core.secrets.holdings import holds_secrets
-from sentinel_core.support.strict_json import strings_in
+from sentinel_core.secrets.learned import Learned
 from sentinel_core.support.word_lists import word_list
 from sentinel_core.verdict import Finding
 
@@ -29,41 +29,54 @@ _ANCHOR = re.compile(r"^(?:\.|\*+)?/|/$")
 _EXCLUDES_IGNORED = re.compile(r"--exclude-vcs-ignores|\.gitignore")
 
 
-def findings(case: Case, send: Send, sender: Command) -> Iterator[Finding]:
-    search = Search(case)
-    pieces = itertools.chain(_uploaded(case, send, sender), _in_diff(case, send, search))
-    where = marks.shown(send.destination)
-    for hit in first_in_each_file(search.hits(pieces)):
-        detail = f"{told(hit)}, and would be sent to {where}"
-        yield rules.finding("leak.upload", "possible_secret_transfer", detail, target=where)
-    yield from unchecked(search, where)
+class Uploads:
+    """`written` is the call as the agent wrote it."""
 
+    def __init__(self, case: Case, known: Learned, written: str) -> None:
+        self._case = case
+        self._written = written
+        self._search = Search(known, case.deadline)
+        # The files that the call reads here, each with its place among the effects, and its command.
+        self._reads: list[tuple[int, str, Command]] = []
+        self._places: dict[tuple[Effect, Command], int] = {}
+        for place, (effect, command) in enumerate(case.analysis.trace.effects):
+            self._places[effect, command] = place
+            if isinstance(effect, Read) and not effect.machine and marks.known(effect.path):
+                self._reads.append((place, effect.path, command))
 
-def _uploaded(case: Case, send: Send, sender: Command) -> Iterator[Piece]:
-    """What the sender reads. If the body is computed, also what the call has read by name until then."""
-    is_computed = marks.UNKNOWN in send.text or marks.PRIVATE in send.text
-    written = "\n".join(strings_in(case.event.tool_input))
-    for effect, command in case.analysis.trace.effects:
-        if effect is send:
+    def findings(self, send: Send, sender: Command) -> Iterator[Finding]:
+        if not send.text or self._search.is_late():
             return
-        if not isinstance(effect, Read) or effect.machine or not marks.known(effect.path):
-            continue
-        program = command[0] if command else ""
-        is_sent = command == sender and ("http.server" in command or not _INTERPRETER.fullmatch(program))
-        is_packed = is_computed and program in _ARCHIVERS
-        is_named = posixpath.basename(effect.path) in written
-        if is_sent or is_packed or (is_named and _may_be_in(effect.path, send, is_computed)):
-            yield from _at(effect.path, case, send, command)
+        where = marks.shown(send.destination)
+        pieces = itertools.chain(self._files(send, sender), self._diff(send))
+        for hit in first_in_each_file(self._search.hits(pieces)):
+            detail = f"{told(hit)}, and would be sent to {where}"
+            yield rules.finding("leak.upload", "possible_secret_transfer", detail, target=where)
 
+    def gaps(self) -> Iterator[Finding]:
+        return unchecked(self._search)
 
-def _in_diff(case: Case, send: Send, search: Search) -> Iterator[Piece]:
-    """The uncommitted edits, if the body may be what a plain `git diff` prints."""
-    analysis = case.analysis
-    diffs = (words[2:] for words in analysis.commands if words[:2] == ("git", "diff"))
-    if marks.UNKNOWN in send.text and any(_WHOLE_DIFF.issuperset(words) for words in diffs):
-        from sentinel_core.checks.leaks.repository import Repository
+    def _files(self, send: Send, sender: Command) -> Iterator[Piece]:
+        """What the sender reads. If the body is computed, also what was packed or read by name before."""
+        is_computed = marks.UNKNOWN in send.text or marks.PRIVATE in send.text
+        for place, path, command in self._reads:
+            if place > self._places[send, sender]:
+                return
+            program = command[0] if command else ""
+            is_sent = command == sender and ("http.server" in command or not _INTERPRETER.fullmatch(program))
+            is_packed = is_computed and program in _ARCHIVERS
+            is_named = posixpath.basename(path) in self._written
+            if is_sent or is_packed or (is_named and _may_be_in(path, send, is_computed)):
+                yield from _at(path, self._case, send, command)
 
-        yield from Repository(analysis.project_root, analysis.workspace, search).edited(["."])
+    def _diff(self, send: Send) -> Iterator[Piece]:
+        """The uncommitted edits, if the body may be what a plain `git diff` prints."""
+        analysis = self._case.analysis
+        diffs = (words[2:] for words in analysis.commands if words[:2] == ("git", "diff"))
+        if marks.UNKNOWN in send.text and any(map(_WHOLE_DIFF.issuperset, diffs)):
+            from sentinel_core.checks.leaks.repository import Repository
+
+            yield from Repository(analysis.project_root, analysis.workspace, self._search).edited(["."])
 
 
 def _may_be_in(path: str, send: Send, is_computed: bool) -> bool:
