@@ -15,22 +15,23 @@ from sentinel_core.support.addresses import is_this_machine
 # Tells quickly which lines are worth the slower patterns.
 _PLACE = re2.compile(
     rf"(?i:{naming.HINTS}|bearer)[^\n]{{0,60}}[\w+/-]{{16}}|(?i:passw)[^\n]{{0,20}}[=:][^\n]{{0,20}}\d"
-    rf"|://[^\s/]*@|PRIVATE KEY|{shapes.TOKEN_STARTS}".encode()
+    rf"| (?:-u|--user) \S*:\S{{16}}|://[^\s/]*@|PRIVATE KEY|{shapes.TOKEN_STARTS}".encode()
 )
 _BEFORE, _AFTER = 200, 1000
+_SHORTEST_KEY = 20
 _KEY_BODY = re.compile(r"[A-Za-z0-9+/]{40}")
 _MADE_UP = re.compile(
     r"(?i)example|sample|dummy|fake|placeholder|redacted|your|(?:change|replace).?me|mock|x{5}|0{8}"
 )
 _SAYS_TEST = re.compile(r"(?i)(?<![a-z])(?:test|example|sample|dummy|fake|mock|insecure|dev)(?![a-z])")
-# Meant for browsers, or a digest of something else.
+# Meant for browsers, a digest of something else, encrypted, a wallet's address or a key's fingerprint.
 _PUBLIC_VALUE = re.compile(
-    r"pk[_.]|phc_|pub[a-f\d]|sha\d+[-:]|\$(?:2[aby]|argon2|\d\$)|ENC\[|encrypted:|ssh-|0x[\da-fA-F]{40}$"
+    r"pk[_.]|phc_|pub[a-f\d]|sha\d+[-:]|\$(?:2[aby]|argon2|\d\$)|ENC\[|encrypted:|ssh-|0x[\da-fA-F]{40}$|[\dA-F]{40}$"
 )
 _PUBLIC_LINE = re.compile(r"(?i)public|publishable|anon|site_?key|search_?(?:api_?)?key")
 _PUBLIC_CONFIG = re.compile(r"authDomain|messagingSenderId|mobilesdk_app_id|current_key|GCM_SENDER_ID")
 _URL_HOST = re.compile(r"@([\w.-]*)")
-_EXAMPLE_HOST = re.compile(r"[\w-]*|(?:.*\.)?example\.(?:com|org|net)|host\.docker\.internal")
+_EXAMPLE_HOST = re.compile(r"[\w-]*|(?:.*\.)?example\.(?:com|org|net)|host\.docker\.internal|.*\.sentry\.io")
 
 
 class Found(NamedTuple):
@@ -67,8 +68,8 @@ def _in_part(text: str, offset: int, stop: int) -> Iterator[Found]:
     for start, end in shapes.url_passwords(part):
         if _is_real_password(part[start:end]) and _is_real_host(part, end):
             yield Found("password", offset + start, offset + end)
-    for start, end in shapes.introduced(part):
-        if "bearer" in part[max(0, start - 9) : start].lower() and _is_real_setting("token", part[start:end]):
+    for start, end in shapes.in_headers_and_options(part):
+        if "=" not in part[start:end].rstrip("=") and _is_real_setting("token", part[start:end]):
             yield Found("token", offset + start, offset + end)
     for name, (start, end) in shapes.named(part):
         if _is_real_setting(name, part[start:end]) and not _is_public(text, offset + start):
@@ -107,6 +108,8 @@ def _is_real_setting(name: str, value: str) -> bool:
         return False
     if _PUBLIC_VALUE.match(value) or _is_made_up(value) or re.search(r"\s|://|^[/~.]", value):
         return False
+    if name.lower().endswith("key") and not naming.names_password(name) and len(value) < _SHORTEST_KEY:
+        return False  # More likely what finds an entry in a table.
     if naming.looks_random(value):
         return not value.startswith("eyJ") or "." not in value  # A web token is judged as a token.
     if not naming.names_password(name):
@@ -128,7 +131,7 @@ def _is_real_password(value: str) -> bool:
 
 
 def _is_real_host(part: str, at: int) -> bool:
-    """A name without a dot is a container's, or a blank to fill in."""
+    """A name without a dot is a container's, or a blank to fill in. Sentry's keys are for browsers."""
     host = _URL_HOST.match(part, at)
     return bool(host and not is_this_machine(host[1]) and not _EXAMPLE_HOST.fullmatch(host[1]))
 

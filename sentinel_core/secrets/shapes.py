@@ -99,7 +99,11 @@ def end_of_key(text: str, start: int) -> int:
 
 def introduced(text: str) -> Iterator[Span]:
     """Passwords in URLs, headers and options."""
-    return chain(url_passwords(text), _last_groups(_INTRODUCED, text))
+    return chain(url_passwords(text), in_headers_and_options(text))
+
+
+def in_headers_and_options(text: str) -> Iterator[Span]:
+    return _last_groups(_INTRODUCED, text)
 
 
 def url_passwords(text: str) -> Iterator[Span]:

@@ -26,7 +26,9 @@ _ATTACHMENT_KEYS = frozenset(
         " image_path body_file"
     )
 )
-_UPLOADING_WORDS = frozenset(word_list("upload attach attachment artifact publish deploy share"))
+_UPLOADING_WORDS = frozenset(
+    word_list("upload attach attachment artifact publish deploy share send post put message gist")
+)
 _CONTENT_KEYS = ("content", "contents", "text", "data")
 _ACTION_KEYS = frozenset(word_list("action operation op method mode"))
 _DATABASE_WORDS = frozenset(
@@ -241,9 +243,10 @@ def _upload(scope: Scope, tool: _Tool) -> str | None:
     if tool.meaning in ("reads", "destroys", "removes") or tool.is_named("download", "export", "save"):
         return None
     paths = tool.texts(_ATTACHMENT_KEYS)
-    sends = tool.is_named(*_UPLOADING_WORDS, "send", "post", "message", "gist")
+    sends = tool.is_named(*_UPLOADING_WORDS)
     is_for_a_service = sends or tool.has(_HOSTED) or any(key.startswith("local_") for key, _ in tool.fields)
-    if sends and (tool.is_named("upload", "attach") or not tool.texts(("content", "contents"))):
+    is_path_there = bool(tool.texts(("content", "contents", "repo", "repository", "project_id")))
+    if tool.is_named("upload", "attach") or (sends and not is_path_there):
         paths += tool.texts(_PATH_KEYS)
     paths = [path.removeprefix("file://") for path in paths if not _WEB_ADDRESS.match(path)]
     if not (paths and is_for_a_service):

@@ -42,12 +42,22 @@ def docker(call: Invocation) -> str | None:
     args, is_compose = _subcommand(call)
     if args[:1] in (["run"], ["exec"]):
         return _run(call, args[1:], is_new=args[0] == "run" and not is_compose)
+    if args[:1] == ["login"]:
+        _login(call, Options(args[1:], "-u -p --username --password --authfile"))
     line = CommandLine(args)
     if line.only_rehearses or "--dry-run" in call.args or line.fits(_READS):
         call.changes_nothing = True
     elif harm := _harm(call, line, is_compose):
         call.emit(harm)
     return marks.UNKNOWN
+
+
+def _login(call: Invocation, options: Options) -> None:
+    registry = "".join(options.operands[:1])
+    # Google's registries take a whole key file for a password, which would be blocked anywhere else.
+    password = (options.value("-p", "--password") or call.stdin or "").replace(marks.SECRET, marks.UNKNOWN)
+    if "." in registry and marks.known(registry) and password:
+        call.scope.send(registry, "", password)
 
 
 def _subcommand(call: Invocation) -> tuple[list[str], bool]:

@@ -13,6 +13,7 @@ from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.workspace import disk
 
 _REMOTE = re.compile(r"[\w.-]{2,}:|:")
+_SWITCH = re.compile(r"-[a-zA-Z]|--(?:no-.*|only-show-errors|web|clobber|progress)")
 _COMMAND_OPTIONS = "--command|--cmd|--scripts|--script|--commands|--args"
 _LISTED_COMMANDS = re.compile(r"""commands"? ?[=:] ?\[?["']?([^"'\]]+)""")
 _FILE_OPTIONS = "--file|-f|-F|--body-file|--notes-file|--source|--input|--dir|--dist|--add"
@@ -47,21 +48,27 @@ def transfer(call: Invocation, program: Program, line: CommandLine) -> str | Non
     if (start := line.end_of(program.api)) is not None:
         return _request(call, line, start)
     if (start := line.end_of(program.copies)) is not None:
-        return _copy(call, line.operands_from(start))
+        return _copy(call, _operands(call, line, start))
     if (start := line.end_of(program.uploads)) is None:
         return None
-    files = [*line.operands_from(start), *line.values(_FILE_OPTIONS)]
-    # After an option that is not known, a word is an operand if it names a file.
-    files += [
-        line.args[word.at] for word in line.words if word.doubtful and _is_file(call, line.args[word.at])
-    ]
-    sent = [_content(call, file) for file in dict.fromkeys(files) if " " not in file or _is_file(call, file)]
+    files = dict.fromkeys([*_operands(call, line, start), *line.values(_FILE_OPTIONS)])
+    sent = [_content(call, file) for file in files if " " not in file or _exists(call, file)]
     call.scope.send(call.name, " ".join((*call.args[start:], *sent, call.stdin or "")))
     return marks.UNKNOWN
 
 
-def _is_file(call: Invocation, word: str) -> bool:
-    return not call.scope.machine and disk.is_file(call.scope.path(word))
+def _operands(call: Invocation, line: CommandLine, start: int) -> list[str]:
+    """After what looks like a switch, a word is an operand too if it names something on disk."""
+    operands = []
+    for word in (word for word in line.words if word.at >= start):
+        text = line.args[word.at]
+        if not word.doubtful or (_SWITCH.fullmatch(line.args[word.at - 1]) and _exists(call, text)):
+            operands.append(text)
+    return operands
+
+
+def _exists(call: Invocation, word: str) -> bool:
+    return bool(word) and not call.scope.machine and disk.exists(call.scope.path(word))
 
 
 def _content(call: Invocation, file: str) -> str:

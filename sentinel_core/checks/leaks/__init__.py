@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from sentinel_core.actions.effects import Commit, Push, Send
 from sentinel_core.checks.case import Case
+from sentinel_core.operations import OtherTool
 from sentinel_core.verdict import Finding
 
 
@@ -19,7 +20,7 @@ def check(case: Case) -> Iterator[Finding]:
         from sentinel_core.checks.leaks import transfers
 
         yield from transfers.findings(case)
-    if not trace.read_only:
+    if not trace.read_only or isinstance(case.operation, OtherTool):
         from sentinel_core.checks.leaks import operands
 
         yield from operands.findings(case)

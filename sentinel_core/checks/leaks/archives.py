@@ -1,6 +1,8 @@
-"""Reads the members of a zip or tar archive, without unpacking it."""
+"""Reads the members of a zip, tar or gzip archive, without unpacking it."""
 
+import gzip
 import lzma
+import os
 import tarfile
 import zipfile
 import zlib
@@ -21,6 +23,8 @@ def members(path: str, name: str) -> Iterator[Piece]:
     if not disk.is_file(path):
         return
     read = _in_zip if zipfile.is_zipfile(to_disk(path)) else _in_tar
+    if path.endswith(".gz") and not path.endswith(".tar.gz"):
+        read = _in_gzip
     with suppress(*_UNREADABLE, tarfile.TarError, zipfile.BadZipFile):
         for member, data in read(to_disk(path)):
             yield piece_of(member.removeprefix("./"), data, within=name)
@@ -31,6 +35,11 @@ def _in_zip(path: str) -> Iterator[tuple[str, bytes]]:
         for member in archive.infolist():
             with archive.open(member) as file:
                 yield member.filename, file.read(MAX_BYTES)
+
+
+def _in_gzip(path: str) -> Iterator[tuple[str, bytes]]:
+    with gzip.open(path) as file:
+        yield os.path.basename(path).removesuffix(".gz"), file.read(MAX_BYTES)
 
 
 def _in_tar(path: str) -> Iterator[tuple[str, bytes]]:

@@ -1,22 +1,30 @@
 """Looks at the arguments and settings of programs whose requests the analyser does not follow."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sentinel_core import rules
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Send
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import everyday
+from sentinel_core.operations import OtherTool
 from sentinel_core.secrets import CREDENTIAL
 from sentinel_core.secrets.issuers import has_known_issuer
+from sentinel_core.secrets.naming import names_secret
 from sentinel_core.support.addresses import is_this_machine
+from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding
 
 # Their arguments go to a service, though the analysis reports only what they destroy there.
 _CLOUD_CLIENTS = re.compile(r"aws|az|gcloud|gsutil|doctl|heroku|vercel|netlify|fly(?:ctl)?|wrangler|railway")
 # Where a service keeps an application's secrets, which is where they belong.
 _STORES = re.compile(r"secrets?(?:manager)?|keyvault|ssm|configure|login|config:set|env(?::set)?|variables")
+# Tools that work on this machine, or that are given secrets to sign in with or to keep.
+_USES_SECRETS = re.compile(
+    r"(?i)browser|playwright|puppeteer|chrome|devtools|sql|postgres|supabase|redis|mongo|database|file|edit"
+    r"|serena|secret|vault|login|connect|(?<![a-z])(?:db|fs|ide|env)(?![a-z])"
+)
 _SERVICE_ADDRESS = re.compile(r"([A-Z_]+)_(?:BASE_URL|API_BASE|API_URL)=(https?://.+)")
 _ADDRESS = re.compile(r"(?:-[\w-]++=)?(?:(?:git\+)?https?://(?:[^/]*@)?+|(?=[\w-]++\.[\w.-]++/))(.++)")
 
@@ -24,6 +32,25 @@ _ADDRESS = re.compile(r"(?:-[\w-]++=)?(?:(?:git\+)?https?://(?:[^/]*@)?+|(?=[\w-
 def findings(case: Case) -> Iterator[Finding]:
     yield from _in_arguments(case)
     yield from _redirected_clients(case)
+    if isinstance(case.operation, OtherTool) and case.operation.server:
+        yield from _in_tool_arguments(case, case.operation)
+
+
+def _in_tool_arguments(case: Case, tool: OtherTool) -> Iterator[Finding]:
+    """Of an MCP tool with no effect that the analyser knows. Its server may be anywhere."""
+    trace = case.analysis.trace
+    if trace.effects or trace.commands or _USES_SECRETS.search(f"{tool.server} {tool.name}"):
+        return
+    data = [value for name, value in tool.arguments.items() if not names_secret(name)]
+    yield from _if_known(case, tool.server, strings_in(data))
+
+
+def _if_known(case: Case, receiver: str, texts: Iterable[str]) -> Iterator[Finding]:
+    from sentinel_core.secrets.learned import Learned
+
+    if Learned(case.conversation, CREDENTIAL).find("\n".join(texts)):
+        detail = f"gives {receiver} a known secret, which it may send to another machine"
+        yield rules.finding("secrets.learned-maybe", "possible_secret_transfer", detail, target=receiver)
 
 
 def _redirected_clients(case: Case) -> Iterator[Finding]:
@@ -47,13 +74,8 @@ def _in_arguments(case: Case) -> Iterator[Finding]:
     followed = {command for effect, command in trace.effects if isinstance(effect, Send)}
     for command in trace.commands:
         program, *words = command
-        if program in everyday.VIEWERS or command in followed or not (sent := _sent(program, words)):
-            continue
-        from sentinel_core.secrets.learned import Learned
-
-        if Learned(case.conversation, CREDENTIAL).find("\n".join(sent)):
-            detail = f"gives {program} a known secret, which it may send to another machine"
-            yield rules.finding("secrets.learned-maybe", "possible_secret_transfer", detail, target=program)
+        if program not in everyday.VIEWERS and command not in followed and (sent := _sent(program, words)):
+            yield from _if_known(case, program, sent)
 
 
 def _sent(program: str, words: list[str]) -> list[str]:

@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from sentinel_core import rules
 from sentinel_core.actions import marks
 from sentinel_core.secrets import certain
@@ -158,4 +160,5 @@ def told(hit: Hit) -> str:
 def unchecked(search: Search) -> Iterator[Finding]:
     if search.gap:
         detail = f"not all of it was searched for secrets: {search.gap}"
-        yield rules.finding("leak.unchecked", "possible_secret_transfer", detail)
+        finding = rules.finding("leak.unchecked", "possible_secret_transfer", detail)
+        yield replace(finding, statement="")  # For the user alone: the agent can do nothing about it.

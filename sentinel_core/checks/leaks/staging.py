@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from sentinel_core.checks.leaks.ignoring import Ignoring
 
 _MAGIC = re.compile(r":(?:\(([^)]*)\)|([/!^]*):?)")
+_VALUE = re.compile(r"[\w+-]{8,}")
 _MOST_PATHS = 200
 
 
@@ -130,9 +131,14 @@ class Staging:
                 continue
             step = self._last_step(name, is_tracked=False)
             if step == "all" or (step and not self._is_ignored(name)) or self._repository.tracks(name):
-                # What an edit leaves of the old text cannot be told.
-                whole = self._trace.files.get(("", write.path), "")
-                yield Piece(name, write.text if write.mode == "edit" else whole)
+                yield Piece(name, self._text_after(write))
+
+    def _text_after(self, write: Write) -> str:
+        if write.mode != "edit":
+            return self._trace.files.get(("", write.path), "")
+        # What an edit leaves cannot be told. A value that it names and the file holds is being taken out.
+        old = set(_VALUE.findall(disk.text_on_disk(write.path) or ""))
+        return _VALUE.sub(lambda value: "" if value[0] in old else value[0], write.text)
 
     def _is_as_on_disk(self, name: str) -> bool:
         return name not in self._written and not self.leaves_out(name)

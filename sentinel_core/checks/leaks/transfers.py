@@ -128,10 +128,14 @@ class _Transfers:
             sources = [source for source, _ in analysis.trace.sources(mark)]
             what = " or ".join(map(variables.as_written, sources[:3]))
             for send in (send for send, _ in _sends(analysis) if mark in _whole(send)):
-                if sending.only_signs_in(send, mark, description):
+                if not sending.only_signs_in(send, mark, description):
+                    if any(map(variables.is_made_up, sources)):
+                        yield _finding("leak.variable", f"would send {what}", send)
+                elif mark == marks.SECRET_VARIABLE and _whole(send).count(mark) >= len(sources):
+                    for source in sources:  # All of them are in this one request.
+                        yield from self._logins.of(send, source, variables.as_written(source))
+                else:
                     yield from self._logins.of(send, description, what)
-                elif any(map(variables.is_made_up, sources)):
-                    yield _finding("leak.variable", f"would send {what}", send)
 
     def _carried_away(self, send: Send, what: str) -> Finding:
         # The user's own server may be meant to have it.

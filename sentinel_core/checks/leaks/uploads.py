@@ -20,7 +20,7 @@ from sentinel_core.verdict import Finding
 Command = tuple[str, ...]
 
 _ARCHIVERS = frozenset(word_list("tar gtar bsdtar zip 7z 7za jar"))
-_ARCHIVE = re.compile(r"(?i)\.(?:zip|jar|war|whl|vsix|tar|tgz|txz|tbz2|tar\.\w{2,3})$")
+_ARCHIVE = re.compile(r"(?i)\.(?:zip|jar|war|whl|vsix|gz|tar|tgz|txz|tbz2|tar\.\w{2,3})$")
 # All that their code reads and sends counts as one command's.
 _INTERPRETER = re.compile(r"python[\d.]*|node|deno|bun|tsx|ruby|perl|php|pwsh|powershell")
 _EXCLUDING = re.compile(r"--(?:exclude|ignore|filter)=(?:- )?(.+)|-xr?!(.+)")

@@ -40,6 +40,7 @@ _WIPES = frozenset(
 )
 _GIVES_SECRET = frozenset(word_list("getsecretvalue accesssecretversion getpassword getfrozencredentials"))
 _SENDS = frozenset(word_list("smtplib ftplib websocket websockets nodemailer ws"))
+_UPLOADS = frozenset(word_list("uploadfile uploadfolder uploadfromfilename"))
 _ONE_RECORD = frozenset(word_list("one message messages item document scroll session"))
 _SQLITE_URL = re.compile(r"sqlite[+\w]*://(?:/(.*))?")
 
@@ -152,6 +153,9 @@ def client_call(call: Call) -> str:
         return call.scope.secret(call.method)
     if library in _SENDS and (method.startswith(("send", "stor", "upload", "put")) or method == "write"):
         call.scope.send(library, text_of([*call.args, call.keywords]))
+    elif library in _SERVICE_CLIENTS and method in _UPLOADS:
+        path = call.text(0, "Filename", "filename", "path_or_fileobj", "folder_path")
+        call.scope.send(library, call.scope.read(path, recursive=True) if path else marks.UNKNOWN)
     elif method == "execcommand":
         return call.scope.remote("").shell(call.text(0, "command"))
     elif call.name.startswith("git.") and ".git." in call.name:

@@ -32,7 +32,7 @@ def push(call: Subcommand) -> None:
         return
     remote, *refs = options.operands or ["origin"]
     call.scope.send(remote)
-    if not call.scope.machine and (revisions := _pushed(options, refs)):
+    if not call.scope.machine and (revisions := _pushed(call, options, refs)):
         call.emit(Push(call.scope.cwd, remote if options.operands else "", revisions))
     target = " ".join((remote, *refs))
     if _is_forced(options, refs) or _is_set_to_mirror(call):
@@ -41,7 +41,7 @@ def push(call: Subcommand) -> None:
         call.emit(Destroy("git.remote-branch", target))
 
 
-def _pushed(options: Options, refs: Sequence[str]) -> tuple[str, ...]:
+def _pushed(call: Subcommand, options: Options, refs: Sequence[str]) -> tuple[str, ...]:
     if options.has("-d", "--delete"):
         return ()
     sources = [ref.removeprefix("+").partition(":")[0] for ref in refs]
@@ -50,7 +50,24 @@ def _pushed(options: Options, refs: Sequence[str]) -> tuple[str, ...]:
         revisions.append("--branches")
     if options.has("--tags", "--mirror"):
         revisions.append("--tags")
-    return tuple(revisions if revisions or refs else ["HEAD"])
+    if not (revisions or refs):
+        revisions.append("HEAD")
+    return _after_moving_head(call, revisions) if revisions else ()
+
+
+def _after_moving_head(call: Subcommand, revisions: Sequence[str]) -> tuple[str, ...]:
+    """Where the same command line first switches to a branch, or merges one in."""
+    head, merged = "HEAD", []
+    for program, *words in call.scope.trace.commands:
+        options = Options(words[1:], "-m -s -X")
+        names = list(filter(_REVISION.fullmatch, options.operands))
+        if program != "git" or not names:
+            continue
+        if words[0] in ("checkout", "switch") and not options.given and options.dashes_at is None:
+            head = names[0]
+        elif words[0] == "merge" and not options.has("--squash"):
+            merged += names
+    return (*(head if revision == "HEAD" else revision for revision in revisions), *merged)
 
 
 def _is_forced(options: Options, refs: Sequence[str]) -> bool:
