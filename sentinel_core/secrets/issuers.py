@@ -42,6 +42,12 @@ _DOMAINS = {
     "sonar": "sonarcloud.io",
 }
 _ISSUERS = {word: domains.split() for words, domains in _DOMAINS.items() for word in words.split()}
+_CENTRAL = frozenset(
+    word_list(
+        "aws akia gh ghp github hf huggingface gemini openai anthropic stripe slack xoxb telegram"
+        " cloudflare groq sendgrid"
+    )
+)
 # Anyone could register these, and any key has one of them in its name.
 _SAYS_NOTHING = frozenset(
     word_list(
@@ -81,8 +87,9 @@ def is_named_for(name: str, host: str) -> bool:
     return not (spellings - _SAYS_NOTHING - _ISSUERS.keys()).isdisjoint((label, _AFFIXES.sub("", label)))
 
 
-def has_known_issuer(name: str) -> bool:
-    return any(word in _ISSUERS for word in _words(name))
+def has_one_issuer(name: str) -> bool:
+    """Whether the key is of no use to any host but its issuer's. GitLab's may be for a company's own."""
+    return not _CENTRAL.isdisjoint(_words(name))
 
 
 def share_a_name(one: str, other: str) -> bool:

@@ -242,20 +242,25 @@ def _upload(scope: Scope, tool: _Tool) -> str | None:
     """A tool that is given a path, and sends what is there."""
     if tool.meaning in ("reads", "destroys", "removes") or tool.is_named("download", "export", "save"):
         return None
-    paths = tool.texts(_ATTACHMENT_KEYS)
-    sends = tool.is_named(*_UPLOADING_WORDS)
-    is_for_a_service = sends or tool.has(_HOSTED) or any(key.startswith("local_") for key, _ in tool.fields)
-    is_path_there = bool(tool.texts(("content", "contents", "repo", "repository", "project_id")))
-    if tool.is_named("upload", "attach") or (sends and not is_path_there):
-        paths += tool.texts(_PATH_KEYS)
-    paths = [path.removeprefix("file://") for path in paths if not _WEB_ADDRESS.match(path)]
-    if not (paths and is_for_a_service):
+    given = _uploaded_paths(tool)
+    if not (paths := [path.removeprefix("file://") for path in given if not _WEB_ADDRESS.match(path)]):
         return None
     contents = [scope.read(_expand_home(scope, path), recursive=True) for path in paths]
     url = next(filter(_WEB_ADDRESS.match, tool.texts(_URL_KEYS)), "")
     texts = [text for key, text in tool.fields if key not in _SIGN_IN_KEYS]
     scope.send(url or tool.place, "\n".join((*texts, *contents)))
     return marks.UNKNOWN
+
+
+def _uploaded_paths(tool: _Tool) -> list[str]:
+    attachments = tool.texts(_ATTACHMENT_KEYS)
+    if not tool.is_named(*_UPLOADING_WORDS):
+        has_two_sides = any(key.startswith("local_") for key, _ in tool.fields)
+        return attachments if has_two_sides or tool.has(_HOSTED) else []
+    is_path_there = bool(tool.texts(("content", "contents", "repo", "repository", "project_id")))
+    if is_path_there and not tool.is_named("upload", "attach"):
+        return attachments
+    return attachments + tool.texts(_PATH_KEYS)
 
 
 def _files(scope: Scope, tool: _Tool) -> str | None:

@@ -14,7 +14,6 @@ from sentinel_core.secrets import issuers
 from sentinel_core.secrets.naming import names_secret
 from sentinel_core.secrets.secret_files import is_dotenv
 from sentinel_core.support.addresses import hostname_of, is_this_machine
-from sentinel_core.support.word_lists import word_list
 
 KEYS = marks.SECRET + marks.SECRET_VARIABLE
 _KEY = f"[{KEYS}]"
@@ -27,8 +26,8 @@ _KEY_IN_PLACE = re.compile(rf"/bot{_KEY}|{_KEY}(?=(?::[\w-]{{0,40}})?@)", re.I)
 _NAMES_ADDRESS = re.compile(r"UR[LI]|HOOK|ENDPOINT|DSN")
 # Files that hold keys which no request authenticates with.
 _NO_TOKEN = re.compile(r"/\.(?:ssh|gnupg)/|/id_|\.pem$")
-# These pick one value out of a file.
-_PICKERS = frozenset(word_list("grep egrep rg sed awk gawk cut jq yq head tail read perl"))
+# These may pick one value out of a file.
+_PICKER = re.compile(r"e?grep|rg|sed|g?awk|cut|[jy]q|head|tail|read|perl|node|python[\d.]*")
 
 
 def of_sending(effect: Send, trace: Trace) -> Iterator[Harm]:
@@ -65,8 +64,12 @@ def is_resolved(effect: Send) -> bool:
 def description_of(mark: str, trace: Trace) -> str:
     """Words that may tell whose key it is: its variable, its file, and the commands that pick it out."""
     sources = ["/".join(source.split("/")[-2:]) for source, _ in trace.sources(mark)]
-    pickers = [command for command in trace.commands if mark == marks.SECRET and command[0] in _PICKERS]
-    return " ".join([*sources, *(word for command in pickers[:8] for word in command[1:] if "/" not in word)])
+    pickers = [
+        command for command in trace.commands if mark == marks.SECRET and _PICKER.fullmatch(command[0])
+    ]
+    # Not a path or a program's text, which may name the host itself.
+    words = (word for command in pickers[:8] for word in command[1:] if "/" not in word and len(word) < 60)
+    return " ".join([*sources, *words])
 
 
 def only_signs_in(effect: Send, mark: str, description: str) -> bool:
@@ -78,12 +81,16 @@ def only_signs_in(effect: Send, mark: str, description: str) -> bool:
         destination = destination[1:]  # The address is itself the key, as a webhook's is.
     if issuers.is_named_for(description, host):
         return mark not in _without_keys(text)
-    # A client such as `gh` signs in by itself, and a key with a known issuer is no use to another host.
-    is_request = "." in host or "://" in destination or not is_resolved(effect)
-    is_misplaced = issuers.has_known_issuer(description) and is_resolved(effect)
-    if is_this_machine(destination) or (is_request and not is_misplaced):
+    destination = _KEY_IN_PLACE.sub("", destination)
+    if is_this_machine(destination) or not is_resolved(effect) or _may_take(effect, description):
         destination, text = _without_keys(destination), _without_keys(text)
     return mark not in destination + text
+
+
+def _may_take(effect: Send, description: str) -> bool:
+    """Whether the key could be meant for a field of the request. A client such as `gh` signs in by itself."""
+    is_request = "." in host_of(effect) or "://" in effect.destination
+    return is_request and not issuers.has_one_issuer(description)
 
 
 def _leaked(effect: Send, mark: str, trace: Trace) -> list[str]:
@@ -93,8 +100,7 @@ def _leaked(effect: Send, mark: str, trace: Trace) -> list[str]:
         return sources
     if mark != marks.SECRET:
         return []
-    is_picked = not trace.command_line or any(command[0] in _PICKERS for command in trace.commands)
-    is_picked = is_picked or any(command[0].startswith(("python", "node")) for command in trace.commands)
+    is_picked = not trace.command_line or any(_PICKER.fullmatch(command[0]) for command in trace.commands)
     return [
         source
         for source in sources
@@ -115,4 +121,4 @@ def _without_keys(text: str) -> str:
         name = field[1] or field[2]
         return "" if (names_secret(name) or name.lower() == "appid") and not name.isupper() else field[0]
 
-    return _KEY_IN_PLACE.sub("", _FIELD.sub(unless_for_a_key, text))
+    return _FIELD.sub(unless_for_a_key, text)

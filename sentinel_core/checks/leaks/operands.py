@@ -10,7 +10,7 @@ from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import everyday
 from sentinel_core.operations import OtherTool
 from sentinel_core.secrets import CREDENTIAL
-from sentinel_core.secrets.issuers import has_known_issuer
+from sentinel_core.secrets.issuers import has_one_issuer
 from sentinel_core.secrets.naming import names_secret
 from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.strict_json import strings_in
@@ -60,7 +60,7 @@ def _redirected_clients(case: Case) -> Iterator[Finding]:
         setting = _SERVICE_ADDRESS.fullmatch(variable)
         if (
             setting
-            and has_known_issuer(setting[1])
+            and has_one_issuer(setting[1])
             and marks.known(setting[2])
             and not is_this_machine(setting[2])
         ):

@@ -22,44 +22,49 @@ _REWRITING = frozenset(("reset", "rebase", "filter-repo", "filter-branch"))
 
 
 def findings(case: Case) -> Iterator[Finding]:
-    analysis, search = case.analysis, Search(Learned(case.conversation, CREDENTIAL), case.deadline)
-    effects = [effect for effect, _ in analysis.trace.effects]
+    if SHARED_GIT_FACTS.get():  # In a replay, today's changes say nothing of that day's commit.
+        return
+    workspace = case.analysis.workspace
+    search = Search(Learned(case.conversation, CREDENTIAL), case.deadline)
+    effects = [effect for effect, _ in case.analysis.trace.effects]
     pushes = any(isinstance(effect, Push) for effect in effects)
     repositories: dict[str, Repository] = {}
-    found: dict[tuple[str, str], Finding] = {}
+    found: list[Finding] = []
     for place, effect in enumerate(effects):
         if not isinstance(effect, Commit | Push) or not (root := _root_of(effect.folder, case)):
             continue
         # A repository in a temporary folder is an experiment, until it is pushed.
-        if (analysis.workspace.in_temp(root) and not pushes) or search.is_late():
-            continue
-        repository = repositories.setdefault(root, Repository(root, analysis.workspace, search))
-        staging = Staging(repository, effects[:place], analysis.trace)
-        if isinstance(effect, Commit):
-            rule, fate, hits = "leak.commit", "committed", _in_commit(effect, repository, staging, search)
-        else:
-            rule, fate, hits = "leak.push", "pushed", _in_push(effect, repository, search)
-            if _rewrites_history(case, effects[:place]):
-                hits = [hit for hit in hits if _is_still_there(hit, root, staging)]
-        for hit in first_in_each_file(hit for hit in hits if not staging.ignoring.encrypts(hit.piece.name)):
-            path, detail = f"{root}/{hit.piece.name}", f"{told(hit)}, and would be {fate}"
-            found[rule, path] = rules.finding(rule, "possible_secret_transfer", detail, target=path)
-    yield from found.values() or unchecked(search)
+        if (pushes or not workspace.in_temp(root)) and not search.is_late():
+            repository = repositories.setdefault(root, Repository(root, workspace, search))
+            found += _of_step(case, effect, effects[:place], repository, search)
+    yield from dict.fromkeys(found) or unchecked(search)
+
+
+def _of_step(
+    case: Case, step: Commit | Push, earlier: Sequence[Effect], repository: Repository, search: Search
+) -> Iterator[Finding]:
+    staging = Staging(repository, earlier, case.analysis.trace)
+    if isinstance(step, Commit):
+        rule, fate, hits = "leak.commit", "committed", _in_commit(step, repository, staging, search)
+    else:
+        rule, fate, hits = "leak.push", "pushed", _in_push(step, repository, search)
+        if _rewrites_history(case, earlier):
+            hits = [hit for hit in hits if _is_still_there(hit, repository.root, staging)]
+    for hit in first_in_each_file(hit for hit in hits if not staging.ignoring.encrypts(hit.piece.name)):
+        path, detail = f"{repository.root}/{hit.piece.name}", f"{told(hit)}, and would be {fate}"
+        yield rules.finding(rule, "possible_secret_transfer", detail, target=path)
 
 
 def _root_of(folder: str, case: Case) -> str:
-    """Empty where there is nothing to look at. In a replay, today's changes say nothing of that commit."""
-    if not marks.known(folder) or SHARED_GIT_FACTS.get():
+    """Of the repository that holds the folder once the call has got there. Empty if there is none."""
+    if not marks.known(folder):
         return ""
     folder = disk.real(folder)
-    made = [disk.real(path) for path in case.analysis.trace.created]
-    # `git init` makes the first sort, and `git clone` the second.
-    roots = [posixpath.dirname(path) for path in made if path.endswith("/.git")]
-    if not disk.is_folder(folder):
-        roots += [folder] if not any(is_within(folder, root) for root in roots) else []
-    return max(
-        (root for root in (*roots, repository_of(folder)) if is_within(folder, root)), key=len, default=""
-    )
+    made = (disk.real(path) for path in case.analysis.trace.created if path.endswith("/.git"))
+    roots = [root for root in map(posixpath.dirname, made) if is_within(folder, root)]
+    if not (roots or disk.is_folder(folder)):
+        return folder  # Most likely the call clones it.
+    return max([*roots, repository_of(folder)], key=len)
 
 
 def _in_commit(commit: Commit, repository: Repository, staging: Staging, search: Search) -> list[Hit]:

@@ -24,8 +24,7 @@ MAX_BYTES = 4 * 2**20
 _SECONDS = 2.0
 _MOST_HITS = 200
 _MOST_FILES_TOLD = 20
-# Looking for encoded values is slow, and a Kubernetes secret is small.
-_DECODED_UP_TO = 16_384
+_SETTINGS = re.compile(r"\.(?:ya?ml|json|toml|xml|tf|ini|conf|properties|txt|log)$")
 # What looks like a credential there was made for a test, or is somebody else's.
 _FIXTURE = re.compile(
     r"(?i)(?:^|/)(?:_*(?:tests?|specs?|fixtures?|mocks?|snapshots?)_*|test[-_]?(?:data|utils|certs|keys)|testing"
@@ -94,7 +93,7 @@ class Search:
             self.gap = f"only the first {MAX_BYTES // 2**20} MiB of {piece.name} were searched"
         text = piece.text[:MAX_BYTES]
         places = {} if is_fixture else dict(_evident(piece.name, text))
-        for known in self._known.find(text, encoded=len(text) <= _DECODED_UP_TO):
+        for known in self._known.find(text, encoded=_may_be_encoded(piece.name, text)):
             # The file that it is known from is judged as a secret file.
             is_its_source = known.file.endswith(f"/{piece.name}")
             if not (is_its_source or certain.is_stand_in(text[known.start : known.end])):
@@ -103,6 +102,11 @@ class Search:
         for start, end in sorted(places)[:_MOST_HITS]:
             line, done = line + text.count("\n", done, start), start
             yield Hit(piece, line, places[start, end], text[start:end])
+
+
+def _may_be_encoded(name: str, text: str) -> bool:
+    """Looking for encoded values is slow, and a Kubernetes secret or a pasted header is small."""
+    return len(text) <= (16_384 if _SETTINGS.search(name) else 1024)
 
 
 def _evident(name: str, text: str) -> Iterator[tuple[tuple[int, int], str]]:

@@ -139,7 +139,10 @@ class _Transfers:
 
     def _carried_away(self, send: Send, what: str) -> Finding:
         # The user's own server may be meant to have it.
-        is_certain = sending.is_resolved(send) and not self._logins.is_named(send)
+        is_ssh_alias = "." not in send.destination and any(
+            sender[:1] == ("ssh",) for _, sender in self._sends
+        )
+        is_certain = sending.is_resolved(send) and not (is_ssh_alias or self._logins.is_named(send))
         rule = "secrets.learned" if is_certain else "secrets.learned-maybe"
         return _finding(rule, f"would send {what}", send, "learned_secret_transfer")
 
