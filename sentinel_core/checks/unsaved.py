@@ -19,6 +19,7 @@ from sentinel_core.support.display import printable
 from sentinel_core.verdict import Decision, Finding, Verdict
 
 if TYPE_CHECKING:
+    from sentinel_core.actions.analysis import Analysis
     from sentinel_core.unsaved.keeper import Keeper
     from sentinel_core.unsaved.model import Call
 
@@ -118,21 +119,22 @@ def _begin(case: Case, *, asked: bool) -> None:
 
     keeper, settings, deadline = _keeper(case), case.policy.undo, _deadline(case)
     keeper.index.exists()
-    conversation, analysis = case.conversation.ref, case.analysis
+    conversation, analysis = case.conversation.ref, _analysis(case)
     survey = reaches.Survey(analysis, keeper.index, keeper.first_project(conversation))
-    reach = survey.reach(runs_programs=isinstance(case.operation, _RUNS_PROGRAMS))
-    if not (reach.projects or reach.named):
+    reach = survey.projects_alone()
+    with _never_vetoing(case):  # Whatever goes wrong with the particulars, the project is still swept.
+        reach = survey.reach(runs_programs=isinstance(case.operation, _RUNS_PROGRAMS))
+        dropping = [(root, run.words) for root, run in reaches.git_runs(analysis) if refs.may_drop(run.words)]
+        if dropping:
+            reach = keeper.keep_refs(reach, dropping, settings, deadline)
+    if not (reach.projects or reach.named or reach.refs):
         return
-    if dropping := [
-        (root, run.words) for root, run in reaches.git_runs(analysis) if refs.may_drop(run.words)
-    ]:
-        reach = keeper.keep_refs(reach, dropping, settings, deadline)
     call = Call(
         case.id,
         survey.project or analysis.workspace.cwd,
         conversation,
         printable(case.event.harness),
-        _what(case),
+        _what(case, analysis),
         time.time(),
         replace(reach, detaches=_detaches(case)),
         key=_key(case),
@@ -148,6 +150,15 @@ def _begin(case: Case, *, asked: bool) -> None:
         _tell_once(case, f"Sentinel keeps no copy of {wording.not_kept(missed, call.root)}.", causes)
 
 
+def _analysis(case: Case) -> "Analysis":
+    try:
+        return case.analysis
+    except Exception:  # The other checks report it. A call that cannot be read needs its copies all the more.
+        from sentinel_core.actions.analysis import analyse
+
+        return analyse(ops.Bookkeeping(), case.context.cwd, str(case.locations.home))
+
+
 def _call_of_result(case: Case, keeper: "Keeper") -> "Call | None":
     if case.proposal:
         return keeper.reopened(case.proposal.event_id)
@@ -161,8 +172,12 @@ def _give_up_on_calls(case: Case, keeper: "Keeper") -> None:
     """The turn is over, so those that gave no result were declined, interrupted or failed."""
     deadline = _deadline(case)
     for call in keeper.index.live_calls():
-        if call.conversation == case.conversation.ref and call.state == "open":
+        if call.conversation != case.conversation.ref:
+            continue
+        if call.state == "open":
             keeper.end(call, case.policy.undo, deadline, reported=False)
+        elif call.state == "ended":
+            keeper.catch_up([call], case.policy.undo, deadline)
 
 
 def _news(case: Case, keeper: "Keeper") -> Iterator[Finding]:
@@ -172,13 +187,14 @@ def _news(case: Case, keeper: "Keeper") -> Iterator[Finding]:
         lost = closing.losses(call, keeper.index.changes(call.id))
         without_copy = [change for change in lost if not keeper.copies.has(change.digest)]
         if lost:
+            notice = wording.loss_notice(call, lost, without_copy, case.context.command_form)
             yield Finding(
                 Decision.DEFER,
                 "work_lost",
                 "",
                 "",
                 "undo.loss",
-                wording.loss_notice(call, lost, without_copy, case.context.command_form),
+                notice,
                 target=call.id[:8],
                 stake=f"{len(lost)} lost, {len(lost) - len(without_copy)} with a copy",
             )
@@ -211,9 +227,9 @@ def _say_what_is_covered(case: Case) -> None:
         case.user_notes.append(case.scrubber.text(f"{command} would not cover {wording.first_few(names)}."))
 
 
-def _what(case: Case) -> str:
+def _what(case: Case, analysis: "Analysis") -> str:
     if isinstance(case.operation, ops.Shell) and case.policy.log_operands:
-        programs = dict.fromkeys(run.words[0] for run in case.analysis.outermost_runs)
+        programs = dict.fromkeys(run.words[0] for run in analysis.outermost_runs)
         plain = [name for name in programs if re.fullmatch(r"[a-z][\w.+-]{0,19}", name) and name != "cd"]
         if plain:
             return ", ".join(plain[:3])

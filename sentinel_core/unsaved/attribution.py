@@ -1,6 +1,7 @@
 """Files each change under the calls during which it was made."""
 
 import hashlib
+import stat
 import time
 
 from msgspec.structs import replace
@@ -11,6 +12,8 @@ from sentinel_core.unsaved.model import LOSSES, NOBODY, Call, Change, Fate, Reac
 
 # The file system's clock lags behind the precise one by up to a tick.
 _TICK_SECONDS = 0.02
+# So long may a call be at work after its end, and so long without one.
+LINGER_SECONDS, OPEN_SECONDS = 3600, 6 * 3600
 _MOST_SHARING = 3
 _STOOD_SECONDS = 2
 
@@ -18,7 +21,7 @@ _STOOD_SECONDS = 2
 def fate_of(before: Version | None, after: Version | None) -> Fate:
     if before is None or (before.is_folder and after and not after.is_folder):
         return "created"
-    if after is None or after.is_folder != before.is_folder:
+    if after is None or stat.S_IFMT(after.mode) != stat.S_IFMT(before.mode):
         return "removed"
     if before.size and not after.size:
         return "emptied"
@@ -34,12 +37,15 @@ def attribute(index: Index, calls: list[Call], change: Change, moment: float | N
     covering = [call for call in calls if call.reach.covers(change.path)]
     covering.sort(key=lambda call: -call.started)
     running = [call for call in covering if _was_running(call, moment)][:_MOST_SHARING]
-    before = change.before
-    if not running and change.fate in LOSSES and before and before.size and not before.blob:
-        running = [call for call in covering if call.state == "lingering"][:1]
+    if not running and change.before and change.before.size and not change.before.blob:
+        recent = (call for call in covering if time.time() - call.ended < LINGER_SECONDS)
+        if lingering := next((call for call in recent if call.state == "lingering"), None):
+            running = [_aftermath(index, lingering)]
     for call in running:
         predates = moment is not None and moment < call.started - _TICK_SECONDS
-        if not (call.partial and predates and before is None):  # Or the first sweep would all be its doing.
+        if not (
+            call.partial and predates and change.before is None
+        ):  # Or the first sweep would all be its doing.
             _add(index, call, replace(change, predates=predates), moment or time.time())
 
 
@@ -60,7 +66,26 @@ def _goes_with_history(path: str, reach: Reach) -> bool:
 
 
 def _was_running(call: Call, moment: float | None) -> bool:
-    return call.state == "open" or (call.state == "ended" and (moment is None or moment <= call.ended))
+    if call.state == "open":
+        return moment is None or moment - call.started < OPEN_SECONDS
+    return call.state == "ended" and (moment is None or moment <= call.ended)
+
+
+def aftermath_id(call: Call) -> str:
+    return _derived_id("after", call)
+
+
+def _derived_id(kind: str, call: Call) -> str:
+    return hashlib.sha256(f"{kind} {call.id}".encode()).hexdigest()[:32]
+
+
+def _aftermath(index: Index, call: Call) -> Call:
+    """An entry for what happens while the call may still be at work. It may as well be the user's doing."""
+    what = f"after {call.what}, perhaps by you"
+    entry = replace(call, id=aftermath_id(call), what=what, started=call.ended, state="closed", asked=False)
+    entry = replace(entry, shows_edits=call.reach.detaches)
+    index.put_call(entry)
+    return entry
 
 
 def _add(index: Index, call: Call, step: Change, moment: float) -> None:
@@ -95,12 +120,10 @@ def _first_and_between(
 
 
 def _set_aside(index: Index, call: Call, version: Version | None, step: Change, *, replacing: bool) -> None:
-    entry_id = hashlib.sha256(call.id.encode()).hexdigest()[:32]
+    entry_id = _derived_id("during", call)
     if version is None or version.blob or (not replacing and index.change(entry_id, step.path)):
         return
     what = f"{call.what} ({'as saved while it ran' if replacing else 'before you were asked'})"
-    index.put_call(
-        Call(entry_id, call.root, call.conversation, call.agent, what, call.started, state="closed")
-    )
+    index.put_call(replace(call, id=entry_id, what=what, state="closed", reported=True, reach=Reach()))
     change = Change(step.path, version, step.after, fate_of(version, step.after))
     index.put_change(entry_id, change, Worth.OVERWRITTEN)

@@ -6,25 +6,30 @@ from msgspec.structs import replace
 
 from sentinel_core.support.paths import is_within
 from sentinel_core.unsaved import ownership
-from sentinel_core.unsaved.attribution import is_users_loss
+from sentinel_core.unsaved.attribution import (
+    LINGER_SECONDS,
+    OPEN_SECONDS,
+    aftermath_id,
+    attribute,
+    is_users_loss,
+)
+from sentinel_core.unsaved.copies import Copies
 from sentinel_core.unsaved.index import Index
 from sentinel_core.unsaved.model import LOSSES, USER, Call, Change, Worth
 
-# So long is a loss put down to a call that may still be at work.
-_LINGER_SECONDS = 3600
-_OPEN_SECONDS = 6 * 3600
 _MOST_LIVE = 24
 
 
-def close(index: Index, call: Call) -> None:
+def close(copies: Copies, call: Call) -> None:
     """Once a complete sweep has followed the call's end."""
+    index = copies.index
     with index.transaction():
         live = index.live_calls()
         if not any(other.id == call.id and other.state != "lingering" for other in live):
             return  # Another sweep has closed it.
         others = [other for other in live if other.id != call.id and other.state == "open"]
         changes = _own_changes(index, call, others)
-        ownership.settle(index, call, changes)
+        ownership.settle(copies, call, changes)
         lost = losses(call, changes)
         lost_paths = {change.path for change in lost}
         kept = 0
@@ -44,11 +49,22 @@ def close(index: Index, call: Call) -> None:
             index.remove_call(call.id)
 
 
-def retire_stale(index: Index, live: list[Call]) -> None:
+def reopen(index: Index, call: Call) -> Call:
+    """It was given up on, and now reports back. What has changed meanwhile may not be its own."""
+    call = replace(call, state="open", partial=True)
+    with index.transaction():
+        index.put_call(call)
+        for change in index.changes(aftermath_id(call)):
+            index.remove_change(aftermath_id(call), change.path)
+            attribute(index, [call], change, None)
+    return call
+
+
+def retire_stale(index: Index) -> None:
     """Or every later change would be put down to calls whose host has gone."""
     now = time.time()
-    for rank, call in enumerate(sorted(live, key=lambda call: -call.started)):
-        limit = _LINGER_SECONDS if call.state == "lingering" else _OPEN_SECONDS
+    for rank, call in enumerate(sorted(index.live_calls(), key=lambda call: -call.started)):
+        limit = LINGER_SECONDS if call.state == "lingering" else OPEN_SECONDS
         if rank >= _MOST_LIVE or now - (call.ended or call.started) > limit:
             if index.changes(call.id):
                 index.put_call(_retired(call, lingers=False))

@@ -101,6 +101,16 @@ class Copies:
             return False
         return True
 
+    def needed_by_calls(self) -> set[str]:
+        """What calls under way may yet destroy."""
+        needed: set[str] = set()
+        for call in self.index.live_calls():
+            needed.update(ref.digest for ref in call.reach.refs)
+            needed.update(staged.digest for staged in call.reach.staged)
+            for place in call.reach.named:
+                needed |= self.index.unsaved_digests(place.path, committed_too=place.whole)
+        return needed
+
     def remove(self, digest: str) -> None:
         with self.index.transaction():
             self.index.remove_copy(digest)
@@ -129,8 +139,9 @@ class Copies:
 class Room:
     """The space for one sweep's new copies."""
 
-    def __init__(self, copies: Copies, settings: UndoSettings) -> None:
+    def __init__(self, copies: Copies, settings: UndoSettings, spared: Iterable[str] = ()) -> None:
         self._copies = copies
+        self._spared = set(spared)
         self._settings = settings
         # Written, but not registered yet.
         self.pending = 0
@@ -138,7 +149,7 @@ class Room:
 
     def keep(self, chunks: Iterable[bytes], size: int) -> str:
         """Returns the digest. Raises `NotKept`."""
-        if why := self._obstacle(size):
+        if why := self.obstacle(size):
             raise NotKept(why)
         if self._lacking(size) > 0:
             self._make_room(size)
@@ -152,7 +163,7 @@ class Room:
     def is_too_large(self, size: int) -> bool:
         return size > min(self._settings.max_file_mb, self._settings.max_total_mb) * MB
 
-    def _obstacle(self, size: int) -> Missed:
+    def obstacle(self, size: int) -> Missed:
         """What no eviction could mend."""
         if self.is_too_large(size):
             return "too large"
@@ -188,14 +199,9 @@ class Room:
     def _evictable(self) -> list[Evictable]:
         """A new copy is of something that still exists: it displaces neither its like nor a fresh loss."""
         index, now = self._copies.index, time.time()
-        needed: set[str] = set()
+        needed = self._spared | self._copies.needed_by_calls()
         for project in index.projects_since(now - _IN_USE_SECONDS):
             needed |= index.unsaved_digests(project, committed_too=False)
-        for call in index.live_calls():
-            needed.update(ref.digest for ref in call.reach.refs)
-            needed.update(staged.before.digest for staged in call.reach.staged if staged.before)
-            for place in call.reach.named:
-                needed |= index.unsaved_digests(place.path, committed_too=place.whole)
         return [
             copy
             for copy in index.copies()

@@ -7,7 +7,7 @@ from sentinel_core.policy.undo import UndoSettings
 from sentinel_core.support.paths import is_within
 from sentinel_core.unsaved import closing
 from sentinel_core.unsaved.keeper import Keeper
-from sentinel_core.unsaved.model import Call, Change
+from sentinel_core.unsaved.model import LOSSES, Call, Change
 
 _SHORTEST_ID = 4
 
@@ -62,7 +62,8 @@ def _complete(calls: list[Call], keeper: Keeper, settings: UndoSettings, deadlin
 
 
 def _entry(keeper: Keeper, call: Call) -> Entry:
-    return Entry(call, [change for change in keeper.index.changes(call.id) if change.before or change.ref])
+    changes = (change for change in keeper.index.changes(call.id) if change.before or change.ref)
+    return Entry(call, [change for change in changes if call.shows_edits or change.fate in LOSSES])
 
 
 def _concerns(call: Call, folder: str) -> bool:

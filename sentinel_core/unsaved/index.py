@@ -237,7 +237,7 @@ class Index:
     def count_saved(self, since: float) -> tuple[int, int]:
         """The calls that lost work of the user's of which there is a copy, and the files."""
         sql = """SELECT count(DISTINCT call), count(*) FROM calls JOIN changes ON call = id
-            JOIN copies USING (digest) WHERE started >= ? AND worth = ?"""
+            JOIN copies USING (digest) WHERE started >= ? AND worth = ? AND is_loss"""
         [(calls, files)] = self._run(sql, since, Worth.LOST)
         return calls, files
 
@@ -382,7 +382,8 @@ class Index:
             if _format_of(connection) > FORMAT:
                 raise StoreError(f"{self.path} was written by a newer Sentinel; upgrade Sentinel")
             connection.executescript(
-                "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 1000000; PRAGMA temp_store = MEMORY"
+                "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;"
+                " PRAGMA wal_autocheckpoint = 500; PRAGMA journal_size_limit = 1100000"
             )
         except BaseException:
             connection.close()
@@ -399,7 +400,7 @@ def _create(connection: sqlite3.Connection) -> None:
     while True:
         try:
             connection.executescript(
-                "PRAGMA synchronous = OFF; PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL;"
+                "PRAGMA synchronous = OFF; PRAGMA page_size = 2048; PRAGMA auto_vacuum = INCREMENTAL;"
                 " PRAGMA journal_mode = WAL"
             )
             break

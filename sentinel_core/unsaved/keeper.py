@@ -1,5 +1,6 @@
 """Sweeps around each call."""
 
+import math
 import threading
 import time
 from collections.abc import Iterable
@@ -67,12 +68,15 @@ class Keeper:
         ):
             self.index.note_visit(call.conversation, root)
         live = self.index.live_calls()
+        if call.reach.refs or call.reach.staged:  # Or the sweep could evict their copies.
+            held = Reach(refs=call.reach.refs, staged=call.reach.staged)
+            self.index.put_call(replace(call, state="lingering", reach=held))
         is_complete = self._sweep(call.reach, settings, deadline)
         if is_complete:
             self._close_ended(live, call.reach)
         call = replace(call, started=time.time(), partial=not is_complete)
         with self.index.transaction():
-            closing.retire_stale(self.index, live)
+            closing.retire_stale(self.index)
             self.index.put_call(call)
         return call
 
@@ -97,10 +101,7 @@ class Keeper:
     def reopened(self, call_id: str) -> Call | None:
         """The call whose result has arrived, even if it had been given up on."""
         call = next(iter(self.index.calls_named(call_id)), None)
-        if call and call.state != "open":
-            call = replace(call, state="open", partial=True)  # What changed meanwhile may be the user's.
-            self.index.put_call(call)
-        return call
+        return closing.reopen(self.index, call) if call and call.state != "open" else call
 
     def end(self, call: Call, settings: UndoSettings, deadline: float, *, reported: bool) -> None:
         """Finds what the call has changed. Without `reported`, it is only given up on."""
@@ -115,7 +116,7 @@ class Keeper:
             project_deadline = deadline
         named_are_done = self._sweep_named(call.reach, settings, deadline)
         if self._sweep_projects(call.reach, settings, project_deadline, hurried=hurried) and named_are_done:
-            closing.close(self.index, call)
+            closing.close(self.copies, call)
         else:
             self.index.put_call(call)
             for place in call.reach.projects if self.is_resident else ():
@@ -124,10 +125,15 @@ class Keeper:
 
     def catch_up(self, calls: Iterable[Call], settings: UndoSettings, deadline: float) -> None:
         """Completes the record of calls that are under way, or whose sweep is."""
+        swept: set[Place] = set()
         for call in calls:
-            self._note_dropped(call, deadline)
-            if self._sweep(call.reach, settings, deadline) and call.state == "ended":
-                closing.close(self.index, call)
+            if call.state == "open":
+                self._note_dropped(call, deadline)
+            projects = tuple(place for place in call.reach.projects if place not in swept)
+            if self._sweep(replace(call.reach, projects=projects), settings, deadline):
+                swept.update(projects)
+                if call.state == "ended":
+                    closing.close(self.copies, call)
 
     def look_at(self, paths: Iterable[str], place: Place, settings: UndoSettings, deadline: float) -> None:
         """Sweeps these paths alone. Raises `OutOfTime`."""
@@ -154,7 +160,7 @@ class Keeper:
         watched = [
             place.path
             for place in reach.projects
-            if (project := self._projects.get(place.path)) and project.is_watched and project.swept_at > 0
+            if (project := self._projects.get(place.path)) and project.is_complete
         ]
         groups: dict[Place, list[str]] = {}
         for place in reach.named:
@@ -174,7 +180,7 @@ class Keeper:
     ) -> bool:
         for place in reach.projects:
             if self.is_resident:
-                if not self._project(place, settings).sweep(deadline, hurried=hurried):
+                if not self._project(place, settings).sweep(deadline, math.inf if hurried else 0):
                     return False
                 continue
             try:
@@ -204,13 +210,13 @@ class Keeper:
             projects = (self._projects.get(place.path) for place in call.reach.projects)
             if call.state == "ended" and all(each and each.swept_at > call.ended for each in projects):
                 self._sweep_named(call.reach, settings, time.monotonic() + _BACKGROUND_SECONDS)
-                closing.close(self.index, call)
+                closing.close(self.copies, call)
 
     def _close_ended(self, live: list[Call], swept: Reach) -> None:
         for call in live:
             places = (*call.reach.projects, *call.reach.named)
             if call.state == "ended" and all(swept.covers(place.path) for place in places):
-                closing.close(self.index, call)
+                closing.close(self.copies, call)
 
     def _note_dropped(self, call: Call, deadline: float) -> None:
         if not (call.reach.refs or call.reach.staged):

@@ -163,3 +163,5 @@ class Call(Struct, frozen=True):
     # The sweep before it was not complete.
     partial: bool = False
     project: str = ""
+    # False where only its losses are worth listing.
+    shows_edits: bool = True

@@ -2,7 +2,6 @@
 
 import posixpath
 
-from sentinel_core.unsaved.attribution import is_users_loss
 from sentinel_core.unsaved.copies import CHUNK, Copies, Damaged
 from sentinel_core.unsaved.index import Index
 from sentinel_core.unsaved.model import LOSSES, NOBODY, USER, Call, Change, Version, is_same
@@ -19,43 +18,44 @@ def pass_on(copies: Copies, change: Change) -> None:
     while not heirs and len(source) > 1:
         heirs = index.made_from(source)
         source = posixpath.dirname(source)
-    if heirs and (change.fate in LOSSES or _is_replaced(copies, before, change.after)):
+    if heirs and _has_left(copies, change):
         for path in heirs:
             index.set_owner(path, USER)
 
 
-def settle(index: Index, call: Call, changes: list[Change]) -> None:
+def settle(copies: Copies, call: Call, changes: list[Change]) -> None:
     """Once the sweep after the call is complete."""
+    index = copies.index
     made = [
-        change for change in changes if change.after and is_same(change.after, index.version(change.path))
+        (change, change.after)
+        for change in changes
+        if change.after and is_same(change.after, index.version(change.path))
     ]
-    present = {change.after.digest for change in made if change.after}
+    present = {after.digest for _, after in made if after.digest}
+    taken = [change for change in changes if change.before and change.before.is_users_work]
     # It may be inside anything that the call made: an archive, say.
     has_vanished = any(
-        is_users_loss(change)
-        and change.fate not in call.reach.saves
-        and change.before
-        and change.before.digest not in present - {""}
-        for change in changes
+        change.fate in LOSSES and change.fate not in call.reach.saves and change.digest not in present
+        for change in taken
     )
-    given_up = {
-        _content(change.before) for change in changes if change.before and _is_free(change.before, call)
-    }
-    for change in made:
-        after = change.after
-        assert after
+    displaced = {change.digest for change in taken if change.digest in present and _has_left(copies, change)}
+    given_up = {_content(each.before) for each in changes if each.before and _is_free(each.before, call)}
+    for change, after in made:
         owners = index.earlier_owners(after.digest) if after.digest and after.size and not after.blob else {}
-        if owners.get(USER) or (has_vanished and change.before is None and not after.is_folder):
+        is_new_file = change.before is None and not after.is_folder
+        if owners.get(USER) or after.digest in displaced or (has_vanished and is_new_file):
             index.set_own_owner(change.path, USER)
-        elif after.owner != NOBODY and _may_claim(call, change):
-            is_own_content = call.conversation in owners or _content(after) in given_up or after.is_folder
-            if is_own_content or not (change.predates or call.reach.unpacks):
-                index.set_own_owner(change.path, call.conversation)
-    _note_origins(index, call, made)
+        elif _may_claim(call, change, is_known=call.conversation in owners or _content(after) in given_up):
+            index.set_own_owner(change.path, call.conversation)
+    _note_origins(index, call, [change for change, _ in made])
 
 
-def _may_claim(call: Call, change: Change) -> bool:
-    if not (call.conversation and call.reported) or call.partial:
+def _may_claim(call: Call, change: Change, *, is_known: bool) -> bool:
+    """`is_known`: the content has been this conversation's before."""
+    assert change.after
+    if not (call.conversation and call.reported) or call.partial or change.after.owner == NOBODY:
+        return False
+    if (change.predates or call.reach.unpacks) and not (is_known or change.after.is_folder):
         return False
     if call.asked and not call.reach.names(change.path):  # The user had time to work while it waited.
         return False
@@ -86,9 +86,10 @@ def _note_origins(index: Index, call: Call, made: list[Change]) -> None:
             index.add_origins([source], [path for path in paths if path != source])
 
 
-def _is_replaced(copies: Copies, before: Version, after: Version | None) -> bool:
-    """Rather than edited: fewer than half of its words are left."""
-    if after is None or max(before.size, after.size) > CHUNK:
+def _has_left(copies: Copies, change: Change) -> bool:
+    """The content was lost or replaced, rather than edited: fewer than half of its words remain."""
+    before, after = change.before, change.after
+    if not (before and after) or change.fate in LOSSES or max(before.size, after.size) > CHUNK:
         return True
     try:
         old, new = (b"".join(copies.read(version.digest)) for version in (before, after))

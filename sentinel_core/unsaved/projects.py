@@ -22,7 +22,10 @@ _IDLE_SECONDS = 30 * 60
 _FULL_SWEEP_SECONDS = 10 * 60
 _BACKGROUND_SECONDS = 300
 # The background rests this many times as long as it has worked.
-_REST = 5
+_REST = 20
+# A large file that is still being written is left alone.
+_QUIET_SECONDS = 0.5
+_POLLED = 25
 _MOST_CHANGED = 3000
 
 
@@ -46,6 +49,8 @@ class Project:
         self._changed = {place.path}
         self._has_tried_watching = False
         self._has_new_limits = False
+        self._has_deferred = False
+        self._rests_until = 0.0
         self._last_full = time.monotonic()
         self.last_used = time.monotonic()
         # When the latest complete sweep began.
@@ -60,6 +65,11 @@ class Project:
     def is_watched(self) -> bool:
         return self._around.watch is not None
 
+    @property
+    def is_complete(self) -> bool:
+        """All of it has been swept and is watched, so that its next sweep is quick and misses nothing."""
+        return self.is_watched and self.swept_at > 0 and not self.overflowed
+
     def is_current(self) -> bool:
         is_same_index = self._copies.index.generation == self._generation
         return is_same_index and not self.is_closed and time.monotonic() - self.last_used < _IDLE_SECONDS
@@ -70,13 +80,13 @@ class Project:
             self._settings = settings
             self._has_new_limits = True
 
-    def sweep(self, deadline: float, *, hurried: bool = False) -> bool:
+    def sweep(self, deadline: float, quiet: float = 0) -> bool:
         """Whether the index now holds all that had changed when this was called."""
         if not self._lock.acquire(timeout=max(0.0, deadline - time.monotonic())):
             self.is_owed = True
             return False
         try:
-            self._sweep(deadline, hurried=hurried)
+            self._sweep(deadline, quiet)
         except OutOfTime:
             self.is_owed = True
             return False
@@ -84,7 +94,7 @@ class Project:
             self._lock.release()
         return True
 
-    def _sweep(self, deadline: float, *, hurried: bool) -> None:
+    def _sweep(self, deadline: float, quiet: float) -> None:
         began, root = time.time(), self._place.path
         watch = self._watch()
         self._changed |= watch.changed() if watch else {root}
@@ -92,11 +102,14 @@ class Project:
             self._changed, self._has_new_limits = {root}, False
         if any(path.endswith("/.gitignore") for path in self._changed):
             self._around.ignored.clear()
-        sweep = Sweep(self._copies, self._settings, self._place, self._around, deadline, hurried=hurried)
-        sweep.run(self._changed | (watch.polled if watch else set()))
+        sweep = Sweep(self._copies, self._settings, self._place, self._around, deadline, quiet)
+        sweep.run(self._changed)
         if root in self._changed:
             self._last_full, self.overflowed = time.monotonic(), sweep.overflowed
-        self.is_owed |= sweep.has_deferred
+            if watch:
+                for path in self._copies.index.users_within(root, _POLLED):
+                    watch.poll(path)
+        self._has_deferred = sweep.has_deferred
         self._changed, self.swept_at = set(), began
 
     def _watch(self) -> Watch | None:
@@ -113,14 +126,10 @@ class Project:
     def _work(self) -> None:
         waiting_since = 0.0
         while self._copies.index.exists() and self.is_current():
-            started = time.monotonic()
             # Whatever goes wrong here goes wrong in the next hook too, which tells the user.
             with suppress(Exception):
                 waiting_since = self._step(waiting_since)
-            rest_until = time.monotonic() + (time.monotonic() - started) * _REST
             time.sleep(_TICK_SECONDS)
-            while time.monotonic() < rest_until and not (self.is_owed or self.is_closed):
-                time.sleep(_TICK_SECONDS)
         self.is_closed = True
         with self._lock:
             self._has_tried_watching = True
@@ -133,15 +142,21 @@ class Project:
             watch = self._around.watch
             fresh = watch.changed() if watch else set()
             self._changed |= fresh
-            is_due = bool(self._changed) and (not fresh or now - (waiting_since or now) > _MOST_DELAY_SECONDS)
+            has_paused = not fresh or now - (waiting_since or now) > _MOST_DELAY_SECONDS
+            is_due = (self._changed or self._has_deferred) and has_paused and now > self._rests_until
         if self.is_owed or is_due:
-            self.is_owed = False
-            if self.sweep(now + _BACKGROUND_SECONDS):
-                self._swept()
+            was_owed, self.is_owed = self.is_owed, False
+            try:
+                if self.sweep(now + _BACKGROUND_SECONDS, _QUIET_SECONDS):
+                    self._swept()
+            except Exception:
+                self._rests_until = time.monotonic() + _BACKGROUND_SECONDS
+                raise
+            self._rests_until = 0.0 if was_owed else now + (time.monotonic() - now) * _REST
             return 0.0
         if watch and self.last_used > self._last_full and now - self._last_full > _FULL_SWEEP_SECONDS:
             self._last_full = now
             # Without the lock: the watch is complete enough for a hook to go ahead meanwhile.
             sweep = Sweep(self._copies, self._settings, self._place, self._around, now + _BACKGROUND_SECONDS)
             sweep.run([self._place.path])
-        return (waiting_since or now) if fresh else 0.0
+        return (waiting_since or now) if self._changed else 0.0

@@ -25,10 +25,9 @@ _MOST_NAMED = 2000
 _MOST_SOURCES = 50
 _MOST_OPERANDS = 200
 # An operand is only a hint, so a large folder is not worth a long wait.
-_OPERAND_ENTRIES = 2000
+_OPERAND_ENTRIES, _OPERAND_BYTES = 2000, 20_000_000
+_LONGEST_PATH = 4096
 _NO_FILES = ("/dev/", "/proc/", "/sys/")
-_UNPACKING = frozenset(("stash", "cherry-pick", "reset", "checkout", "restore", "merge", "rebase", "switch"))
-_TAKES_CONTENT_OUT = frozenset(("show", "cat-file", "archive"))
 _ASSIGNED = re.compile(r"^-{0,2}[\w-]+=|^-[A-Za-z](?=[/~.])")
 
 
@@ -74,6 +73,9 @@ class Survey:
         self._roots = [root for root in dict.fromkeys((self.project, first_project)) if root]
         self._named: dict[str, Place] = {}
 
+    def projects_alone(self) -> Reach:
+        return Reach(tuple(Place(root, root) for root in self._roots))
+
     def reach(self, *, runs_programs: bool) -> Reach:
         """A file tool changes only what it names. A program may change anything in its projects."""
         projects = self._projects() if runs_programs else ()
@@ -91,7 +93,7 @@ class Survey:
             tuple(dict.fromkeys([*sources, *operands]))[:_MOST_SOURCES],
             saves=self._saves(git_words),
             moves=tuple(moves),
-            unpacks=not (_UNPACKING | _TAKES_CONTENT_OUT).isdisjoint(git_words),
+            unpacks=_unpacks(git_words),
         )
 
     def _saves(self, git_words: set[str]) -> tuple[Fate, ...]:
@@ -104,7 +106,8 @@ class Survey:
     def _projects(self) -> tuple[Place, ...]:
         discarded = (effect.folder for effect in self._effects if isinstance(effect, Discard))
         found = {root: Place(root, root) for root in self._roots}
-        for folder in (*discarded, *self._analysis.trace.entered, self._workspace.cwd):
+        working = (run.folder for run in _local_runs(self._analysis))
+        for folder in dict.fromkeys((*discarded, *working, self._workspace.cwd)):
             if not marks.known(folder) or self._in_project(folder):
                 continue
             folder = disk.real(folder)
@@ -134,7 +137,8 @@ class Survey:
                 self._name(path)
 
     def _name_deletion(self, effect: Delete) -> None:
-        for path in self._expanded(effect.path):
+        # An unknown name could be any in its folder.
+        for path in self._expanded(marks.replaced(effect.path, "*")):
             if effect.moved_to:
                 self._name(path)
                 folder, name = posixpath.split(effect.moved_to)
@@ -155,7 +159,7 @@ class Survey:
         for root in self._roots:
             for path in doomed:
                 holds_project = is_within(root, path) and not (path == root and pattern.endswith("/*"))
-                if holds_project or (is_within(path, f"{root}/.git") and not path.endswith(".lock")):
+                if holds_project or path == f"{root}/.git" or is_within(path, f"{root}/.git/objects"):
                     self._named[root] = Place(root, root, whole=True)
 
     def _name(self, path: str, *, receives: bool = False, deleted: bool = False) -> None:
@@ -171,7 +175,7 @@ class Survey:
             if not (receives or self._index.knows_within(path)):
                 return
             place = Place(path, path, disposable=True)
-        elif deleted and self._holds_history(path):
+        elif "/.git/" in f"{path}/" or (deleted and self._holds_history(path)):
             place = replace(place, whole=True)
         if path not in self._named or place.whole or place.disposable:
             self._named[path] = place
@@ -183,12 +187,12 @@ class Survey:
         return receives and path != root and places.is_rebuildable(path, root, self._home, ignored=False)
 
     def _holds_history(self, path: str) -> bool:
-        if "/.git/" in f"{path}/":
-            return not path.endswith(".lock")
         if not disk.is_folder(path) or disk.is_link(path):
             return False
         if not self._in_project(path):
-            return not repository_of(posixpath.dirname(path)) or disk.exists(f"{path}/.git")
+            return not can_be_swept(repository_of(posixpath.dirname(path)), self._home) or disk.exists(
+                f"{path}/.git"
+            )
         return disk.exists(f"{path}/.git") or bool(self._index.repositories_within(path, 1))
 
     def _operands(self) -> Iterator[str]:
@@ -197,7 +201,7 @@ class Survey:
         words = ((run.folder, word) for run in runs for word in run.words[1:])
         for folder, word in itertools.islice(words, _MOST_OPERANDS):
             word = from_disk(_ASSIGNED.sub("", word))
-            if not word or word.startswith("-") or len(word) > 1000 or "\0" in word:
+            if not word or word.startswith("-"):
                 continue
             word = self._home + word[1:] if word.startswith("~/") else word
             for path in self._expanded(posixpath.join(folder, word)):
@@ -207,9 +211,12 @@ class Survey:
     def _name_operand(self, path: str) -> None:
         if path in self._named or self._in_project(path) or not self._is_users(path):
             return
-        self._name(path)
-        if (place := self._named.get(path)) and disk.is_folder(path):
-            self._named[path] = replace(place, most_entries=_OPERAND_ENTRIES)
+        if not disk.is_folder(path):
+            self._name(path)
+        elif can_be_swept(path, self._home) and (disk.exists(f"{path}/.git") or _is_small(path)):
+            self._name(path)
+            if place := self._named.get(path):
+                self._named[path] = replace(place, most_entries=_OPERAND_ENTRIES)
 
     def _is_users(self, path: str) -> bool:
         if is_within(path, self._home):
@@ -222,20 +229,39 @@ class Survey:
         return any(is_within(path, root) for root in self._roots)
 
     def _expanded(self, pattern: str) -> list[str]:
-        if not (pattern.startswith("/") and marks.known(pattern)) or "\0" in pattern:
+        if not (pattern.startswith("/") and marks.known(pattern) and _can_be_a_path(pattern)):
             return []
         if not globs.is_glob(pattern) or disk.exists(pattern):
             return [disk.real_entry(pattern)]
         start = min(pattern.find(sign) for sign in "*?[" if sign in pattern)
         folder = posixpath.dirname(pattern[: start + 1])
-        is_broad = "**" in pattern or not pattern[len(folder) :].strip("/*.?[]!^")
-        if is_broad and not can_be_swept(folder, self._home):
-            return []
         if "**" in pattern and self._in_project(folder):
             return []  # The project's own sweep is quicker than a search.
+        if not (can_be_swept(folder, self._home) or pattern[len(folder) :].strip("/*.?[]!^")):
+            return []  # All of a home.
         found = globs.matches(pattern)
         # A name with brackets that does not exist yet is no pattern.
         return [disk.real_entry(path) for path in ([folder] if found is None else found or [pattern])]
+
+
+def _unpacks(git_words: set[str]) -> bool:
+    """Out of a stash or the index. What comes out of a commit is not lost with the file."""
+    if any(word.startswith(("stash", "refs/stash")) for word in git_words):
+        return True
+    return "restore" in git_words or ("checkout" in git_words and not git_words.isdisjoint(("--", ".")))
+
+
+def _can_be_a_path(text: str) -> bool:
+    try:
+        return b"\0" not in os.fsencode(text) and len(text) < _LONGEST_PATH
+    except UnicodeEncodeError:
+        return False
+
+
+def _is_small(folder: str) -> bool:
+    inside = list(itertools.islice(globs.walk(folder), _OPERAND_ENTRIES))
+    sizes = (disk.size(entry.path) for entry in inside if entry.is_file)
+    return len(inside) < _OPERAND_ENTRIES and sum(sizes) < _OPERAND_BYTES
 
 
 def _local_runs(analysis: Analysis) -> Iterator[Run]:

@@ -26,9 +26,9 @@ def changed_at(status: os.stat_result) -> int:
 
 
 class Reader:
-    def __init__(self, copies: Copies, room: Room, deadline: float, *, hurried: bool) -> None:
-        """A `hurried` one leaves large files to a later sweep."""
-        self._hurried = hurried
+    def __init__(self, copies: Copies, room: Room, deadline: float, quiet: float = 0) -> None:
+        """A large file that has changed in the last `quiet` seconds is left to a later sweep."""
+        self._quiet = quiet
         self._copies = copies
         self._room = room
         self._deadline = deadline
@@ -45,7 +45,16 @@ class Reader:
         committed = repository.committed(path) if repository else ""
         if old and old.stamp == version.stamp and old.blob == committed:
             version = replace(version, digest=old.digest, blob=old.blob)
-        elif self._hurried and status.st_size > _LARGE and not self._room.is_too_large(status.st_size):
+        elif (
+            repository
+            and committed
+            and self._is_slow(status)
+            and repository.vouches_for(path, status, committed)
+        ):
+            version = replace(
+                version, blob=committed, digest=old.digest if old and old.blob == committed else ""
+            )
+        elif self._has_to_wait(status):
             return replace(version, missed="not yet")
         elif committed:
             is_new = old is None or old.blob not in ("", committed)
@@ -64,12 +73,17 @@ class Reader:
                 return replace(version, digest=self._fingerprints(path, version, 0)[0])
         return version
 
+    def _is_slow(self, status: os.stat_result) -> bool:
+        return self.in_bulk or status.st_size > _LARGE
+
+    def _has_to_wait(self, status: os.stat_result) -> bool:
+        if status.st_size <= _LARGE or self._room.is_too_large(status.st_size):
+            return False
+        return abs(time.time() - changed_at(status) / 1e9) < self._quiet
+
     def _compared(self, found: Difference, version: Version, committed: str, *, is_new: bool) -> Version:
         path, status, repository = found
         assert status and repository
-        is_slow = self.in_bulk or status.st_size > _LARGE
-        if is_slow and repository.vouches_for(path, status, committed):
-            return replace(version, blob=committed)
         if self._room.is_too_large(status.st_size):
             return version
         try:
@@ -86,8 +100,8 @@ class Reader:
         if self._copies.has(version.digest):
             return version
         try:
-            if self._room.is_too_large(version.size):
-                raise NotKept("too large")
+            if version.size > CHUNK // 2 and (why := self._room.obstacle(version.size)):
+                raise NotKept(why)  # Not worth reading, only to see if it has a twin.
             if not version.digest:
                 version = replace(version, digest=self._fingerprints(path, version, 0)[0])
             if self._copies.has(version.digest):

@@ -34,7 +34,7 @@ class KeptRecord:
         return self._answer(lambda: self._agents_alone(files), set())
 
     def agent_wrote(self, file: str, content: bytes) -> bool:
-        return self._answer(lambda: self._agent_wrote(hashlib.sha256(content).hexdigest()), False)
+        return self._answer(lambda: self._agent_wrote(content), False)
 
     def same_content(self, file: str) -> list[str]:
         return self._answer(lambda: self._same_content(file), [])
@@ -82,10 +82,15 @@ class KeptRecord:
         version = self._index.version(path)
         return version is not None and bool(version.blob or self._keeper.copies.has(version.digest))
 
-    def _agent_wrote(self, digest: str) -> bool:
+    def _agent_wrote(self, content: bytes) -> bool:
+        digest = hashlib.sha256(content).hexdigest()
         versions = filter(None, map(self._index.version, self._index.holders(digest)))
         owners = {*self._index.earlier_owners(digest), *(version.owner for version in versions)}
-        return owners == {self._conversation} != {USER} and self._keeper.copies.has(digest)
+        if owners != {self._conversation} or USER in owners:
+            return False
+        # What was committed at once has no copy yet. Its stash or branch is packed before it is dropped.
+        room = Room(self._keeper.copies, self._settings)
+        return self._keeper.copies.has(digest) or room.could_take(len(content))
 
     def _uncovered(self, paths: Collection[str]) -> set[str]:
         self._index.exists()

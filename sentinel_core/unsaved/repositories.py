@@ -9,6 +9,7 @@ from sentinel_core.actions.workspace.inert_git import InertGit, NoAnswer
 from sentinel_core.support.paths import from_disk, to_disk
 from sentinel_core.unsaved.index import Head, Index
 
+_RETRY_SECONDS = 300
 _INDEX_ENTRY = re.compile(
     rb"\d+ (\w+) 0\t([^\0]+)\0 +ctime: (\d+):(\d+)\n +mtime: (\d+):(\d+)\n[^\0]{0,99}?size: (\d+)"
 )
@@ -52,19 +53,29 @@ class Repository:
         return self._vouched.get(os.fsencode(path[len(self.root) + 1 :])) == seen
 
     def _follow_head(self) -> Head:
+        token = _head_token(self.root)
+        # Where git gave no answer, it is asked again after a while.
+        unanswered = f"{token} {time.time() // _RETRY_SECONDS}"
         while True:
-            token, known = _head_token(self.root), self._index.head(self.root)
-            if known and known.token == token:
+            known = self._index.head(self.root)
+            if known and known.token in (token, unanswered):
                 return known
             commit = (self._ask("rev-parse", "--verify", "HEAD") or b"").decode().strip() if token else ""
             blobs = self._differences(known, commit)
+            if blobs is None:
+                commit, blobs = "", self._differences(known, "") or {}
             with self._index.transaction():
-                if self._index.head(self.root) == known:  # Otherwise another process was quicker.
-                    self._index.put_head(self.root, token, commit, blobs)
+                if self._index.head(self.root) != known:  # Another process was quicker.
+                    token = _head_token(self.root)
+                    continue
+                self._index.put_head(self.root, token if commit or not token else unanswered, commit, blobs)
+                head = self._index.head(self.root)
             if known:
-                self.moved += [f"{self.root}/{os.fsdecode(name)}" for name, blob in blobs.items() if blob]
+                self.moved = [f"{self.root}/{os.fsdecode(name)}" for name, blob in blobs.items() if blob]
+            assert head
+            return head
 
-    def _differences(self, known: Head | None, commit: str) -> dict[bytes, str]:
+    def _differences(self, known: Head | None, commit: str) -> dict[bytes, str] | None:
         if known and known.commit == commit:
             return {}
         if known and known.commit and commit:
@@ -75,7 +86,9 @@ class Repository:
                 return {name: _blob(words[1], words[3]) for name, words in pairs}
         blobs = dict.fromkeys(self._index.all_committed(known.id), "") if known else {}
         listed = self._ask("ls-tree", "-r", "-z", commit) if commit else b""
-        for entry in (listed or b"").split(b"\0")[:-1]:
+        if listed is None:
+            return None
+        for entry in listed.split(b"\0")[:-1]:
             about, _, name = entry.partition(b"\t")
             mode, _, blob = about.split()
             blobs[name] = _blob(mode, blob)

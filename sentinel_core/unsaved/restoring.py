@@ -63,13 +63,20 @@ class Restoration:
         self._entry = entry
         self._to = to
         self._force = force
-        self._room = Room(keeper.copies, settings)
-        self._reader = Reader(keeper.copies, self._room, float("inf"), hurried=False)
+        self._room = Room(keeper.copies, settings, spared=(change.digest for change in entry.changes))
+        self._reader = Reader(keeper.copies, self._room, float("inf"))
         self._gits: dict[str, InertGit] = {}
         call = entry.call
         # Under this, what is replaced can be brought back in turn.
         self.own_call = Call(
-            os.urandom(16).hex(), call.root, USER, "you", f"undo {call.id[:8]}", time.time(), state="closed"
+            os.urandom(16).hex(),
+            call.root,
+            USER,
+            "you",
+            f"undo {call.id[:8]}",
+            time.time(),
+            state="closed",
+            reported=True,
         )
         self.has_replaced = False
 
@@ -323,7 +330,9 @@ def _write_draft(draft: str, version: Version, chunks: Iterator[bytes]) -> Versi
                 file.write(chunk)
             file.flush()
             os.fsync(file.fileno())
-        os.chmod(draft, stat.S_IMODE(version.mode))
+        # Its owner is not kept, so root would make a program of somebody else's run as root.
+        withheld = stat.S_ISUID | stat.S_ISGID if os.name == "posix" and os.geteuid() == 0 else 0
+        os.chmod(draft, stat.S_IMODE(version.mode) & ~withheld)
     return replace(version, stamp="", digest=hashed.hexdigest(), owner=USER, missed="")
 
 

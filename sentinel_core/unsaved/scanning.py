@@ -21,6 +21,7 @@ from sentinel_core.unsaved.watching import Watch
 # What `undo` writes beside a file before it replaces it.
 DRAFT_SUFFIX = ".sentinel-undo"
 _MOST_PEEKED = 200
+_JUNCTION = 0xA0000003
 
 
 class Difference(NamedTuple):
@@ -95,8 +96,9 @@ class Scan:
             return
         if status:
             yield from self._walk(Difference(top, status, repository))
-        if not self.overflowed:
-            yield from (Difference(path, None, None) for path in self._known)
+        for path in self._known:
+            if not (self.overflowed and disk.exists(path)):
+                yield Difference(path, None, None)
 
     def _walk(self, top: Difference) -> Iterator[Difference]:
         """The shallowest first, so that a limit cuts off the deepest."""
@@ -200,5 +202,5 @@ def _status_in_listing(entry: os.DirEntry[str]) -> os.stat_result | None:
 def _is_kept_kind(status: os.stat_result) -> bool:
     # A junction on Windows looks like a folder, and leads elsewhere.
     if stat.S_ISDIR(status.st_mode):
-        return getattr(status, "st_reparse_tag", 0) != 0xA0000003
+        return getattr(status, "st_reparse_tag", 0) != _JUNCTION
     return stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode)

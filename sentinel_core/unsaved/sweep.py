@@ -40,8 +40,7 @@ class Sweep:
         place: Place,
         surroundings: Surroundings,
         deadline: float,
-        *,
-        hurried: bool = False,
+        quiet: float = 0,
     ) -> None:
         self._copies = copies
         self._index = copies.index
@@ -49,10 +48,11 @@ class Sweep:
         self._watch = surroundings.watch
         self._deadline = deadline
         self._room = Room(copies, settings)
-        self._reader = Reader(copies, self._room, deadline, hurried=hurried)
+        self._reader = Reader(copies, self._room, deadline, quiet)
         self._scan = Scan(copies.index, place, surroundings, deadline)
         # Paths that another sweep recorded between this one's reading and writing.
         self._contested: set[str] = set()
+        self._retried: set[str] = set()
         # It has left a large file unread.
         self.has_deferred = False
 
@@ -124,9 +124,15 @@ class Sweep:
         if _without_owner(old) != _without_owner(read.old):
             self._contested.add(path)
             return
+        if new and not self._register(new):
+            if path not in self._retried:
+                self._retried.add(path)
+                self._contested.add(path)
+                return
+            new = replace(new, missed="no room")
         if new:
             self.has_deferred |= new.missed == "not yet"
-            new = replace(self._registered(new), owner=self._owner(path, old, new))
+            new = replace(new, owner=self._owner(path, old, new))
         self._index.put_version(path, new, recheck=self._needs_another_look(old, new))
         if is_same(old, new):
             return
@@ -136,11 +142,10 @@ class Sweep:
         moment = changed_at(read.found.status) / 1e9 if read.found.status else None
         attribution.attribute(self._index, calls, change, moment)
 
-    def _registered(self, new: Version) -> Version:
-        is_wanted = new.digest and not new.missed and (self._place.whole or not new.blob)
-        if is_wanted and not self._copies.register(new.digest):
-            return replace(new, missed="no room")
-        return new
+    def _register(self, new: Version) -> bool:
+        """False if its copy has been evicted since it was read."""
+        is_copied = new.digest and not new.missed and (self._place.whole or not new.blob)
+        return not is_copied or self._copies.register(new.digest)
 
     def _owner(self, path: str, old: Version | None, new: Version) -> str:
         """A change is the user's until the call during which it was made has reported back."""

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace.git_status import repository_of
 from sentinel_core.support.paths import from_disk, is_within
 from sentinel_core.unsaved import wording
 from sentinel_core.unsaved.history import Entry
@@ -48,15 +49,20 @@ def conclusion(steps: Sequence[Step], restoration: Restoration, command_form: st
 def about(keeper: Keeper, entry: Entry) -> list[str]:
     root = entry.call.root
     told = [wording.what_happened(entry.files, root)]
-    if lacking := [change for change in entry.files if not is_restorable(keeper, change)]:
+    if not entry.call.reported and entry.call.shows_edits:
+        told.append("the call has given no result, so this may not be its doing")
+    if lacking := [change for change in entry.files if not is_restorable(keeper, entry, change)]:
         told.append(f"no copy of {wording.first_few([wording.name_of(change, root) for change in lacking])}")
     return told
 
 
-def is_restorable(keeper: Keeper, change: Change) -> bool:
+def is_restorable(keeper: Keeper, entry: Entry, change: Change) -> bool:
     if change.ref:
         return not change.ref.missed
-    return bool(change.before and change.before.blob) or keeper.copies.has(change.digest)
+    if keeper.copies.has(change.digest):
+        return True
+    is_committed = change.before is not None and bool(change.before.blob)
+    return is_committed and bool(repository_of(entry.call.root) or repository_of(change.path))
 
 
 def most_telling(entries: Sequence[Entry], most: int) -> list[Entry]:

@@ -51,10 +51,9 @@ def tidy_if_due(copies: Copies, settings: UndoSettings) -> None:
         index.note_tidied(now, leap)
     index.shrink()
     with index.transaction():
-        # A call under way refers to copies that only its own record names.
-        is_quiet = all(call.state == "lingering" for call in index.live_calls())
+        needed = copies.needed_by_calls()
         for copy in index.copies():
-            if (copy.worth == Worth.UNUSED and is_quiet) or index.bytes_used() > limit:
+            if (copy.worth == Worth.UNUSED and copy.digest not in needed) or index.bytes_used() > limit:
                 copies.remove(copy.digest)
     copies.remove_strays()
 

@@ -15,7 +15,7 @@ from sentinel_core.support.paths import is_within
 
 # Elsewhere, as on a network share or a container's view of its host, another kernel changes files too.
 _LOCAL = frozenset(("ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "tmpfs", "overlay"))
-_MOST_POLLED = 100
+_MOST_POLLED = 50
 
 
 class Watch:
@@ -38,8 +38,7 @@ class Watch:
         self._most = int(start_of("/proc/sys/fs/inotify/max_user_watches", 20) or 0) // 2
         # A folder could not be watched, so the events are not the whole story.
         self.failed = False
-        # Files with a second name, through which they can change without an event here.
-        self.polled: set[str] = set()
+        self._polled: dict[str, tuple[int, ...] | None] = {}
 
     def add(self, folder: str) -> None:
         """Before listing it, so that nothing falls between the two."""
@@ -55,8 +54,9 @@ class Watch:
         self.failed |= len(self._folders) > self._most
 
     def poll(self, path: str) -> None:
-        if len(self.polled) < _MOST_POLLED:
-            self.polled.add(path)
+        """A file can change without an event here: through a second name, or while it is mapped."""
+        if len(self._polled) < _MOST_POLLED:
+            self._polled.setdefault(path, None)
 
     def highest_unwatched(self, path: str) -> str:
         """The path, or the folder above it from which a sweep has to start in order to watch it."""
@@ -79,9 +79,15 @@ class Watch:
             if mask & self._flags.IGNORED:
                 self._forget(number)
         # A folder above the project may have been moved, or the project made anew.
-        if _inode(self._root) != self._root_inode:
+        if _identity(self._root)[:1] != (self._root_inode,):
             self._root_inode = 0
             paths.add(self._root)
+        for path, known in list(self._polled.items()):
+            if (present := _identity(path)) != known:
+                paths.add(path)
+                self._polled[path] = present
+            if not present:
+                del self._polled[path]
         return paths
 
     def close(self) -> None:
@@ -94,11 +100,12 @@ class Watch:
             del self._numbers[folder]
 
 
-def _inode(path: str) -> int:
+def _identity(path: str) -> tuple[int, ...]:
     try:
-        return os.stat(path).st_ino
+        status = os.lstat(path)
     except OSError:
-        return 0
+        return ()
+    return status.st_ino, status.st_ctime_ns, status.st_size
 
 
 def _is_local(root: str) -> bool:

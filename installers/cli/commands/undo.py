@@ -137,7 +137,7 @@ def _fields(keeper: Keeper, entry: history.Entry) -> dict[str, object]:
             "path": wording.name_of(change, call.root),
             "change": change.fate,
             "lost": change.path in lost,
-            "restorable": telling.is_restorable(keeper, change),
+            "restorable": telling.is_restorable(keeper, entry, change),
         }
         for change in entry.files
     ]

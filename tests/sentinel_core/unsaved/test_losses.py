@@ -159,3 +159,40 @@ def test_a_watch_follows_folders_that_are_moved_or_made_anew(agent):
         agent.opaque("rm */b/f")
         agent.undo()
         assert tree(agent.project) == before
+
+
+def test_a_change_that_raises_no_event_counts(agent):
+    agent.opaque("")
+    agent.run("ln notes.txt ../second-name; echo more >> ../second-name")
+    agent.opaque("rm notes.txt")
+    agent.undo()
+    assert (agent.project / "notes.txt").read_text() == "Things to do\nmore\n"
+
+
+def test_a_result_after_the_turns_end_still_has_its_changes(agent):
+    call = {"tool": "Bash", "input": {"command": "./tool"}}
+    agent.propose(call)
+    agent.hook("Stop", last_assistant_message="A subagent is done.")
+    agent.run("echo other > notes.txt")
+    assert agent.entries() == []
+    agent.report(call)
+    assert agent.undo() == {"notes.txt": "restored"}
+
+
+def test_a_sweep_that_outlasts_its_hook_is_told_with_the_next_event(agent, monkeypatch):
+    call = {"tool": "Bash", "input": {"command": "./tool"}}
+    agent.propose(call)
+    agent.run("rm notes.txt")
+    with monkeypatch.context() as patch:
+        patch.setattr("sentinel_core.checks.unsaved._MOST_WAIT_SECONDS", -1)
+        told = str(agent.report(call))
+    told += str(agent.hook("Stop", last_assistant_message="Done."))
+    assert told.count("removed notes.txt") == 1
+
+
+@pytest.mark.parametrize(
+    "command", ["rm /x\ud800", f"./tool {'a/' * 9000}", "(" * 500 + "./tool" + ")" * 500]
+)
+def test_an_odd_command_does_not_keep_the_project_from_being_swept(one_shot, command):
+    one_shot.opaque("rm notes.txt", command)
+    assert one_shot.undo() == {"notes.txt": "restored"}

@@ -38,6 +38,8 @@ def test_after_a_commit_the_agent_starts_afresh(agent):
         (["mv notes.txt node_modules/"], "node_modules/notes.txt"),
         (["mv notes.txt ../../../scratch.txt"], "../../../scratch.txt"),
         (["mv ~/Documents/taxes.txt ."], "taxes.txt"),
+        (["mv notes.txt src/ && ln -s src/notes.txt notes.txt"], "src/notes.txt"),
+        (["mv notes.txt old.txt && echo blank > notes.txt"], "old.txt"),
         (["gzip notes.txt"], "notes.txt.gz"),
         (["tar czf all.tgz notes.txt", "rm notes.txt"], "all.tgz"),
         (["cp notes.txt copy.txt", "rm notes.txt"], "copy.txt"),
@@ -67,7 +69,9 @@ def test_moved_into_build_it_is_still_covered(agent):
 def test_a_backup_is_the_agents_while_the_original_lives(agent):
     agent.shell("cp notes.txt notes.bak && cp -r src src.copy")
     agent.shell("echo more >> notes.txt")
+    agent.shell("sed -i.was s/2/3/ README.md")
     assert agent.owns("notes.bak")
+    assert agent.owns("README.md.was")
     assert agent.owns("src.copy/app.py")
 
 
