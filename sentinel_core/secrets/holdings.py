@@ -87,6 +87,6 @@ def _is_found(secret: "Secret", text: str) -> bool:
 def _is_telling(secret: "Secret", settings: list["Setting"]) -> bool:
     """An identifier may look random too, and does not make a secret file."""
     if naming.names_secret(secret.name):
-        return secret.is_distinctive
+        return secret.is_distinctive and not secret.value.replace(" ", "").isalpha()
     # The password in an address or a connection string.
     return secret.is_distinctive and all(setting.value != secret.value for setting in settings)

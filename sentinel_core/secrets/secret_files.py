@@ -61,13 +61,10 @@ _PERSONAL_FOLDERS = word_list("Documents Desktop Pictures Downloads Library Mail
 _BROWSER_PROFILES = ("/.mozilla", "/.config/google-chrome", "/.config/chromium", "Support/Google/Chrome")
 _PUBLIC_SSH = ("config", "known_hosts", "authorized_keys", "allowed_signers", "rc", "environment", "agent")
 _FIXTURES = word_list("/node_modules/ /site-packages/ /testdata/ /fixtures/ /__fixtures__/ /etc/ssl/certs/")
+_TRANSLATIONS = word_list("/locale/ /locales/ /i18n/ /lang/ /translations/ /messages/")
 _USUAL_NAMES = word_list(".env .netrc .npmrc .pgpass .pypirc id_rsa id_ed25519 credentials server.key shadow")
 _SETS_CREDENTIAL = re.compile(rf"(?:{HINTS})\w{{0,40}} ?= ?[\"']?[^\s$\"']|://[^/\s]{{1,200}}@", re.I)
 _OFTEN_COMMITTED = word_list("/.npmrc /.envrc /.env.development /.env.test /.env.testing /.env.ci")
-_PLAIN_SETTING = re.compile(
-    r"(?:export )?(?!\w{0,80}(?:PIN|CRED))\w{1,80}=[\"']?"
-    r"(?:\d{0,5}|[a-z_-]{1,16}|(?:\w{2,10}://)?[a-z\d-]{1,20}(?:\.[a-z\d-]{1,20}){0,4}(?::\d{1,5}|\.[a-z]{2,6}|\.\d{1,3})/?)[\"']?"
-)
 _BACKUP_ENDING = re.compile(r"(?<=\w)(?:\.(?:bak|backup|old|orig|save)|~)$")
 _LOCAL_SETTINGS = re.compile(
     r".*\.tfvars(?:\.json)?|\.?env(?:\.\w+)?\.(?:json|ya?ml)|\.?mcp\.json|appsettings\.\w+\.json|\.flaskenv"
@@ -103,7 +100,9 @@ def may_hold_secrets(path: str) -> bool:
     """Local settings, which are a secret file only if they hold a secret."""
     path = "/" + path.lower()
     name = posixpath.basename(path)
-    if not _LOCAL_SETTINGS.fullmatch(name) or any(fixtures in path for fixtures in _FIXTURES):
+    if not (_LOCAL_SETTINGS.fullmatch(name) or posixpath.dirname(path).endswith(("/secrets", "/.secrets"))):
+        return False
+    if any(folder in path for folder in (*_FIXTURES, *_TRANSLATIONS)):
         return False
     return not _is_code_or_template(name)
 
@@ -194,8 +193,3 @@ def is_harmless_after_all(path: str, home: str, read: Callable[[str], str | None
     if path.endswith(_OFTEN_COMMITTED) and posixpath.dirname(path) != home:
         return not _SETS_CREDENTIAL.search(read(path) or "token=x")
     return False
-
-
-def is_plain_setting(line: str) -> bool:
-    """Such as `PORT=3000`: neither its name nor its value looks like a credential's."""
-    return bool(_PLAIN_SETTING.fullmatch(line.strip())) and not _SETS_CREDENTIAL.search(line)

@@ -12,8 +12,13 @@ _LINE = re.compile(
     r"""[\s-]*+["']?(?:\S*:(?=_))?(?P<name>[\w.-]++)["']?[ \t]*+(?:=>|=|:(?!//))[ \t]*+"""
     r"""(?:"(?P<double>(?:[^"\\]|\\.)*+)"|'(?P<single>[^']*+)'|(?P<bare>.*?))[,;]?(?:\s++(?:#|//).*)?\s*"""
 )
+# A line of .netrc or .pgpass.
+_POSITIONAL = re.compile(
+    r"(?:(?:(?:machine|default|login)\s.*\s)?password\s++(?![=:])|[\w.*-]++:(?:\d++|\*)(?::[^\s:]++){2}:)(\S++)"
+)
 _STRUCTURE = re.compile(r"\s*+(?:\[[^\]]*+\]++|[\w\s\"]*+\{|[\]}),;-]*+)\s*+")
 _COMMENT = re.compile(r"^\s*+(?:#++|;|//)\s*+")
+_LONE_VALUE = re.compile(r"[^\s=:\[#]++=*+")
 _VARIABLE_NAME = re.compile(r"[\w.-]++")
 
 
@@ -38,6 +43,8 @@ def settings_in(text: str, *, dotenv: bool) -> list[Setting]:
         document = json.loads(text)
     except (ValueError, RecursionError):
         document = None
+    if _LONE_VALUE.fullmatch(text.strip()) and not isinstance(document, dict):
+        return [Setting("secret", text.strip())]
     return list(_from_json("", document) if isinstance(document, dict) else _from_lines(text))
 
 
@@ -73,7 +80,9 @@ def _from_lines(text: str) -> Iterator[Setting]:
     for line in text.splitlines():
         line, is_comment = _COMMENT.subn("", line)
         line = line.strip().removeprefix("export ").removeprefix("set ").removeprefix("$env:")
-        if (match := _LINE.fullmatch(line)) and match["bare"] != "=":
+        if not is_comment and (password := _POSITIONAL.fullmatch(line)):
+            yield Setting("password", password[1])
+        elif (match := _LINE.fullmatch(line)) and match["bare"] != "=":
             value = match["double"] or match["single"] or match["bare"] or ""
             yield Setting(match["name"], value, bool(is_comment))
             if match["bare"] == "" and len(line) > 40:  # The last line of some base64.

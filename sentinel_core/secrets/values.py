@@ -1,20 +1,25 @@
 """Tells which settings of a secret file are secrets, and which part of each."""
 
+import binascii
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sentinel_core.secrets import naming, shapes
+from sentinel_core.secrets import certain, naming, shapes
 from sentinel_core.secrets.settings import Setting
 
 _SHORTEST_LINE = 16
 _FALLBACK = re.compile(r"\$\{\w++:?[-=](.*)\}")
 _REFERENCE = re.compile(
-    r"\$\{\w++(?::?\?[^}]*+)?\}|\$[A-Z_]{2}[A-Z_\d]*+|\$\(.*\)|\$?\{\{.*\}\}|<[\w -]++>|%\w++%"
+    r"\$\{\w++(?::?\?[^}]*+)?\}|\$[A-Z_]{2}[A-Z_\d]*+|\$\(.*\)|\$?\{\{(?: .*|\D*)\}\}|<[\w -]++>|%\w++%"
     r"|(?:op|vault|ref\+\w++|sm|keyring)://.*|arn:aws:.*|\[(?:masked:.*|redacted)\]"
 )
-_SWITCH = re.compile(r"(?i)true|false|yes|no|on|off|none|null|nil|todo|tbd|n/?a|\d{1,3}|[-x*.\[\]{}|>]*+")
+_SWITCH = re.compile(
+    r"(?i)true|false|yes|no|on|off|(?:en|dis)abled|none|null|nil|todo|tbd|n/?a|\d{1,3}|[-x*.\[\]{}|>]*+"
+)
 # What images and tutorials ship with.
 _DEFAULTS = frozenset(
     """
@@ -36,11 +41,11 @@ _WALLET_OR_PIN = re.compile(
 )
 _URL_PASSWORD = re.compile(r"://[^\s/:@]*+:(\S+)@|://([\w-]{20,}+)@")
 _PARAMETER = re.compile(r"""(?:^|[;&?\s{,])["']?([\w.-]++)(?:=|": ?")([^;&\s"]++)""")
-_POSITIONAL = re.compile(r"(?:(?:.*\s)?password\s++|[\w.*-]++:(?:\d++|\*)(?::[^\s:]++){2}:)(\S++)")
-# Words, amounts and host names; and what is made of short parts, as `us-east-1a` is.
+_MEMBER = re.compile(r"\$\{\w++\}|[,;:| ]")
+# Words, amounts, host names and options; and what is made of short parts and dates, as `us-east-1a` is.
 _HARMLESS = re.compile(
     r"[A-Za-z_ ,./:*@-]*+|[\d\s.,:/*-]*+[a-zA-Z]{0,3}|[a-z\d-]++(?:\.[a-z\d-]++)++(?::\d++)?"
-    r"|(?!.*\d{3})(?:[a-z\d_.,:/-]++|[A-Z\d_.,:/-]++)"
+    r"|-\S++|(?:[a-z_.,:/-]|20\d\d(?:\d{4})?(?!\d)|\d{1,2}(?!\d))++|(?:[A-Z_.,:/-]|\d{1,2}(?!\d))++"
 )
 
 
@@ -53,6 +58,8 @@ class Secret(NamedTuple):
 
 def secrets_of(setting: Setting) -> Iterator[Secret]:
     name, value = setting.name, setting.value.strip()
+    if value[:1] == value[-1:] == "`":  # Node's dotenv takes these for quotes.
+        value = value[1:-1]
     if fallback := _FALLBACK.fullmatch(value):
         value = fallback[1]
     if _is_blank(value):
@@ -61,10 +68,11 @@ def secrets_of(setting: Setting) -> Iterator[Secret]:
         lines = (line.strip() for line in re.split(r"\\[nr]|\n", value) if "-----" not in line)
         yield from (Secret(name, line) for line in lines if len(line) >= _SHORTEST_LINE or line[-1:] == "=")
     elif not name:
-        yield from _unnamed(value, setting.is_comment)
+        yield from _unnamed(value)
     elif _is_secret_as_a_whole(name, value):
         yield _secret(name, value)
         yield from _parts(name, value)
+        yield from _members(name, value)
     elif parts := list(_parts(name, value)):
         yield from parts
     elif not _is_plain(name, value):
@@ -74,6 +82,8 @@ def secrets_of(setting: Setting) -> Iterator[Secret]:
 def _is_blank(value: str) -> bool:
     """A switch, a reference to a value that is kept elsewhere, or one that everybody knows."""
     if _SWITCH.fullmatch(value) or _REFERENCE.fullmatch(value) or value.lower() in _DEFAULTS:
+        return True
+    if certain.is_stand_in(value) and (naming.looks_random(value) or not re.search(r"\d{4}", value)):
         return True
     return naming.is_placeholder(value) or (naming.is_makeshift(value) and not re.search(r"\d{4}", value))
 
@@ -99,7 +109,7 @@ def _parts(name: str, value: str) -> Iterator[Secret]:
     found = [match[1] or match[2] for match in _URL_PASSWORD.finditer(value)]
     found += [item for key, item in _PARAMETER.findall(value) if naming.names_secret(key) or key == "sig"]
     if not naming.is_published(name):
-        found += [value[start:end] for start, end in shapes.tokens(value)]
+        found += [value[start:end] for start, end in chain(shapes.tokens(value), shapes.introduced(value))]
     if _ADDRESS.fullmatch(value) and not found and not naming.is_published(name):
         found += [
             step for step in re.split("[/=]", value)[3:] if len(step) >= 20 and naming.looks_random(step)
@@ -109,9 +119,19 @@ def _parts(name: str, value: str) -> Iterator[Secret]:
             yield from (_secret(name, form) for form in dict.fromkeys((part, unquote(part))))
 
 
-def _unnamed(line: str, is_comment: bool) -> Iterator[Secret]:
-    if not is_comment and (password := _POSITIONAL.fullmatch(line)):
-        yield _secret("password", password[1])
+def _members(name: str, value: str) -> Iterator[Secret]:
+    """Of a list of keys, or of `user:password`, which Docker and others keep in base64."""
+    with suppress(ValueError):
+        decoded = binascii.a2b_base64(value, strict_mode=True).decode("ascii").strip()
+        if decoded.isprintable():
+            value = f":{decoded}"
+    members = [] if "://" in value else _MEMBER.split(value)
+    for member in members if len(members) > 1 else ():
+        if len(member) >= naming.MIN_LENGTH and not (_is_blank(member) or _is_harmless(member.strip("-"))):
+            yield Secret(name, member)
+
+
+def _unnamed(line: str) -> Iterator[Secret]:
     yield from _parts("secret", line)
     yield from (_secret("secret", line[start:end]) for start, end in shapes.spans(line, certain=True))
     words = (word.strip("\"',") for word in line.split() if "://" not in word and "-----" not in word)

@@ -14,10 +14,10 @@ from sentinel_core.actions.workspace.globs import is_glob, matches
 
 _ALWAYS_SUCCEED = ("echo", "printf", "true", ":", "pwd")
 # These fail only for want of a file.
-_READERS = ("cat", "head", "tail", "nl", "sort", "uniq", "tac", "sed", "wc", "cut")
+_READERS = ("cat", "head", "tail", "nl", "sort", "uniq", "tac", "sed", "awk", "wc", "cut")
 # These also fail if they find nothing, and have then printed nothing themselves.
 _SEARCHERS = ("grep", "egrep", "fgrep", "rg")
-_ENDS_EARLY = re.compile(r"\b(?:set -|pipefail|exit|exec|kill|trap)\b")
+_ENDS_EARLY = re.compile(r"\bset -|\bpipefail|\b(?:exit|exec|kill|trap)(?![\w:=.-]| code| status)")
 
 
 def is_zero_after_secrets(shell: ops.Shell, trace: Trace) -> bool:
@@ -40,7 +40,7 @@ def _ends_well(body: syntax.Node, trace: Trace) -> bool:
 
 def _steps(node: syntax.Node, operator: str) -> list[tuple[syntax.Node, str]]:
     """Each pipeline, with the operator after it."""
-    if isinstance(node, syntax.Redirected):
+    if isinstance(node, syntax.Redirected | syntax.Subshell):
         return _steps(node.body, operator)
     if not isinstance(node, syntax.Steps) or not node.steps:
         return [(node, operator)]

@@ -10,8 +10,9 @@ from sentinel_core.actions.programs.filters import inputs
 from sentinel_core.actions.self_protection.commands import matches_evaluator
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
+from sentinel_core.secrets.holdings import holding_in
 from sentinel_core.secrets.naming import is_secret_variable
-from sentinel_core.secrets.secret_files import is_plain_setting
+from sentinel_core.secrets.secret_files import is_dotenv
 
 _GREP_VALUED = (
     "-e -f -m -A -B -C -d -g -t -T -j -M --regexp --file --max-count --include --exclude --exclude-dir --glob"
@@ -96,23 +97,22 @@ def _hunts_credentials(call: Invocation, files: Sequence[str], pattern: str) -> 
 def _finds_only_plain_settings(
     call: Invocation, options: Options, files: Sequence[str], pattern: str
 ) -> bool:
-    """A search of `.env` for a name such as `PORT`, going by the lines that it would print."""
+    """A search of `.env` for a name such as `PORT`, whose output needs no mask, whatever is done with it."""
     if len(files) > 4 or not _NAMES.fullmatch(pattern) or _CREDENTIAL_WORD.search(pattern):
         return False
     if any(name not in _SAME_LINES for name, _ in options.given):
         return False
     wanted = re.findall(r"\w+", pattern.upper())
-    texts = [call.scope.source_of(file) if ".env" in file else None for file in files]
-    return all(
-        text is not None
-        and marks.known(text)
-        and all(
-            is_plain_setting(line)
-            for line in text.splitlines()
-            if any(word in line.upper() for word in wanted)
-        )
-        for text in texts
-    )
+    return all(_has_no_secret_near(call, file, wanted) for file in files)
+
+
+def _has_no_secret_near(call: Invocation, file: str, words: Sequence[str]) -> bool:
+    text = call.scope.source_of(file) if is_dotenv(file) else None
+    if text is None or not marks.known(text):
+        return False
+    holding = holding_in(file, text.encode())
+    found = "\n".join(line for line in text.splitlines() if any(word in line.upper() for word in words))
+    return holding.is_complete and not any(secret.value in found for secret in holding.secrets)
 
 
 def _finds_settings(call: Invocation, options: Options, folders: Sequence[str], pattern: str) -> str:

@@ -24,13 +24,14 @@ _OPTIONS = {
     "tac": "",
     "diff": r"-[uwbBrN]+|-U\d*",
     "sed": r"-[nEe]+",
+    "awk": "",
     **dict.fromkeys(("grep", "egrep", "fgrep"), _GREP),
     "rg": rf"(?!-[a-zA-Z]*r){_GREP}",  # To ripgrep, `-r` means replacing.
 }
 # These hand on what the commands that they start have printed.
 _STARTERS = ("bash", "sh", "zsh", "find", "timeout", "time", "command")
 _ADDRESS = r"(?:\d+|\$|/[^/]*/)"
-_PICKS_LINES = re.compile(rf"(?:{_ADDRESS}(?:,{_ADDRESS})?!?[pdq];? ?)+")
+_PICKS_LINES = re.compile(rf"(?:{_ADDRESS}(?:,{_ADDRESS})?!?[pdq];? ?)+|!?/[^/]*/")
 _INSTANT = (*_OPTIONS, "echo", "printf", "true", ":", "pwd", "ls", "wc", "cut", "cd", "test", "[")
 _WAITS = ("sleep", "watch", "read", "wait", "ping", "top", "less", "more")
 
@@ -59,7 +60,7 @@ def _keeps_lines(name: str, args: Sequence[str]) -> bool:
     if name not in _OPTIONS:
         return name in _STARTERS
     options = [arg for arg in args if arg.startswith("-") and arg not in ("-", "--")]
-    if name == "sed":
+    if name in ("sed", "awk"):
         scripts = [arg for arg in args if arg not in options][: max(1, options.count("-e"))]
         if not all(map(_PICKS_LINES.fullmatch, scripts)):
             return False

@@ -11,7 +11,7 @@ from sentinel_core import rules
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
 from sentinel_core.errors import InputTooLarge
-from sentinel_core.secrets import CREDENTIAL, PUBLIC, certain, nearby
+from sentinel_core.secrets import CREDENTIAL, PUBLIC, certain, naming, nearby
 from sentinel_core.secrets.holdings import holding_of
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.secrets.masks import SHOWN, in_order, mask_for
@@ -90,6 +90,8 @@ def _nearby(case: Case, text: str, files: list[str], read: list[str]) -> Iterato
         sightings = list(nearby.short_ones(text, secrets))
         if file in read:
             sightings += nearby.pieces(text, secrets)
+        else:  # An unusual setting under an ordinary name is masked only when its file is shown.
+            sightings = [each for each in sightings if not each.lead or naming.names_secret(each.secret.name)]
         for secret, lead, piece in sightings:
             # In code, a short or ordinary value beside such a name is a default or a test's.
             is_fixture = lead and file not in read and lead + piece in _source_read(case)
