@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 256 * 1024
 MAX_SECRETS = 1000
+_MOST_SETTINGS = 3000
 _CERTIFICATE = re.compile(r"^-----BEGIN (?![A-Z\d ]*PRIVATE).*\n[\w\s+/=]*+-----END .*", re.MULTILINE)
 
 Stamp = tuple[int, int, int, int]
@@ -64,11 +65,15 @@ def holding_in(path: str, data: bytes) -> Holding:
     text = decoded(data)
     if "\0" in text:
         return Holding()
-    settings = settings_in(_CERTIFICATE.sub("", text), dotenv=is_dotenv(path))
-    secrets = list(dict.fromkeys(secret for setting in settings for secret in secrets_of(setting)))
+    lines = _CERTIFICATE.sub("", text).replace("\r\n", "\n").split("\n")
+    readable = [line for line in lines if len(line) <= naming.MAX_LENGTH]
+    settings = settings_in("\n".join(readable), dotenv=is_dotenv(path))
+    secrets = list(
+        dict.fromkeys(secret for setting in settings[:_MOST_SETTINGS] for secret in secrets_of(setting))
+    )
     if not is_secret_file(path) and not any(_is_telling(each, settings) for each in secrets):
         secrets = []
-    is_whole = len(secrets) <= MAX_SECRETS
+    is_whole = len(settings) <= _MOST_SETTINGS and len(secrets) <= MAX_SECRETS and len(readable) == len(lines)
     is_understood = all(setting.name or setting.is_comment for setting in settings)
     # `cat` shows UTF-16 with a zero between the letters, and hosts garble other encodings in their own ways.
     is_legible = b"\0" not in data and not any("\ufffd" in secret.value for secret in secrets)

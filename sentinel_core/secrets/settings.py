@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 # YAML, TOML, INI, properties, HCL and .npmrc agree on this much.
 _LINE = re.compile(
-    r"""[\s-]*+["']?(?:\S*:(?=_))?(?P<name>[\w.-]++)["']?[ \t]*+(?:=>|=|:(?!//))[ \t]*+"""
-    r"""(?:"(?P<double>(?:[^"\\]|\\.)*+)"|'(?P<single>[^']*+)'|(?P<bare>.*?))[,;]?(?:\s++(?:#|//).*)?\s*"""
+    r"""[\s-]*+["']?(?://\S{1,200}:(?=_))?(?P<name>[\w.-]{1,200}+)["']?[ \t]*+(?:=>|=|:(?!//))[ \t]*+"""
+    r"""(?:"(?P<double>(?:[^"\\]|\\.)*+)"|'(?P<single>[^']*+)'|(?P<bare>\S*+(?:\s++(?!#|//)\S++)*+))"""
+    r"[,;]?(?:\s++(?:#|//).*)?"
 )
 # A line of .netrc or .pgpass.
 _POSITIONAL = re.compile(
@@ -19,7 +20,7 @@ _POSITIONAL = re.compile(
 _STRUCTURE = re.compile(r"\s*+(?:\[[^\]]*+\]++|[\w\s\"]*+\{|[\]}),;-]*+)\s*+")
 _COMMENT = re.compile(r"^\s*+(?:#++|;|//)\s*+")
 _LONE_VALUE = re.compile(r"[^\s=:\[#]++=*+")
-_VARIABLE_NAME = re.compile(r"[\w.-]++")
+_VARIABLE_NAME = re.compile(r"[\w.-]{1,200}+")
 
 
 class Setting(NamedTuple):
@@ -83,7 +84,7 @@ def _from_lines(text: str) -> Iterator[Setting]:
         if not is_comment and (password := _POSITIONAL.fullmatch(line)):
             yield Setting("password", password[1])
         elif (match := _LINE.fullmatch(line)) and match["bare"] != "=":
-            value = match["double"] or match["single"] or match["bare"] or ""
+            value = match["double"] or match["single"] or (match["bare"] or "").rstrip(",;")
             yield Setting(match["name"], value, bool(is_comment))
             if match["bare"] == "" and len(line) > 40:  # The last line of some base64.
                 yield Setting("", line, bool(is_comment))

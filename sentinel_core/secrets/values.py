@@ -12,6 +12,8 @@ from sentinel_core.secrets import certain, naming, shapes
 from sentinel_core.secrets.settings import Setting
 
 _SHORTEST_LINE = 16
+# The first line of every such key.
+_OPENSSH_HEADER = "b3BlbnNzaC1rZXktdjE"
 _FALLBACK = re.compile(r"\$\{\w++:?[-=](.*)\}")
 _REFERENCE = re.compile(
     r"\$\{\w++(?::?\?[^}]*+)?\}|\$[A-Z_]{2}[A-Z_\d]*+|\$\(.*\)|\$?\{\{(?: .*|\D*)\}\}|<[\w -]++>|%\w++%"
@@ -81,6 +83,8 @@ def secrets_of(setting: Setting) -> Iterator[Secret]:
 
 def _is_blank(value: str) -> bool:
     """A switch, a reference to a value that is kept elsewhere, or one that everybody knows."""
+    if value.startswith(_OPENSSH_HEADER):
+        return len(value) <= 70
     if _SWITCH.fullmatch(value) or _REFERENCE.fullmatch(value) or value.lower() in _DEFAULTS:
         return True
     if certain.is_stand_in(value) and (naming.looks_random(value) or not re.search(r"\d{4}", value)):

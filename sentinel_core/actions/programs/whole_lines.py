@@ -36,11 +36,21 @@ _INSTANT = (*_OPTIONS, "echo", "printf", "true", ":", "pwd", "ls", "wc", "cut", 
 _WAITS = ("sleep", "watch", "read", "wait", "ping", "top", "less", "more")
 
 
+def come_from_disk(trace: Trace) -> bool:
+    """And not from a file of the same name on another machine, or in git's history."""
+    runs = (run for command in trace.secret_printers for run in trace.commands.get(command, ()))
+    return not any(run.machine or run.words[0] == "git" for run in runs)
+
+
+def starts_by_looking(trace: Trace) -> bool:
+    """Whether nothing that runs before the last printer of a secret could make a file."""
+    earlier = dropwhile(lambda command: command not in trace.secret_printers, reversed(trace.commands))
+    return trace.read_only or all(command[0] in _INSTANT for command in earlier)
+
+
 def are_printed(trace: Trace) -> bool:
     if any(marks.SECRET in value for value in trace.assigned.values()):
         return False  # The shell itself can cut a variable.
-    if any(run.machine for command in trace.secret_printers for run in trace.commands.get(command, ())):
-        return False
     printers = trace.secret_printers
     return bool(printers) and all(_keeps_lines(name, args) for name, *args in printers)
 

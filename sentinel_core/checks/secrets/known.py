@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from sentinel_core.actions.workspace.disk import text_on_disk
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.globs import is_glob, matches
 from sentinel_core.checks.case import Case
@@ -71,7 +72,9 @@ def _learn(case: Case, path: str, secrets: list["Secret"]) -> None:
 
     public = public_values(path, secrets, from_disk(str(case.locations.home)))
     case.conversation.remember(PUBLIC, public)
+    # Some lines of a private key repeat its public one.
+    public_key = text_on_disk(f"{path}.pub") or ""
     for index, secret in reversed(list(enumerate(secrets))):
-        if secret.is_distinctive and secret.value not in public:
+        if secret.is_distinctive and secret.value not in public and secret.value not in public_key:
             forms = usual_forms(secret.value) if index < _MOST_ENCODED else [secret.value]
             learn(case.conversation, CREDENTIAL, forms, secret.name, path)

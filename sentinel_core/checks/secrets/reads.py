@@ -2,14 +2,18 @@
 
 from sentinel_core import operations as ops
 from sentinel_core.actions.effects import Expose
+from sentinel_core.actions.programs import whole_lines
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.globs import is_glob
+from sentinel_core.actions.workspace.worktrees import in_main_work_tree, project_of
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.secrets.known import files_of
 from sentinel_core.secrets.holdings import holding_of
 from sentinel_core.secrets.secret_files import is_dotenv
+from sentinel_core.support.paths import is_within
 from sentinel_core.verdict import Decision
 
+_FILE_SERVER_TOOLS = ("read_file", "read_text_file", "read_multiple_files")
 _READ_THAT_PASSES = (
     "A plain read of the file, with the read tool or with `cat` or `grep` as a command of its own, would"
     " pass: its secrets then arrive masked."
@@ -18,7 +22,7 @@ _READ_THAT_PASSES = (
 
 def excuse_masked_reads(case: Case) -> None:
     prints = case.analysis.printed_files
-    if not _masks_results(case):
+    if not (_masks_results(case) and whole_lines.come_from_disk(case.analysis.trace)):
         return
     files = [file for path in prints for file in files_of(path)]
     if not all(_is_covered(case, file) for file in files):
@@ -33,8 +37,7 @@ def _may_show_secrets(case: Case, path: str) -> bool:
     """A file that is missing may be made by an earlier part of the command."""
     if disk.exists(path):
         return bool(holding_of(path).secrets)
-    first = next(iter(case.analysis.trace.commands), None)
-    return not (case.analysis.read_only or list(case.analysis.trace.secret_printers) == [first])
+    return bool(case.analysis.writes) or not whole_lines.starts_by_looking(case.analysis.trace)
 
 
 def _masks_results(case: Case) -> bool:
@@ -44,9 +47,12 @@ def _masks_results(case: Case) -> bool:
 
 
 def _is_covered(case: Case, path: str) -> bool:
-    if is_glob(path) or not case.analysis.workspace.in_project(disk.real(path)):
-        return False
-    return holding_of(path).is_complete if disk.exists(path) else is_dotenv(path)
+    if is_glob(path) or not disk.exists(path):
+        return not is_glob(path) and is_dotenv(path)
+    workspace, real = case.analysis.workspace, disk.real(path)
+    in_a_work_tree = bool(workspace.project) and is_within(in_main_work_tree(real), project_of(workspace))
+    is_linked = workspace.in_project(path) and is_dotenv(real)
+    return (workspace.in_project(real) or in_a_work_tree or is_linked) and holding_of(path).is_complete
 
 
 def _arrives_whole(case: Case) -> bool:
@@ -54,9 +60,7 @@ def _arrives_whole(case: Case) -> bool:
     if isinstance(operation, ops.ReadFiles | ops.Search):
         return not any(case.event.tool_input.get(key) for key in ("-o", "only_matching", "multiline"))
     if not isinstance(operation, ops.Shell):
-        return False
-    from sentinel_core.actions.programs import whole_lines
-
+        return isinstance(operation, ops.OtherTool) and operation.name in _FILE_SERVER_TOOLS
     trace = case.analysis.trace
     if not whole_lines.are_printed(trace):
         return False
@@ -64,6 +68,6 @@ def _arrives_whole(case: Case) -> bool:
         return True
     if not whole_lines.ends_at_once(trace):
         return False
-    from sentinel_core.actions.programs import exit_status
+    from sentinel_core.actions.programs import exit_status  # Late: a file tool needs no parser.
 
     return case.context.masks == "once_finished" or exit_status.is_zero_after_secrets(operation, trace)
