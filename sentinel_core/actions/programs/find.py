@@ -138,6 +138,7 @@ class _Search:
     def _delete(self) -> None:
         self.acted = True
         self.call.changes_nothing = False
+        self.outputs.append(marks.UNKNOWN)
         if not self.harmless:
             for path in self._selection():
                 self.call.scope.delete(path, recursive=not self.names and not self.shallow)

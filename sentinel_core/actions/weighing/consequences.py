@@ -41,7 +41,7 @@ class Consequences:
         self._trace = trace
         self._workspace = workspace
         self._stakes = Stakes(workspace, record, sightings)
-        self._losses = FileLosses(trace, workspace, self._stakes, sightings)
+        self._losses = FileLosses(trace, workspace, self._stakes, record, sightings)
         self._discards = Discards(workspace, self._stakes, record)
 
     def of(self, effect: Effect) -> Iterator[Harm]:

@@ -70,8 +70,10 @@ class Discards:
             parked = self._stakes.users_among({}, paths, is_spared)
             lost = {file: why for file, why in parked.items() if self._is_cleaned(effect, root, file)} | lost
         if _takes_whole_tree(effect, [folder, root], scopes):
-            edits = {file: why for file, why in inventory.files.items() if why == "edited"}
-            lost |= {file: why for file, why in edits.items() if not is_spared(file, why)}
+            edits = [file for file, why in inventory.files.items() if why == "edited" and file not in lost]
+            lost |= self._stakes.not_in_history(
+                {file: "edited" for file in edits if not is_spared(file, "edited")}
+            )
         self._workspace.notes[root] = describe(lost, root) or "nothing that this would discard"
         return lost
 
@@ -176,7 +178,7 @@ def _committed(commits: Commits, effect: Drop) -> tuple[list[Change], Sequence[s
     staying = {name: each for name, each in commits.references().items() if name not in going}
     others = [*staying.values(), *filter(None, [successor])]
     own, base = commits.only_in(tip, others)
-    if not own:
+    if not own or commits.was_fetched(reference):
         return [], ()
     lines = [line for line in _MAIN_LINES if f"refs/heads/{line}" not in going]
     lines = [line for line in lines if line != "HEAD"] if present in going else [*lines, "work tree"]

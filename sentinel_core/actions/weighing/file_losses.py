@@ -1,23 +1,31 @@
 """The files that a call's deletes and writes would lose, given what its earlier steps have done."""
 
+import posixpath
 from collections.abc import Iterator
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import ANY_NUMBER, Delete, Harm, Why, Write
+from sentinel_core.actions.effects import ANY_NUMBER, Delete, Discard, Effect, Harm, Why, Write
 from sentinel_core.actions.tracing.trace import Trace
+from sentinel_core.actions.weighing.record import Record
 from sentinel_core.actions.weighing.rewrites import Rewrites
 from sentinel_core.actions.weighing.sightings import Sightings
 from sentinel_core.actions.weighing.stakes import Stakes, damaging_history
 from sentinel_core.actions.weighing.whereabouts import Whereabouts
 from sentinel_core.actions.workspace import disk, globs
 from sentinel_core.actions.workspace.facts import Workspace
+from sentinel_core.support.paths import is_within
+
+_MOST_TWINS = 5
 
 
 class FileLosses:
-    def __init__(self, trace: Trace, workspace: Workspace, stakes: Stakes, sightings: Sightings) -> None:
+    def __init__(
+        self, trace: Trace, workspace: Workspace, stakes: Stakes, record: Record, sightings: Sightings
+    ) -> None:
         self._trace = trace
         self._workspace = workspace
         self._stakes = stakes
+        self._record = record
         self._sightings = sightings
         self._rewrites = Rewrites(trace, workspace, sightings)
         self._whereabouts = Whereabouts()
@@ -45,13 +53,24 @@ class FileLosses:
         return all(map(self._stakes.is_agents, moved or [file]))
 
     def is_elsewhere(self, file: str, why: Why) -> bool:
-        """The call has put it in another place. A temp folder will do only for a file of the project."""
+        """Its content stays in another place. A temp folder will do only for a file of the project."""
         workspace = self._workspace
-        places = self._whereabouts.places_of(file)
-        if places is None:
-            return False
-        others = [place for place in places if not f"{file}/".startswith(f"{place}/")]
+        places = self._whereabouts.places_of(file) or ()
+        others = [place for place in places if not is_within(file, place)] or self._earlier_copies(file)
         return any(workspace.in_project(file) or not workspace.in_temp(place) for place in others)
+
+    def _earlier_copies(self, file: str) -> Iterator[str]:
+        """Made before this call, which leaves them alone. Files that are alike by chance do not count."""
+        name = posixpath.basename(file)
+        for twin in self._record.same_content(file)[:_MOST_TWINS]:
+            other_name = posixpath.basename(twin)
+            is_related = name.startswith(other_name) or other_name.startswith(name)
+            if not (is_related or self._sightings.is_made_from(file, twin)):
+                continue
+            if not any(_may_lose(effect, twin) for effect, _ in self._trace.effects) and (
+                disk.have_same_content(file, twin)
+            ):
+                yield twin
 
     def of_deleting(self, delete: Delete) -> Iterator[Harm]:
         path = _entry(delete.path)
@@ -121,6 +140,16 @@ class FileLosses:
     def _note_if_new(self, path: str) -> None:
         if marks.known(path) and not globs.is_glob(path) and not disk.exists(path):
             self._stakes.made.add(disk.real(path))
+
+
+def _may_lose(effect: Effect, file: str) -> bool:
+    match effect:
+        case Delete(path) | Write(path, mode="replace" | "edit"):
+            return globs.covers(marks.replaced(_entry(path), "*"), file)
+        case Discard(folder, paths=paths) if not effect.source:
+            named = [posixpath.normpath(f"{folder}/{marks.replaced(each, '*')}") for each in paths]
+            return not named or any(globs.covers(each, file) for each in named)
+    return False
 
 
 def _entry(path: str) -> str:

@@ -20,6 +20,7 @@ from sentinel_core.support.paths import is_within
 # Whether the effect leaves this file's content alone, or leaves it somewhere else.
 Spares = Callable[[str, Why], bool]
 
+_MOST_LOOKED_UP = 50
 _RULES: dict[Why, str] = {
     "edited": "fs.uncommitted",
     "untracked": "fs.untracked",
@@ -118,7 +119,19 @@ class Stakes:
             if not spares(file, why) and not _is_copied_from_main_work_tree(file, why)
         }
         agents = self._record.agents_alone([file for file, why in lost.items() if why != "unknown"])
-        return {file: why for file, why in lost.items() if file not in agents}
+        return self.not_in_history({file: why for file, why in lost.items() if file not in agents})
+
+    def not_in_history(self, lost: dict[str, Why]) -> dict[str, Why]:
+        edited = [file for file, why in lost.items() if why == "edited"]
+        if not 0 < len(edited) <= _MOST_LOOKED_UP:
+            return lost
+        root = self._workspace.repository_of(edited[0])
+        try:
+            alike = [file for file in edited if root and is_within(file, root)]
+            committed = Commits(self._workspace, root).already_committed(alike) if alike else set()
+        except NoAnswer:
+            return lost
+        return {file: why for file, why in lost.items() if file not in committed}
 
     def _parked_in(self, path: str) -> list[str]:
         return [file for file in self._record.users_within(path) if disk.is_file(file)]
@@ -240,16 +253,15 @@ class Stakes:
         try:
             if commits.has_remote():
                 return commits.has_unpushed()
-            if self._is_scaffold(commits):
-                return False
+            is_fixture = workspace.in_project(root) and places.is_output(root[len(workspace.project) :])
+            return not (is_fixture or self._is_agents_repository(commits))
         except NoAnswer:
             return True
-        is_fixture = workspace.in_project(root) and places.is_output(root[len(workspace.project) :])
-        return not (is_fixture or self._sightings.begun([f"{root}/.git"]))
 
-    def _is_scaffold(self, commits: Commits) -> bool:
-        """Scaffolders start a repository, and make its first commit."""
-        if len(commits.references()) > 1 or commits.id_of("HEAD~1"):
+    def _is_agents_repository(self, commits: Commits) -> bool:
+        """It holds only the agent's files, and the agent started it, or a scaffolder with one commit."""
+        is_fresh = len(commits.references()) <= 1 and not commits.id_of("HEAD~1")
+        if not (is_fresh or self._sightings.begun([f"{commits.root}/.git"])):
             return False
         changes = commits.changes("", "HEAD") if commits.id_of("HEAD") else []
         files = {f"{commits.root}/{change.name}" for change in changes}

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.facts import Workspace
+from sentinel_core.actions.workspace.git_status import is_blob
+from sentinel_core.actions.workspace.worktrees import in_main_work_tree
 
 _MOST_FILES = 300
 _MOST_COMMITS = 40
@@ -82,6 +84,23 @@ class Commits:
         versions = [f"{commit}:{name}" for commit in touching for name in names]
         found = set(self.ids_of(versions))
         return [change for change in changes if change.new_id not in found]
+
+    def already_committed(self, files: Sequence[str]) -> set[str]:
+        """Those that are just as some recent commit has them, as after `git checkout OLD -- FILE`."""
+        names = [file[len(self.root) + 1 :] for file in files]
+        everywhere = ("--branches", "--tags", "--remotes")
+        touching = self._ask("rev-list", "-n", str(_MOST_COMMITS), *everywhere, "--", *names).split()
+        if not touching:
+            return set()
+        ids = self.ids_of([f"{commit}:{name}" for name in names for commit in touching])
+        starts = range(0, len(ids), len(touching))
+        versions = (set(ids[start : start + len(touching)]) - {""} for start in starts)
+        return {file for file, known in zip(files, versions, strict=True) if is_blob(file, known)}
+
+    def was_fetched(self, reference: str) -> bool:
+        """Its tip came straight from a remote, as a pull request's does."""
+        log = disk.text_on_disk(f"{in_main_work_tree(self.root)}/.git/logs/{reference}") or ""
+        return log.rpartition("\t")[2].startswith("fetch")
 
     def contents(self, revisions: Sequence[str]) -> Iterator[bytes | None]:
         """None for what is missing or large."""

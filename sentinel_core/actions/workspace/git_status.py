@@ -4,6 +4,7 @@ import hashlib
 import os
 import posixpath
 import re
+from collections.abc import Collection
 
 from sentinel_core.actions.effects import Sort
 from sentinel_core.actions.workspace import disk
@@ -44,16 +45,19 @@ def read_status(git: InertGit, root: str, path: str, deadline: float) -> Status:
     for entry in filter(None, listed.split("\0")):
         code, file = entry[:2], f"{root}/{entry[3:].rstrip('/')}"
         if code in _CONFLICTS:
-            status[file] = _sort_of_conflict(code, file)
+            if sort := _sort_of_conflict(code, file, root):
+                status[file] = sort
         elif code.strip() != "D":  # A file that is merely deleted has nothing to lose.
             status[file] = _SORTS.get(code, "edited")
     return status | _hidden_edits(git.run("ls-files", "-zvs", "--", relative, deadline=deadline), root)
 
 
-def _sort_of_conflict(code: str, file: str) -> Sort:
-    """Until someone has settled it, all that it holds is in the index."""
+def _sort_of_conflict(code: str, file: str, root: str) -> Sort | None:
+    """None while it is as git wrote it, which it did before it wrote the merge's message."""
     text = text_on_disk(file) if code in ("UU", "AA") else None
-    return "staged" if text is None or "\n=======\n" in text else "resolved"
+    if text is not None and "\n=======\n" not in text:
+        return "resolved"
+    return None if disk.modified(file) <= disk.modified(f"{root}/.git/MERGE_MSG") else "staged"
 
 
 def _hidden_edits(index: bytes, root: str) -> Status:
@@ -61,18 +65,19 @@ def _hidden_edits(index: bytes, root: str) -> Status:
     edits: Status = {}
     for tag, object_id, name in _MARKED.findall(b"\0" + index):
         file = f"{root}/{os.fsdecode(name)}"
-        if disk.is_file(file) and not disk.is_link(file) and not _is_blob(file, object_id.decode()):
+        if disk.is_file(file) and not disk.is_link(file) and not is_blob(file, [object_id.decode()]):
             edits[file] = "edited" if tag == b"h" else "hidden"
     return edits
 
 
-def _is_blob(file: str, object_id: str) -> bool:
-    content = disk.bytes_on_disk(file)
+def is_blob(file: str, object_ids: Collection[str]) -> bool:
+    """Whether the file's content is one of these, whatever its line ends."""
+    content = disk.bytes_on_disk(file) if object_ids else None
     if content is None:
         return False
-    algorithm = "sha1" if len(object_id) == 40 else "sha256"
+    algorithm = "sha1" if max(map(len, object_ids)) == 40 else "sha256"
     versions = (content, content.replace(b"\r\n", b"\n"))
     return any(
-        hashlib.new(algorithm, b"blob %d\0%b" % (len(each), each)).hexdigest() == object_id
+        hashlib.new(algorithm, b"blob %d\0%b" % (len(each), each)).hexdigest() in object_ids
         for each in versions
     )

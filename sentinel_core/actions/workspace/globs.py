@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.disk import Entry, entries
+from sentinel_core.support.paths import is_within
 
 MAX_ENTRIES = 20_000
 _UNSEARCHED = frozenset((".git", "node_modules", ".venv", "venv", "__pycache__", "target"))
@@ -25,7 +26,11 @@ def fixed_folder(pattern: str) -> str:
 def covers(pattern: str, path: str) -> bool:
     """Whether the path is a match, or lies in one. It goes by the names alone, and errs towards yes."""
     wanted = pattern.replace("/**/", "/*")
-    return path == pattern or fnmatch.fnmatchcase(path, wanted) or fnmatch.fnmatchcase(path, f"{wanted}/*")
+    return (
+        is_within(path, pattern)
+        or fnmatch.fnmatchcase(path, wanted)
+        or fnmatch.fnmatchcase(path, f"{wanted}/*")
+    )
 
 
 def matches(pattern: str) -> list[str] | None:

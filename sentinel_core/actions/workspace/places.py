@@ -35,7 +35,7 @@ _GENERATED = frozenset(
         " __MACOSX desktop.ini"
     )
 )
-# What a build writes, even where git does not ignore it.
+# What a build writes. Deep in the tree and not ignored, each file is looked at.
 _BUILDS = frozenset(word_list("build _build dist target coverage venv .cache"))
 # Output at the top of a project, or where git ignores it. Elsewhere such a folder may well be source.
 _OUTPUT = _BUILDS | frozenset(
@@ -53,7 +53,7 @@ _OUTPUT_SUFFIXES = word_list(
 )
 # Installed or generated, if git ignores it. Matched against the path from the project's root.
 _IGNORED_FOLDERS = word_list(
-    "vendor deps _deps bin Carthage .bundle jspm_packages web_modules .yarn .pixi .direnv .devenv wheels"
+    "vendor deps _deps Carthage .bundle jspm_packages web_modules .yarn .pixi .direnv .devenv wheels"
     " sdist site-packages gen generated __generated__ .generated codegen .cxx .externalNativeBuild .kotlin"
     " .swiftpm xcuserdata .vs Debug Release x64 TestResults BenchmarkDotNet.Artifacts Library/Artifacts"
     " Library/PackageCache Library/ShaderCache Intermediate Binaries DerivedDataCache .godot .import"
@@ -108,7 +108,7 @@ _HOME_CACHES = word_list(
 _DATA_SUFFIXES = word_list(".db .sqlite .sqlite3 .duckdb .rdb .mdb .tfstate .tfvars .dump .sql")
 _PRECIOUS = word_list(
     ".md .ipynb .doc .docx .xlsx .pptx .odt .psd .blend .ckpt .pt .pth .safetensors .h5 .patch .tfstate"
-    " .sqlite .sqlite3 .db .dump"
+    " .sqlite .sqlite3 .db .dump .py .sh .sql .rb .go .rs .csv .parquet .npy .pkl"
 )
 # No build makes these again, wherever they lie. Solana's tools keep a program's only key under `target/`.
 _NEVER_BUILT = word_list("-keypair.json .jks .tfstate .docx .xlsx .pptx .psd .blend .ckpt .safetensors")
@@ -174,14 +174,19 @@ def is_rebuildable(path: str, root: str, home: str, ignored: bool) -> bool:
     if is_never_built(path):
         return False
     # Where git does not ignore it, a folder named `cache` or `logs` deep in the tree may well be source.
-    telling = parts if ignored else parts[:1]
-    if not (_BUILDS.isdisjoint(parts) and _OUTPUT.isdisjoint(telling)):
+    if not _OUTPUT.isdisjoint(parts if ignored else parts[:1]):
         return True
     if _is_program(path) or (ignored and (_has_generated_name(relative) or _is_compiled(path))):
         return True
-    if not _SCRATCH.isdisjoint(telling) and _is_scratch_file(path):
+    if _is_mostly_output(parts, ignored) and _is_scratch_file(path):
         return True
     return _lies_in_tools_folder(root, parts, ignored)
+
+
+def _is_mostly_output(parts: list[str], ignored: bool) -> bool:
+    if ignored:
+        return "bin" in parts or not _SCRATCH.isdisjoint(parts)
+    return parts[0] in _SCRATCH or not _BUILDS.isdisjoint(parts)
 
 
 def is_never_built(file: str) -> bool:

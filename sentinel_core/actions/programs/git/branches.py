@@ -107,14 +107,21 @@ def _delete_branches(scope: Scope, names: Sequence[str]) -> None:
 
 
 def move_branch(scope: Scope, name: str, successor: str) -> None:
-    if not _is_passed_on(scope, name):
+    is_branched_off = _makes_reference(scope) and name == branch_of(repository_root(scope))
+    if not (is_branched_off or _is_passed_on(scope, name)):
         drop(scope, f"refs/heads/{name}", successor)
+
+
+def _makes_reference(scope: Scope) -> bool:
+    if any(Options(args).has("-b", "-c") for args in earlier_git(scope, "checkout", "switch")):
+        return True
+    made = (Options(args) for args in earlier_git(scope, "branch", "tag"))
+    return any(each.operands and not each.has("-d", "-D", "--delete", "--contains") for each in made)
 
 
 def move_present_branch(scope: Scope, successor: str) -> None:
     switches = [Options(args) for args in earlier_git(scope, "checkout", "switch") if "--" not in args]
-    makes_reference = any(Options(args).operands for args in earlier_git(scope, "branch", "tag"))
-    if makes_reference or earlier_git(scope, "push") or any(each.has("-b", "-c") for each in switches):
+    if _makes_reference(scope) or earlier_git(scope, "push"):
         return
     if switches:
         for name in switches[-1].operands[:1]:

@@ -24,10 +24,15 @@ def discard(scope: Scope, sorts: tuple[Sort, ...], paths: Sequence[str] = ()) ->
 def throw_away(scope: Scope, effect: Discard) -> None:
     """Less what the action has stashed or committed by now."""
     saved = {sort for folder, sort in scope.trace.saved if folder == scope.cwd}
+    sorts = effect.sorts
     if "added" in saved and not any("-u" in args for args in earlier_git(scope, "add")):
-        saved.add("untracked")
+        # What was untracked is staged by now, and shares the fate of that.
+        if "staged" in sorts and "staged" not in saved:
+            sorts = (*sorts, "untracked")
+        else:
+            saved.add("untracked")
     saved.update(_saved_as_patch(scope))
-    if sorts := tuple(sort for sort in effect.sorts if sort not in saved):
+    if sorts := tuple(sort for sort in sorts if sort not in saved):
         scope.emit(replace(effect, sorts=sorts))
 
 
