@@ -87,4 +87,7 @@ def shown_action(case: Case) -> str:
         arguments = {} if is_text else case.scrubber.value(event.tool_input)
         text = action_text(event.tool_name, arguments, case.operation)
         text = f"the result of: {text}" if event.stage == "tool_after" else text
+    elif any(finding.rule.startswith("content.") for finding in case.findings):
+        # An agent may read the log, so planted text is described in the finding and never repeated.
+        return f"{subject(event.stage)}, of {len(text):,} characters"
     return printable(case.scrubber.ends(text))
