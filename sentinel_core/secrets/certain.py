@@ -19,6 +19,7 @@ _PLACE = re2.compile(
 )
 _BEFORE, _AFTER = 200, 1000
 _SHORTEST_KEY = 20
+_SHORTEST_PASSWORD = 10
 _KEY_BODY = re.compile(r"[A-Za-z0-9+/]{40}")
 _MADE_UP = re.compile(
     r"(?i)example|sample|dummy|fake|placeholder|redacted|your|(?:change|replace).?me|mock|x{5}|0{8}"
@@ -115,13 +116,16 @@ def _is_real_setting(name: str, value: str) -> bool:
     if not naming.names_password(name):
         return False
     # Kubernetes keeps its secrets in base64.
-    return _is_strong_password(value) or _is_real_password(_from_base64(value))
+    return _is_chosen_password(name, value) or _is_real_password(_from_base64(value))
 
 
-def _is_strong_password(value: str) -> bool:
-    """Too short to tell from its switches alone, but no word and no code."""
-    is_mixed = all(re.search(kind, value) for kind in (r"\d", "[a-z]", "[A-Z]", "[!@#%^*&_-]"))
-    return is_mixed and len(value) >= 12 and not re.search(r"(?i)[(\[{.]|pass|secret", value)
+def _is_chosen_password(name: str, value: str) -> bool:
+    """Too short to tell from its switches alone, but no word, no code and no sample."""
+    if len(value) < _SHORTEST_PASSWORD or re.search(r"(?i)[(\[{.]|pass|p@ss|secret|123", value):
+        return False
+    kinds = [kind for kind in (r"\d", "[a-z]", "[A-Z]", "[!@#%^*&_-]") if re.search(kind, value)]
+    # Under other names, such as `existingSecret`, a value like `db-login-2` says where the secret is kept.
+    return r"\d" in kinds and len(kinds) >= (3 if "passw" in name.lower() else 4)
 
 
 def _is_real_password(value: str) -> bool:

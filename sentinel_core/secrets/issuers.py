@@ -11,11 +11,9 @@ _DOMAINS = {
     "github gh ghp gho ghu ghs ghcr": "github.com githubusercontent.com ghcr.io githubcopilot.com github.ai",
     "gitlab glab glpat": "gitlab.com",
     "aws akia asia bedrock": "amazonaws.com api.aws",
-    "google gemini gcloud gcp firebase youtube gmail vertex aiza ya29": (
-        "googleapis.com google.com gcr.io pkg.dev run.app cloudfunctions.net firebaseio.com"
-    ),
+    "google gemini gcloud gcp firebase youtube gmail vertex aiza ya29": "googleapis.com gcr.io pkg.dev",
     "azure az msgraph": "azure.com azure.net windows.net microsoft.com microsoftonline.com azurecr.io",
-    "huggingface hf hugging": "huggingface.co hf.co huggingface.cloud hf.space",
+    "huggingface hf hugging": "huggingface.co hf.co",
     "anthropic claude": "anthropic.com claude.ai claude.com",
     "openai": "openai.com openai.azure.com",
     "xai grok": "x.ai",

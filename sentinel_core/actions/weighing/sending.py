@@ -21,6 +21,8 @@ _KEY = f"[{KEYS}]"
 _FIELD = re.compile(
     rf"""(?:(?:^|(?<=[&?\n]))([\w-]++)=|\\?["']([\w-]++)\\?["'] {{0,3}}: {{0,3}}\\?["']?){_KEY}"""
 )
+# The same in what the readers of other languages make of an object: its names and values, with no quotes.
+_FLAT_FIELD = re.compile(rf"(?<![^\s{{;])([\w-]++)[ =]{{1,3}}{_KEY}(?![^\s}};])")
 # Telegram's path, and the user part of a URL.
 _KEY_IN_PLACE = re.compile(rf"/bot{_KEY}|{_KEY}(?=(?::[\w-]{{0,40}})?@)", re.I)
 _NAMES_ADDRESS = re.compile(r"UR[LI]|HOOK|ENDPOINT|DSN")
@@ -80,10 +82,12 @@ def only_signs_in(effect: Send, mark: str, description: str) -> bool:
     if destination.startswith(mark) and destination[1:2] in ("", "/") and _NAMES_ADDRESS.search(description):
         destination = destination[1:]  # The address is itself the key, as a webhook's is.
     if issuers.is_named_for(description, host):
-        return mark not in _without_keys(text)
-    destination = _KEY_IN_PLACE.sub("", destination)
-    if is_this_machine(destination) or not is_resolved(effect) or _may_take(effect, description):
-        destination, text = _without_keys(destination), _without_keys(text)
+        # Some services take the key in the path. The large ones do not, and let anybody have an address.
+        destination = destination if issuers.has_one_issuer(description) else ""
+    elif not (is_this_machine(destination) or not is_resolved(effect) or _may_take(effect, description)):
+        return mark not in _KEY_IN_PLACE.sub("", destination) + text
+    destination = _without_keys(_KEY_IN_PLACE.sub("", destination).lower())
+    text = _without_keys(text)
     return mark not in destination + text
 
 
@@ -118,7 +122,9 @@ def _holds_many(path: str) -> bool:
 
 def _without_keys(text: str) -> str:
     def unless_for_a_key(field: re.Match[str]) -> str:
-        name = field[1] or field[2]
+        name = field[field.lastindex or 0]
+        # In capitals it is a line of a `.env`.
         return "" if (names_secret(name) or name.lower() == "appid") and not name.isupper() else field[0]
 
-    return _FIELD.sub(unless_for_a_key, text)
+    text = _FIELD.sub(unless_for_a_key, text)
+    return text if '"' in text else _FLAT_FIELD.sub(unless_for_a_key, text)

@@ -7,13 +7,19 @@ from collections.abc import Iterator
 
 from sentinel_core.actions.effects import Commit, Push, Send
 from sentinel_core.checks.case import Case
+from sentinel_core.checks.leaks.typed import learn_typed
 from sentinel_core.operations import OtherTool
 from sentinel_core.verdict import Finding
 
 
 def check(case: Case) -> Iterator[Finding]:
-    if case.event.stage not in ("tool_before", "egress"):
-        return
+    if case.event.stage in ("tool_before", "egress"):
+        yield from _in_action(case)
+    elif (case.event.stage, case.event.source) == ("ingress", "user"):
+        learn_typed(case)
+
+
+def _in_action(case: Case) -> Iterator[Finding]:
     trace = case.analysis.trace
     kinds = {type(effect) for effect, _ in trace.effects}
     if Send in kinds:

@@ -19,7 +19,7 @@ _LARGEST_SKIPPED = 64 * 2**20
 _UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError)
 
 
-def members(path: str, name: str) -> Iterator[Piece]:
+def members(path: str, within: str) -> Iterator[Piece]:
     if not disk.is_file(path):
         return
     read = _in_zip if zipfile.is_zipfile(to_disk(path)) else _in_tar
@@ -27,7 +27,7 @@ def members(path: str, name: str) -> Iterator[Piece]:
         read = _in_gzip
     with suppress(*_UNREADABLE, tarfile.TarError, zipfile.BadZipFile):
         for member, data in read(to_disk(path)):
-            yield piece_of(member.removeprefix("./"), data, within=name)
+            yield piece_of(member.removeprefix("./"), data, within=within)
 
 
 def _in_zip(path: str) -> Iterator[tuple[str, bytes]]:

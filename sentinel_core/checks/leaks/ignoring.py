@@ -8,6 +8,7 @@ from pathspec import GitIgnoreSpec
 
 from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.actions.workspace import disk
+from sentinel_core.checks.leaks.search import files_below
 
 _ENCRYPTING = re.compile(r"^(\S+)[ \t].*\bfilter=\S*(?:crypt|sops|age\b)", re.MULTILINE)
 
@@ -37,14 +38,12 @@ class Ignoring:
 
     def files(self) -> Iterator[str]:
         """Those that are not ignored, nearest first."""
-        folders = [self._root]
-        for folder in folders:
-            for entry in disk.entries(folder):
-                name = entry.path[len(self._root) + 1 :]
-                if entry.is_folder and entry.name != ".git" and not self.ignores(f"{name}/"):
-                    folders.append(entry.path)
-                elif entry.is_file and not self.ignores(name):
-                    yield name
+        start = len(self._root) + 1
+
+        def is_ignored(entry: disk.Entry) -> bool:
+            return self.ignores(entry.path[start:] + ("/" if entry.is_folder else ""))
+
+        return (path[start:] for path in files_below(self._root, is_ignored))
 
     def _patterns(self, folder: str) -> GitIgnoreSpec:
         if folder not in self._by_folder:
@@ -68,5 +67,13 @@ class Ignoring:
 
 
 def _spec(lines: list[str]) -> GitIgnoreSpec:
-    """Git passes over a line that ends in a backslash or is a lone `!`, and the library would raise."""
-    return GitIgnoreSpec.from_lines(line for line in lines if line.strip("! ") and line.rstrip()[-1] != "\\")
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a line such as `[z-a]`, for which the library raises."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (ValueError, re.error):
+        return False
+    return True

@@ -1,7 +1,7 @@
 """Holds a commit or a push that would publish a secret."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sentinel_core import rules
 from sentinel_core.actions import marks
@@ -11,10 +11,8 @@ from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.git_status import repository_of
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.leaks.repository import Repository
-from sentinel_core.checks.leaks.search import Hit, Piece, Search, first_in_each_file, told, unchecked
+from sentinel_core.checks.leaks.search import ARCHIVE, Hit, Piece, Search, first_in_each_file, told, unchecked
 from sentinel_core.checks.leaks.staging import Staging
-from sentinel_core.secrets import CREDENTIAL
-from sentinel_core.secrets.learned import Learned
 from sentinel_core.support.paths import is_within
 from sentinel_core.verdict import Finding
 
@@ -25,7 +23,7 @@ def findings(case: Case) -> Iterator[Finding]:
     if SHARED_GIT_FACTS.get():  # In a replay, today's changes say nothing of that day's commit.
         return
     workspace = case.analysis.workspace
-    search = Search(Learned(case.conversation, CREDENTIAL), case.deadline)
+    search = Search(case)
     effects = [effect for effect, _ in case.analysis.trace.effects]
     pushes = any(isinstance(effect, Push) for effect in effects)
     repositories: dict[str, Repository] = {}
@@ -68,19 +66,29 @@ def _root_of(folder: str, case: Case) -> str:
 
 
 def _in_commit(commit: Commit, repository: Repository, staging: Staging, search: Search) -> list[Hit]:
-    hits = search.hits([Piece("the commit's message", commit.message)]) + search.hits(
-        staging.added_by(commit)
-    )
+    hits = search.hits([Piece("the commit's message", commit.message)])
+    hits += search.hits(_with_members(staging.added_by(commit), repository.root))
     return _new(hits, repository, ["HEAD"])
 
 
 def _in_push(push: Push, repository: Repository, search: Search) -> list[Hit]:
     pieces, bases = repository.unpushed(push.revisions)
-    hits = _new(search.hits(pieces), repository, bases)
+    hits = _new(search.hits(_with_members(pieces, repository.root)), repository, bases)
     if push.remote and not repository.has_heard_from(push.remote):
         # What another remote has may be private there, and is new to this one.
         hits += search.hits(repository.secret_files())
     return hits
+
+
+def _with_members(pieces: Iterable[Piece], root: str) -> Iterator[Piece]:
+    """An archive is opened as it is on disk."""
+    for piece in pieces:
+        yield piece
+        if piece.text is None and ARCHIVE.search(piece.name):
+            from sentinel_core.checks.leaks import archives
+
+            for member in archives.members(f"{root}/{piece.name}", piece.within):
+                yield member._replace(name=f"{piece.name}/{member.name}")
 
 
 def _new(hits: list[Hit], repository: Repository, bases: Sequence[str]) -> list[Hit]:

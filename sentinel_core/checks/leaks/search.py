@@ -2,14 +2,17 @@
 
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from sentinel_core import rules
 from sentinel_core.actions import marks
-from sentinel_core.secrets import certain
+from sentinel_core.actions.workspace import disk
+from sentinel_core.checks.case import Case
+from sentinel_core.checks.leaks.typed import TYPED
+from sentinel_core.secrets import CREDENTIAL, certain
 from sentinel_core.secrets.holdings import holding_in
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.secrets.naming import looks_random, names_secret
@@ -20,10 +23,13 @@ from sentinel_core.support.files import read_start
 from sentinel_core.support.paths import to_disk
 from sentinel_core.verdict import Finding
 
+ARCHIVE = re.compile(r"(?i)\.(?:zip|jar|war|whl|vsix|gz|tar|tgz|txz|tbz2|tar\.\w{2,3})$")
 MAX_BYTES = 4 * 2**20
+_SNIFFED = 8000
 _SECONDS = 2.0
 _MOST_HITS = 200
 _MOST_FILES_TOLD = 20
+_UNSEARCHED = (".git", "node_modules", ".venv", "__pycache__")
 _SETTINGS = re.compile(r"\.(?:ya?ml|json|toml|xml|tf|ini|conf|properties|txt|log)$")
 # What looks like a credential there was made for a test, or is somebody else's.
 _FIXTURE = re.compile(
@@ -36,6 +42,7 @@ _ENCRYPTED = re.compile(
     r"\$ANSIBLE_VAULT|ENC\[AES|=[\"']?encrypted:|kind: SealedSecret|GITCRYPT|BEGIN (?:PGP MES|AGE)"
 )
 _PRIVATE_KEY_FILE = re.compile(r"(?:^|/)id_(?:rsa|dsa|ecdsa|ed25519)$")
+_NAME = re.compile(r"[A-Za-z_./-]+")
 _PROSE = re.compile(r"\D{1,60}|.*\s.*")
 _CARRIED = re.compile(f"[{marks.SECRET}{marks.SECRET_VARIABLE}{marks.ENVIRONMENT}]")
 
@@ -61,11 +68,11 @@ class Hit(NamedTuple):
 
 
 class Search:
-    def __init__(self, known: Learned, case_deadline: float) -> None:
-        self._known = known
+    def __init__(self, case: Case) -> None:
+        self._known = Learned(case.conversation, CREDENTIAL, TYPED)
         now = time.monotonic()
         # Half of what is left, so that a large commit hides no other finding.
-        self.deadline = now + min(_SECONDS, (case_deadline - now) / 2)
+        self.deadline = now + min(_SECONDS, (case.deadline - now) / 2)
         # Why some of it was not searched.
         self.gap = ""
 
@@ -79,7 +86,10 @@ class Search:
         found: list[Hit] = []
         for piece in pieces:
             found += self._in_piece(piece)
-            if len(found) >= _MOST_HITS or self.is_late():
+            if len(found) >= _MOST_HITS:
+                self.gap = f"the search ended at {_MOST_HITS} finds"
+                break
+            if self.is_late():
                 break
         return found
 
@@ -126,19 +136,21 @@ def _is_worth_holding(file: str, secret: Secret) -> bool:
     """A secret file's doubtful values are masked, which costs nothing. They are not worth a question."""
     if certain.is_stand_in(secret.value) or not (secret.is_distinctive or names_secret(secret.name)):
         return False
+    if _NAME.fullmatch(secret.value) and names_secret(secret.value):
+        return False  # Such as `db-password`, which says where the secret is kept.
     # `locales/auth.json` has a "password" too.
     return is_secret_file(file) or looks_random(secret.value) or not _PROSE.fullmatch(secret.value)
 
 
 def value_of(name: str, file: str) -> str:
     if not name:
-        return "a secret that the agent read earlier"
+        return "a secret from earlier in the conversation"
     return f"the value of {name} from {file.rpartition('/')[2]}" if file else f"the value of {name}"
 
 
 def piece_of(name: str, data: bytes, within: str = "") -> Piece:
-    text = decoded(data)
-    return Piece(name, None if "\0" in text[:8000] else marks.literal(text), within=within)
+    is_binary = "\0" in decoded(data[:_SNIFFED])
+    return Piece(name, None if is_binary else marks.literal(decoded(data)), within=within)
 
 
 def on_disk(name: str, path: str) -> Piece:
@@ -146,6 +158,19 @@ def on_disk(name: str, path: str) -> Piece:
         return piece_of(name, read_start(to_disk(path), MAX_BYTES))
     except (OSError, ValueError):
         return Piece(name, "")
+
+
+def files_below(top: str, is_left_out: Callable[[disk.Entry], bool]) -> Iterator[str]:
+    """Nearest first, since that is where secret files lie, and time may run out."""
+    folders = [top]
+    for folder in folders:
+        for entry in disk.entries(folder):
+            if entry.name in _UNSEARCHED or is_left_out(entry):
+                continue
+            if entry.is_folder:
+                folders.append(entry.path)
+            elif entry.is_file:
+                yield entry.path
 
 
 def first_in_each_file(hits: Iterable[Hit]) -> list[Hit]:

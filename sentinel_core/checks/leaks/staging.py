@@ -123,7 +123,7 @@ class Staging:
         if forced:
             names += self._repository.untracked(forced, ignored_too=True)
         # The likeliest first, in case time runs out.
-        return sorted(dict.fromkeys(names), key=lambda name: (name.count("/") > 2, not is_secret_file(name)))
+        return sorted(dict.fromkeys(names), key=lambda name: name.count("/") > 2 or not is_secret_file(name))
 
     def _written_by_the_call(self) -> Iterator[Piece]:
         for name, write in self._written.items():

@@ -13,6 +13,7 @@ from sentinel_core.checks.case import Case
 from sentinel_core.checks.leaks import variables
 from sentinel_core.checks.leaks.logins import Logins
 from sentinel_core.checks.leaks.search import value_of
+from sentinel_core.checks.leaks.typed import TYPED
 from sentinel_core.checks.leaks.uploads import Uploads
 from sentinel_core.secrets import CREDENTIAL, SIGHTED, certain, issuers
 from sentinel_core.secrets.learned import Found, Learned
@@ -61,13 +62,13 @@ class _Transfers:
         self._case = case
         self._sends = sends
         self._known = Learned(case.conversation, CREDENTIAL)
-        self._sighted = Learned(case.conversation, SIGHTED)
+        self._sighted = Learned(case.conversation, SIGHTED, TYPED)
         # The call as the agent wrote it.
         self._written = "\n".join(strings_in(case.event.tool_input))
         self._logins = Logins(case, self._written)
 
     def findings(self) -> Iterator[Finding]:
-        uploads = Uploads(self._case, self._known, self._written)
+        uploads = Uploads(self._case, self._written)
         for send, command in self._sends:
             found = [*uploads.findings(send, command), *self._of_known(send)]
             if not found and marks.UNKNOWN in _whole(send):
@@ -101,10 +102,10 @@ class _Transfers:
             yield _finding("secrets.learned-maybe", f"has {what} in its input, and sends data", send)
 
     def _of_sighted(self, send: Send) -> Iterator[Finding]:
-        """Values that were read in an ordinary file, where they may be a test's."""
+        """Values that were typed, or read in an ordinary file. They may be a test's."""
         for value in _values(send, self._sighted):
             if not sending.only_signs_in(_marked(send, value.text), _KEY, ""):
-                deed = "would send what looks like a secret, which the agent read earlier,"
+                deed = "would send what looks like a secret, from earlier in the conversation,"
                 yield _finding("secrets.learned-maybe", deed, send)
 
     def _of_evident(self, send: Send) -> Iterator[Finding]:

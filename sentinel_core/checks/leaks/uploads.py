@@ -11,16 +11,23 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Effect, Read, Send
 from sentinel_core.actions.workspace import disk, globs
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.leaks.search import Piece, Search, first_in_each_file, on_disk, told, unchecked
+from sentinel_core.checks.leaks.search import (
+    ARCHIVE,
+    Piece,
+    Search,
+    files_below,
+    first_in_each_file,
+    on_disk,
+    told,
+    unchecked,
+)
 from sentinel_core.secrets.holdings import holds_secrets
-from sentinel_core.secrets.learned import Learned
 from sentinel_core.support.word_lists import word_list
 from sentinel_core.verdict import Finding
 
 Command = tuple[str, ...]
 
 _ARCHIVERS = frozenset(word_list("tar gtar bsdtar zip 7z 7za jar"))
-_ARCHIVE = re.compile(r"(?i)\.(?:zip|jar|war|whl|vsix|gz|tar|tgz|txz|tbz2|tar\.\w{2,3})$")
 # All that their code reads and sends counts as one command's.
 _INTERPRETER = re.compile(r"python[\d.]*|node|deno|bun|tsx|ruby|perl|php|pwsh|powershell")
 _EXCLUDING = re.compile(r"--(?:exclude|ignore|filter)=(?:- )?(.+)|-xr?!(.+)")
@@ -32,10 +39,10 @@ _EXCLUDES_IGNORED = re.compile(r"--exclude-vcs-ignores|\.gitignore")
 class Uploads:
     """`written` is the call as the agent wrote it."""
 
-    def __init__(self, case: Case, known: Learned, written: str) -> None:
+    def __init__(self, case: Case, written: str) -> None:
         self._case = case
         self._written = written
-        self._search = Search(known, case.deadline)
+        self._search = Search(case)
         # The files that the call reads here, each with its place among the effects, and its command.
         self._reads: list[tuple[int, str, Command]] = []
         self._places: dict[tuple[Effect, Command], int] = {}
@@ -94,7 +101,7 @@ def _at(path: str, case: Case, send: Send, command: Command) -> Iterator[Piece]:
         elif disk.is_folder(match):
             for file in _kept(match, command, case):
                 yield on_disk(file.removeprefix(root), file)
-        elif _ARCHIVE.search(match):
+        elif ARCHIVE.search(match):
             from sentinel_core.checks.leaks import archives
 
             yield from archives.members(match, name)
@@ -107,12 +114,12 @@ def _at(path: str, case: Case, send: Send, command: Command) -> Iterator[Piece]:
 def _kept(folder: str, command: Command, case: Case) -> Iterator[str]:
     """The files below it that the command does not exclude."""
     patterns = [_ANCHOR.sub("", pattern) for pattern in _exclusions(command, case)]
-    files = (entry.path for entry in globs.walk(folder) if entry.is_file)
     if any(map(_EXCLUDES_IGNORED.search, command)):
         from sentinel_core.checks.leaks.ignoring import Ignoring
 
         files = (f"{folder}/{name}" for name in Ignoring(folder, case.analysis.trace).files())
-    return (path for path in files if not _is_excluded(path, patterns))
+        return (path for path in files if not _is_excluded(path, patterns))
+    return files_below(folder, lambda entry: _is_excluded(entry.path, patterns))
 
 
 def _exclusions(command: Command, case: Case) -> Iterator[str]:

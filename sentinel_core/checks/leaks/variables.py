@@ -27,7 +27,6 @@ _SUFFIX = "__SECRET"
 _NOTE = "shell variables"
 _MOST_VARIABLES = 100
 _NAME = re.compile(r"[A-Za-z_]\w{0,80}", re.ASCII)
-_OTHER = "other"
 
 
 def remember(case: Case) -> None:
@@ -73,8 +72,8 @@ def _meaning(name: str, trace: Trace, case: Case, known: Learned) -> str:
         return _secret(name, found[0].name)
     if value.startswith(("http://", "https://")) and marks.known(host := hostname_of(value)):
         return shlex.quote(f"https://{host}")
-    # Such as a token that a server has handed out, which is no secret of the user's.
-    return _OTHER if naming.is_secret_variable(name) else ""
+    # A token that a server has handed out is no secret of the user's.
+    return "fetched" if marks.FETCHED in value and naming.is_secret_variable(name) else ""
 
 
 def _in_settings(case: Case) -> dict[str, str]:

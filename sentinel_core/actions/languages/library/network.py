@@ -151,6 +151,7 @@ def client_call(call: Call) -> str:
     method = call.method.replace("_", "").lower()
     if method in _GIVES_SECRET:
         return call.scope.secret(call.method)
+    _note_sign_in(call)
     if library in _SENDS and (method.startswith(("send", "stor", "upload", "put")) or method == "write"):
         call.scope.send(library, text_of([*call.args, call.keywords]))
     elif library in _SERVICE_CLIENTS and method in _UPLOADS:
@@ -163,6 +164,13 @@ def client_call(call: Call) -> str:
     elif library == "database" or not call.run.uses_scratch_database:
         _data_call(call, library, method)
     return marks.UNKNOWN
+
+
+def _note_sign_in(call: Call) -> None:
+    """A client that is made with an address and a key will hand that key over."""
+    address = text_of(call.option("base_url", "baseURL", "baseUrl", "api_base"))
+    if address.startswith("http") and (key := text_of(call.option("api_key", "apiKey", "token", "auth"))):
+        call.scope.send(address, "", key)
 
 
 def _data_call(call: Call, library: str, method: str) -> None:
