@@ -7,6 +7,8 @@ word as a shell reads it, so a quoted `;`, `@` or space leaves no tail behind.
 import re
 from collections.abc import Iterator
 
+import re2
+
 from sentinel_core.secrets import naming
 from sentinel_core.secrets.shapes import Span
 
@@ -89,9 +91,23 @@ _NAMES_USER = re.compile(r"\s(?:-[uU]|--user(?:name)?)[ =]")
 _PORT_OR_PATH = re.compile(r"[\d.:,-]+(?:/\w+)?|[~.]{0,2}/.*")
 _SUBSTITUTION = re.compile(r"\$[({A-Z_]|`")
 _NEARBY = 120
+# Every pattern above needs one of these, and most lines of most texts have none. A here-document's first
+# line goes with its command.
+_LINE_WITH_CUE = re2.compile(
+    rb"(?:\\\n|[^\n])*(?:<<[^\n]*\n|(?:^|[ \t\n])[-/][a-zA-Z-]|@[\w\[]|(?:echo|printf|yes)\s|_user |net user"
+    rb"|(?:set|setx|config|put|patch|write|unlock|vault)[ \t]|sql|[xm]pdp|rman "
+    rb"|(?i:pass|pw|psk|_pin|auth|identified|securestring))(?:\\\n|[^\n])*"
+)
 
 
 def spans(text: str) -> Iterator[Span]:
+    # One byte for each character.
+    for line in _LINE_WITH_CUE.finditer(text.encode("ascii", "replace")):
+        first, stop = line.span()
+        yield from ((first + start, first + end) for start, end in _in_line(text[first:stop]))
+
+
+def _in_line(text: str) -> Iterator[Span]:
     for start, end in _candidates(text):
         word = text[start:end]
         # A command inside it has to stay in sight of whoever approves the call.
