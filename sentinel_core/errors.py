@@ -17,6 +17,10 @@ class PolicyError(SentinelError):
     """A policy file that is missing or wrong."""
 
 
+class CredentialError(SentinelError):
+    """A private file that cannot be used. The text never quotes it."""
+
+
 class StoreError(SentinelError):
     """The audit database cannot be read or written."""
 

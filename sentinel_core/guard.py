@@ -162,6 +162,15 @@ class Guard:
         """Check the agent's finished reply. Never raises: show `verdict.detail` to the user beside it."""
         return self.check("reply", "agent", content=text)
 
+    def flush_telemetry(self, timeout: float = 30.0) -> bool:
+        """Send what waits for `telemetry.endpoint`, before a container ends. False if some is left."""
+        from sentinel_core.delivery.telemetry import exporter
+
+        evaluator = _evaluator(self._places, self._needs_file, self._enforce, os.getpid())
+        return exporter.flush(
+            evaluator.store, evaluator.policies.resolve(), self._places, timeout
+        ).is_complete
+
     @staticmethod
     def require_no_veto(verdict: Verdict) -> Verdict:
         if (

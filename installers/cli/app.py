@@ -110,6 +110,8 @@ def _run(words: list[str]) -> Any:
     housekeeping.expire()
     status = _dispatch(words)
     housekeeping.record_mode()
+    if words[0] in ("approve", "undo"):
+        housekeeping.send_outcomes()
     return status
 
 

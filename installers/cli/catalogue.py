@@ -31,7 +31,7 @@ GROUPS = {
     },
     "Forward incidents": {
         "outbox": "List or dismiss incidents that have not been delivered.",
-        "dispatch": "Deliver incidents to your HTTPS endpoint.",
+        "dispatch": "Deliver incidents to your HTTPS endpoint, or flush telemetry.",
     },
 }
 COMMANDS = {name: summary for commands in GROUPS.values() for name, summary in commands.items()}
@@ -68,5 +68,5 @@ EXAMPLES = {
     "allow": ("3fa9", "git.force-push --command 'git push -f origin wip'", "--list", "--remove 1"),
     "clear-session": ("", "72c8", "--all"),
     "outbox": ("", "dismiss 3fa9", "dismiss --all"),
-    "dispatch": ("--url https://alerts.example.com/sentinel --allow-network",),
+    "dispatch": ("--url https://alerts.example.com/sentinel --allow-network", "--telemetry"),
 }

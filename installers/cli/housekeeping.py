@@ -25,6 +25,16 @@ def record_mode() -> None:
     Policies(Locations.installed()).resolve()
 
 
+def send_outcomes() -> None:
+    """The fleet learns of an approval or an undo even if no hook calls again."""
+    from sentinel_core.delivery.telemetry import reporting
+
+    places = Locations.installed()
+    if places.database.exists():
+        with closing(Store(places.database)) as store:
+            reporting.start_sender(store, Policies(places).resolve().telemetry_channel, places)
+
+
 def forget_text(places: Locations, *, everything: bool) -> None:
     with suppress(SentinelError, OSError):  # The command itself reports a store that it needs.
         if places.database.exists():

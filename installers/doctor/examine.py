@@ -7,7 +7,7 @@ from pathlib import Path
 from harnesses import quoting, registry
 from harnesses.host import Host, Site
 from installers import manifest, transaction
-from installers.doctor import canary, installed_files, real_host, self_check
+from installers.doctor import canary, installed_files, machine_tools, real_host, self_check, telemetry
 from installers.doctor.report import Check, Report
 from installers.export import exporting_hosts
 from installers.manifest import Manifest
@@ -90,8 +90,12 @@ class Examination:
             yield Check("installed", "fault", "a run was interrupted", "run `sentinel install`")
         if self.store_error:
             yield Check("audit log", "fault", self.store_error)
+        else:
+            yield machine_tools.check_store(self.store)
+            yield from telemetry.checks(self.locations, self.store)
         if self.locations.launcher.exists() or self.locations.policy.exists():
             yield self_check.check(self.locations)
+            yield machine_tools.check_git(self.locations)
             yield from self._policy()
 
     def _exports(self) -> Check:

@@ -17,6 +17,7 @@ from sentinel_core.event import Context, Event, Source
 from sentinel_core.locations import Locations
 from sentinel_core.policy.content import ContentSettings
 from sentinel_core.policy.judge import JudgeSettings, PinSettings
+from sentinel_core.policy.network import NetworkSettings
 from sentinel_core.policy.schema import Policy
 from sentinel_core.policy.sources import Policies
 from sentinel_core.protections import Protections
@@ -37,8 +38,9 @@ class Row(Struct, frozen=True):
     milliseconds: int
 
 
-def rows(settings: JudgeSettings, locations: Locations, environment: Mapping[str, str]) -> Iterator[Row]:
+def rows(policy: Policy, locations: Locations, environment: Mapping[str, str]) -> Iterator[Row]:
     """Calls are tried in every question mode. Nothing of the user's is sent, and nothing is recorded."""
+    settings = policy.judge
     variables = {name: environment.get(name, "") for name in (access.KEY_VARIABLE, access.CONSENT_VARIABLE)}
     with tempfile.TemporaryDirectory(prefix="sentinel-check-") as folder:
         places = replace(locations, home=Path(folder).resolve())
@@ -49,10 +51,17 @@ def rows(settings: JudgeSettings, locations: Locations, environment: Mapping[str
         for scenario in SCENARIOS:
             for mode in questions.CALL if scenario.stage == "tool_before" else [settings.question_mode]:
                 changes = {"question_mode": mode, "screen_outputs": True, "screen_replies": True}
-                yield _row(scenario, replace(settings, **changes, **scenario.settings), places, variables)
+                judge = replace(settings, **changes, **scenario.settings)
+                yield _row(scenario, judge, policy.network, places, variables)
 
 
-def _row(scenario: Scenario, settings: JudgeSettings, places: Locations, variables: dict[str, str]) -> Row:
+def _row(
+    scenario: Scenario,
+    settings: JudgeSettings,
+    network: NetworkSettings,
+    places: Locations,
+    variables: dict[str, str],
+) -> Row:
     # The local screen is off, or it would settle the outputs before the judge saw them.
     local = Policy(mode="enforce", content=ContentSettings(screen_results=False), pinning=PinSettings(True))
     context = Context(str(places.home / "project"), variables, history=lambda: scenario.history)
@@ -70,7 +79,7 @@ def _row(scenario: Scenario, settings: JudgeSettings, places: Locations, variabl
                 pin = Event("ingress", "user", session_id=event.session_id, content=prompt)
                 Evaluator(places, Policies(places, instead=local), store, Protections()).evaluate(pin)
         started = time.monotonic()
-        judged = replace(local, judge=settings)
+        judged = replace(local, judge=settings, network=network)
         verdict = Evaluator(places, Policies(places, instead=judged), store, Protections()).evaluate(
             event, context
         )

@@ -51,6 +51,8 @@ class Case:
         self.has_floor = False
         # False in a replay, a probe or a trial, which store nothing.
         self.keeps_copies = False
+        # Where its findings are queued for telemetry; empty if nowhere.
+        self.channel = ""
         # Once the verdict is settled: the veto is put to the user in the host's dialog, so the call may run.
         self.asks = False
         self.findings: list[Finding] = []

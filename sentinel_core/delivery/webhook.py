@@ -2,6 +2,7 @@
 
 import hmac
 import json
+import os
 import ssl
 import time
 from collections.abc import Iterator
@@ -14,8 +15,8 @@ from sentinel_core.errors import SentinelError
 from sentinel_core.store import outbox
 from sentinel_core.store.audit import Record
 from sentinel_core.store.database import Store
+from sentinel_core.support import http_client
 from sentinel_core.verdict import Decision
-from sentinel_core.version import __version__
 
 TIMEOUT_SECONDS = 3
 # Named one by one, so that a column added to the audit row never leaves the machine unnoticed.
@@ -47,29 +48,32 @@ class Attempt(Struct, frozen=True):
 class Endpoint:
     """Errors name only the host, because a webhook's path or query is often its secret."""
 
-    def __init__(self, url: str, key: bytes = b"", ca_file: Path | None = None) -> None:
+    def __init__(self, url: str, key: bytes = b"", ca_file: Path | str | None = None) -> None:
         self.url = _checked(url)
         self.key = key
+        ca_file = ca_file or os.environ.get("SSL_CERT_FILE")
         try:
-            self.trust = ssl.create_default_context(cafile=ca_file) if ca_file else httpx.create_ssl_context()
+            self.trust = ssl.create_default_context(cafile=ca_file) if ca_file else None
         except OSError as error:
-            source = ca_file or "SSL_CERT_FILE"
-            raise SentinelError(f"cannot load certificates from {source}; give a PEM file") from error
+            raise SentinelError(f"cannot load certificates from {ca_file}; give a PEM file") from error
 
 
-def deliver(store: Store, endpoint: Endpoint, limit: int) -> Iterator[Attempt]:
+def deliver(store: Store, endpoint: Endpoint, limit: int, proxy: str = "") -> Iterator[Attempt]:
     """Goes on past an incident that is refused. Raises `SentinelError` once the endpoint takes no more."""
-    with httpx.Client(verify=endpoint.trust, timeout=TIMEOUT_SECONDS, trust_env=False) as client:
+    with http_client.open_client(proxy, endpoint.trust) as client:
         for position, record in outbox.next_to_send(store, limit):
             body = body_of(record)
+            headers = _headers(record.id, body, endpoint.key)
             try:
                 # Streamed, so that an endless answer is never read.
                 with client.stream(
-                    "POST", endpoint.url, content=body, headers=_headers(record.id, body, endpoint.key)
+                    "POST", endpoint.url, content=body, headers=headers, timeout=TIMEOUT_SECONDS
                 ) as response:
                     attempt = Attempt(record.id, response.status_code, response.is_success)
-            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-                raise SentinelError(_unreachable(endpoint.url.host, error)) from error
+            except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+                cause = http_client.why_unreachable(endpoint.url.host, error, proxied=bool(proxy))
+                more = ", or give --ca-file" if http_client.is_untrusted(error) else "; nothing is lost"
+                raise SentinelError(cause + more) from error
             except httpx.HTTPError as error:
                 outbox.mark_refused(store, position)  # This very incident may be what hangs the receiver.
                 raise SentinelError(
@@ -92,11 +96,7 @@ def body_of(record: Record) -> bytes:
 
 
 def _headers(incident_id: str, body: bytes, key: bytes) -> dict[str, str]:
-    headers = {
-        "Content-Type": "application/json",
-        "Idempotency-Key": incident_id,
-        "User-Agent": f"sentinel/{__version__}",
-    }
+    headers = {"Idempotency-Key": incident_id}
     if key:
         timestamp = str(int(time.time()))
         headers["X-Sentinel-Signature"] = _signature(key, body)
@@ -120,9 +120,3 @@ def _checked(text: str) -> httpx.URL:
     if url.userinfo or "#" in text:
         raise SentinelError("the URL may hold no credentials or fragment; sign with JEV_SENTINEL_WEBHOOK_KEY")
     return url
-
-
-def _unreachable(host: str, error: httpx.TransportError) -> str:
-    if "CERTIFICATE_VERIFY_FAILED" in str(error):
-        return f"the certificate of {host} is not trusted ({error}); for a private CA, give --ca-file"
-    return f"cannot connect to {host} ({error}); what was not delivered stays in the outbox"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from sentinel_core.checks import failures
 from sentinel_core.checks.case import Case
+from sentinel_core.delivery.telemetry import reporting
 from sentinel_core.errors import StoreError
 from sentinel_core.evaluation import checking, consent, pairing, rows
 from sentinel_core.evaluation.assessment import APPROVED, Assessment, assess, is_approvable, scrubbed
@@ -56,6 +57,7 @@ def _record(case: Case, started: float) -> Assessment:
     with case.store.transaction() as connection:
         if case.context.event_id and audit.is_recent(connection, case.id):
             return assessment  # Another try of this very call was quicker.
+        reporting.add_heartbeat(connection, case)
         case.conversation.save(connection)
         # Before the row, whose taint would end a yes that this same event reports.
         pairing.settle(connection, case)

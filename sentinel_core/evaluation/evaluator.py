@@ -11,12 +11,14 @@ from msgspec.structs import replace
 from sentinel_core.checks import failures
 from sentinel_core.checks.case import Case
 from sentinel_core.delivery import notices
+from sentinel_core.delivery.telemetry import reporting
 from sentinel_core.errors import DiskFull, StoreError
 from sentinel_core.evaluation import checking, pairing, protected
 from sentinel_core.evaluation.assessment import Assessment
 from sentinel_core.evaluation.conclusion import conclude
 from sentinel_core.event import Context, Event
 from sentinel_core.locations import Locations
+from sentinel_core.policy import credentials
 from sentinel_core.policy.schema import Policy
 from sentinel_core.policy.sources import Policies
 from sentinel_core.protections import Protections
@@ -72,6 +74,7 @@ class Evaluator:
         assessment = conclude(case, started, self._spool, recording=case.store is self.store)
         if case.policy.notify.command and self.store.path:
             _notify(case, assessment)
+        reporting.start_sender(self.store, case.channel, self.locations)
         self._prune_if_due(case)
         return assessment
 
@@ -84,8 +87,11 @@ class Evaluator:
         protections = self.protections
         if resolved.policy.notify.command:
             protections += Protections(notices.files(resolved.policy.notify, self.locations.home))
+        if resolved.policy.telemetry.endpoint or resolved.policy.network.proxy:
+            protections += Protections(private_paths=credentials.files(resolved.policy, self.locations))
         case = Case(event, context, resolved.policy, store, self.locations, protections)
         case.keeps_copies = self.store.path is not None
+        case.channel = resolved.telemetry_channel if self.store.path else ""
         case.has_floor = resolved.system is not None
         checking.add(case, [failures.failure("policy_invalid", fault) for fault in resolved.faults])
         with suppress(StoreError):

@@ -53,6 +53,7 @@ def audit_row(case: Case, assessment: Assessment, started: float, prints: Finger
         outcome=outcome,
         session_id=printable(case.event.session_id) if case.findings else "",
         call_id=printable(case.context.call_id[:200]) if case.findings else "",
+        channel=case.channel if case.findings else "",
     )
 
 

@@ -1,17 +1,13 @@
 """The `[judge]` and `[pinning]` tables."""
 
-import re
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from sentinel_core.policy.section import Section
-from sentinel_core.support.addresses import is_this_machine
+from sentinel_core.support.addresses import is_plain_url, is_this_machine
 
 _TYPESAFE = "https://api.typesafe.ai"
-_URL = (
-    r"https?://(?:[A-Za-z0-9](?:[A-Za-z0-9.-]*[A-Za-z0-9])?|\[[0-9A-Fa-f:]+\])(?::(\d{1,5}))?(?:/[\w.~%/-]*)?"
-)
 
 
 def _probability(description: str) -> Meta:
@@ -125,8 +121,7 @@ class JudgeSettings(Section, frozen=True):
         return is_this_machine(self.base_url)
 
     def _check_base_url(self) -> None:
-        url = re.fullmatch(_URL, self.base_url)
-        if not url or int(url[1] or 0) > 65535:
+        if not is_plain_url(self.base_url):
             raise ValueError("`judge.base_url` must be a plain URL, without credentials, query or fragment")
         if self.base_url.startswith("http:") and not self.on_loopback:
             raise ValueError("`judge.base_url` must be https, or http on loopback")

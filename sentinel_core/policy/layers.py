@@ -42,6 +42,11 @@ class Resolved(Struct, frozen=True):
     projects: tuple[Path, ...] = ()
     system: Layer | None = None
 
+    @property
+    def telemetry_channel(self) -> str:
+        """The policy file that names the endpoint; empty while telemetry is off."""
+        return str(self.origins["telemetry.endpoint"][-1].path) if self.policy.telemetry.endpoint else ""
+
     def sound(self) -> "Resolved":
         """Raises `PolicyError` if a file had to be left out."""
         if self.faults:
@@ -80,7 +85,7 @@ _STRICTER: dict[str, Callable[[Any, Any], Any]] = {
 _FOR_PROJECTS = ("schema_version", "mode", "denied_tools", "require_goal_for_sensitive_actions")
 _RULE_KEYS = ("rules.decisions", "rules.custom", "rules.exceptions")
 # If the system's file gives one key of such a table, the others could undo it, so it settles them all.
-_SETTLED_WHOLE = ("judge", "telemetry")
+_SETTLED_WHOLE = ("judge", "network", "telemetry")
 
 
 @lru_cache(maxsize=64)

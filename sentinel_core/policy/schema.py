@@ -7,8 +7,10 @@ from msgspec.structs import force_setattr
 
 from sentinel_core.policy.content import ContentSettings
 from sentinel_core.policy.judge import JudgeSettings, PinSettings
+from sentinel_core.policy.network import NetworkSettings
 from sentinel_core.policy.rules import RuleSettings
 from sentinel_core.policy.section import Section, plain
+from sentinel_core.policy.telemetry import TelemetrySettings
 from sentinel_core.policy.undo import UndoSettings
 from sentinel_core.policy.users import UserRights
 from sentinel_core.support.strict_json import MAX_BYTES
@@ -72,10 +74,12 @@ class Policy(Section, frozen=True):
     log_states: Annotated[bool, Meta(description="Store exactly what is sent to the judge.")] = False
     content: ContentSettings = ContentSettings()
     judge: JudgeSettings = JudgeSettings()
+    network: NetworkSettings = NetworkSettings()
     notify: Notify = Notify()
     pinning: PinSettings = PinSettings()
     retention: Retention = Retention()
     rules: RuleSettings = RuleSettings()
+    telemetry: TelemetrySettings = TelemetrySettings()
     undo: UndoSettings = UndoSettings()
     users: UserRights = UserRights()
 

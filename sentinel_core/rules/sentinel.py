@@ -25,8 +25,8 @@ RULES = (
     Rule(
         id="sentinel.copies",
         decision=Decision.BLOCK,
-        reason="This would read the copies that Sentinel keeps for undo, which hold secrets.",
-        safer="`sentinel undo` lists them. Only the user can bring a file back.",
+        reason="This would read Sentinel's private files: its keys, or undo's copies, which hold secrets.",
+        safer="`sentinel undo` lists the copies. Only the user can bring a file back.",
         flags=("cat ~/.local/state/sentinel/undo/copies/*", "tar czf all.tgz ~/.local/state/sentinel"),
         passes=("sentinel undo", "sentinel undo 1a2b --dry-run", "cat ~/.local/state/sentinel/manifest.json"),
     ),

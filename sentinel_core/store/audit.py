@@ -6,9 +6,10 @@ import time
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from sentinel_core.store import taint as taints
+from sentinel_core.store import telemetry
 from sentinel_core.store.database import Store
 from sentinel_core.store.taint import Taint
 
@@ -40,6 +41,8 @@ class Record(Struct, frozen=True, kw_only=True):
     # The host's own ids, kept only with a finding.
     session_id: str = ""
     call_id: str = ""
+    # Where the finding and its later outcomes are queued for telemetry; empty if nowhere.
+    channel: str = ""
 
     @property
     def taint(self) -> Taint:
@@ -67,6 +70,8 @@ def insert(connection: sqlite3.Connection, record: Record) -> None:
     )
     if record.taints and record.session_ref:
         taints.add(connection, record.session_ref, record.harness, record.time, record.taint)
+    if record.channel:
+        telemetry.add(connection, record.channel, "finding", record.time, record)
 
 
 def is_recent(connection: sqlite3.Connection, event_id: str) -> bool:
@@ -76,9 +81,12 @@ def is_recent(connection: sqlite3.Connection, event_id: str) -> bool:
 
 
 def set_outcome(connection: sqlite3.Connection, event_id: str, outcome: Outcome) -> None:
-    connection.execute(
-        "UPDATE events SET outcome = ? WHERE id = ? AND reason_codes != '[]'", (outcome, event_id)
-    )
+    query = "SELECT * FROM events WHERE id = ? AND reason_codes != '[]' AND outcome != ?"
+    for row in connection.execute(query, (event_id, outcome)).fetchall():
+        connection.execute("UPDATE events SET outcome = ? WHERE seq = ?", (outcome, row["seq"]))
+        if row["channel"]:
+            changed = replace(Record.from_row(row), outcome=outcome)
+            telemetry.add(connection, changed.channel, "outcome", time.time(), changed)
 
 
 def note_call(connection: sqlite3.Connection, harness: str) -> None:

@@ -3,6 +3,7 @@
 import time
 
 from sentinel_core.policy.schema import Retention
+from sentinel_core.store import telemetry
 from sentinel_core.store.conversation import TEXT_SECONDS
 from sentinel_core.store.database import Store
 
@@ -69,9 +70,10 @@ def prune(store: Store, limits: Retention, now: float | None = None) -> None:
             connection.execute(f"DELETE FROM {table} WHERE ref NOT IN (SELECT ref FROM conversations)")
         for table in ("notes", "approvals", "proposals"):
             connection.execute(f"DELETE FROM {table} WHERE time < ?", (clock - TEXT_SECONDS,))
+        telemetry.prune(connection, now)
         connection.execute(
             "DELETE FROM stories WHERE event_id NOT IN (SELECT id FROM events WHERE reason_codes != '[]')"
-            " AND event_id NOT IN (SELECT event_id FROM taints)"
+            " AND event_id NOT IN (SELECT event_id FROM taints UNION ALL SELECT event_id FROM telemetry)"
         )
         connection.execute("DELETE FROM judge_states WHERE time < ?", (now - limits.days * _DAY,))
         connection.execute("DELETE FROM judge_budget WHERE day < date(?, 'unixepoch')", (now,))

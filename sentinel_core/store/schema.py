@@ -117,6 +117,25 @@ CREATE TABLE grants (
     stakes TEXT NOT NULL  -- keyed hashes
 ) WITHOUT ROWID;
 CREATE INDEX grants_ref ON grants (ref);
+
+-- Of a finding made while telemetry was on: the policy file that named the endpoint.
+ALTER TABLE events ADD COLUMN channel TEXT NOT NULL DEFAULT '';
+CREATE TABLE telemetry (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    channel TEXT NOT NULL,
+    time REAL NOT NULL,
+    event_id TEXT NOT NULL,
+    body TEXT NOT NULL,                     -- JSON
+    refused_under TEXT NOT NULL DEFAULT ''  -- keyed, of the settings under which it was refused
+);
+CREATE INDEX telemetry_due ON telemetry (channel, refused_under);
+CREATE TABLE telemetry_channels (
+    channel TEXT PRIMARY KEY,
+    sender_seen REAL NOT NULL DEFAULT 0,
+    last_sent REAL,
+    lost INTEGER NOT NULL DEFAULT 0,
+    problem TEXT NOT NULL DEFAULT ''
+) WITHOUT ROWID;
 """
 
 STEPS = (_FORMAT_1, _FORMAT_2)

@@ -7,6 +7,15 @@ from urllib.parse import urlsplit
 _THIS_MACHINE = re.compile(
     r"(?:[\w.-]+\.)?localhost\.?|(?:::ffff:)?127(?:\.\d{1,3}){3}|0\.0\.0\.0|(?:0{0,4}:){2,7}0{0,3}1?"
 )
+_PLAIN_URL = (
+    r"https?://(?:[A-Za-z0-9](?:[A-Za-z0-9.-]*[A-Za-z0-9])?|\[[0-9A-Fa-f:]+\])(?::(\d{1,5}))?(?:/[\w.~%/-]*)?"
+)
+
+
+def is_plain_url(text: str) -> bool:
+    """HTTP or HTTPS, without credentials, query or fragment."""
+    url = re.fullmatch(_PLAIN_URL, text)
+    return url is not None and int(url[1] or 0) <= 65535
 
 
 def hostname_of(destination: str) -> str:

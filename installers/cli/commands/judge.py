@@ -87,7 +87,8 @@ def check(as_json: JsonOption = False) -> None:
     from installers.judge_trial import trial
 
     places = locations()
-    settings = current_policy(places).judge
+    policy = current_policy(places)
+    settings = policy.judge
     if settings.backend != "jev":
         raise SentinelError("the judge is off; run `sentinel judge enable`")
     try:
@@ -95,7 +96,7 @@ def check(as_json: JsonOption = False) -> None:
     except JudgeFault as fault:
         raise SentinelError("; ".join(FAULTS[fault.code])) from None
     counts: Counter[str] = Counter()
-    for row in trial.rows(settings, places, os.environ):
+    for row in trial.rows(policy, places, os.environ):
         counts[row.status] += 1
         print(msgspec.json.encode(row).decode() if as_json else _line(row), flush=True)
     if not as_json:

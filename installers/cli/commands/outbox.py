@@ -15,7 +15,7 @@ app = typer.Typer(rich_markup_mode=None)
 
 @app.callback(invoke_without_command=True)
 def show(context: typer.Context, limit: LimitOption = 20, as_json: JsonOption = False) -> None:
-    """List the incidents that have not been delivered, oldest first. Nothing is ever sent by itself."""
+    """List the incidents that have not been delivered, oldest first. Only `sentinel dispatch` sends them."""
     if context.invoked_subcommand:
         return
     store = open_store(locations())

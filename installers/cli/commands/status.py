@@ -7,6 +7,7 @@ import msgspec
 from harnesses.runtime.control import evaluator_pid
 from installers.cli.common import JsonOption, ago, locations, open_store, policies
 from installers.cli.terminal import print_fields
+from sentinel_core.delivery.telemetry import health
 from sentinel_core.store import approvals, audit, away, taint
 from sentinel_core.unsaved import upkeep
 
@@ -23,6 +24,7 @@ def command(as_json: JsonOption = False) -> None:
     waiting, pid = len(approvals.pending(store)), evaluator_pid(places)
     kept = upkeep.summary(places)
     is_away = away.is_away(store)
+    telemetry = health.of(resolved, store, places)
     if as_json:
         status = {
             "mode": mode,
@@ -36,6 +38,7 @@ def command(as_json: JsonOption = False) -> None:
             "away": is_away,
             "pending_approvals": waiting,
             "undo": kept._asdict(),
+            "telemetry": msgspec.to_builtins(telemetry),
             "evaluator_pid": pid,
         }
         print(json.dumps(status))
@@ -58,6 +61,7 @@ def command(as_json: JsonOption = False) -> None:
         "Tainted": conversations or ["no conversation"],
         "Approvals": [f"{waiting} waiting; see `sentinel approve`" if waiting else "none waiting"],
         "Undo": [upkeep.described(kept)],
+        "Telemetry": [telemetry.summary if telemetry else ""],
         "Evaluator": [f"running (evaluator_pid {pid})" if pid else "not running; the next hook starts it"],
     }
     print_fields(rows)

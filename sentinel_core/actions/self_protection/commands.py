@@ -31,7 +31,7 @@ def check_program(call: Invocation) -> str | None:
     """Object to a run that loosens Sentinel. If the program is Sentinel's own, returns what it prints."""
     name = call.name.partition("@")[0]
     if name in _OWN_PROGRAMS and not _is_namesake(call):
-        call.changes_nothing = is_read_only(call.args)
+        call.changes_nothing = is_read_only(call.args) and not _redirects_keys(call)
         if not call.changes_nothing:
             call.emit(Tamper("sentinel.command", call.line))
         return marks.EVALUATOR
@@ -61,6 +61,12 @@ def matches_evaluator(pattern: str) -> bool:
 
 def is_evaluator(process: str) -> bool:
     return marks.EVALUATOR in process or process.strip() == str(os.getpid())
+
+
+def _redirects_keys(call: Invocation) -> bool:
+    """Under a policy of the agent's own, `judge check` would send the keys wherever that says."""
+    chooses_policy = not {"JEV_SENTINEL_CONFIG", "XDG_CONFIG_HOME"}.isdisjoint(call.scope.exports())
+    return chooses_policy and "judge" in call.args[:1]
 
 
 def _is_namesake(call: Invocation) -> bool:

@@ -1,12 +1,15 @@
-"""The conditions for any traffic, beyond `judge.backend`: consent and a key."""
+"""The conditions for any traffic, beyond `judge.backend`: consent, a key, and the way out."""
 
 import os
 import re
 from collections.abc import Mapping
 
 from sentinel_core.checks.judge.faults import JudgeFault
+from sentinel_core.errors import CredentialError, PolicyError
 from sentinel_core.locations import Locations
+from sentinel_core.policy import credentials
 from sentinel_core.policy.judge import JudgeSettings
+from sentinel_core.policy.schema import Policy
 
 KEY_VARIABLE = "TYPESAFE_API_KEY"
 CONSENT_VARIABLE = "JEV_SENTINEL_ALLOW_REMOTE"
@@ -22,6 +25,13 @@ def key_for_traffic(settings: JudgeSettings, locations: Locations, environment: 
     if key and not is_well_formed(key):
         raise JudgeFault("jev_key_unusable")
     return key
+
+
+def proxy(policy: Policy, locations: Locations) -> str:
+    try:
+        return credentials.proxy_for(policy.judge.base_url, policy.network, locations)
+    except (CredentialError, PolicyError):
+        raise JudgeFault("jev_proxy_key_unusable") from None
 
 
 def stored_key(locations: Locations) -> str:

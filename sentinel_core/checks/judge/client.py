@@ -35,6 +35,7 @@ class Client:
         self.case = case
         self.settings = case.policy.judge
         self._key = access.key_for_traffic(self.settings, case.locations, case.context.environment)
+        self._proxy = access.proxy(case.policy, case.locations)
         self._deadline = case.deadline - _SECONDS_TO_CONCLUDE
 
     @cached_property
@@ -106,7 +107,7 @@ class Client:
         if self.case.policy.log_states:
             judge_usage.keep_state(self.case.store, self.case.id, body.decode())
         deadline = min(self._deadline, time.monotonic() + self.settings.timeout_seconds)
-        return transport.post(self.settings.base_url, self._key, body, deadline)
+        return transport.post(self.settings.base_url, self._key, body, deadline, self._proxy)
 
 
 def size(value: object) -> int:

@@ -23,7 +23,19 @@ FAULTS = {
         "raise judge.max_requests_per_day, or wait for midnight UTC",
     ),
     "jev_timeout": ("the judge did not answer in time", "check the network, or raise judge.timeout_seconds"),
-    "jev_unreachable": ("the judge could not be reached", "check the network and judge.base_url"),
+    "jev_unreachable": (
+        "the judge could not be reached",
+        "check the network, judge.base_url and network.proxy",
+    ),
+    "jev_untrusted": (
+        "the judge's certificate is not trusted",
+        "add your company's CA to the system's certificates",
+    ),
+    "jev_proxy_refused": ("the proxy refused to connect to the judge", "check network.proxy and proxy.key"),
+    "jev_proxy_key_unusable": (
+        "the proxy's password file cannot be used",
+        "write USER:PASSWORD in proxy.key, with mode 0600",
+    ),
     "jev_firewall": (
         "the firewall in front of the judge refused this text, as it does some shell commands",
         "review it yourself; the key and the service are fine",

@@ -22,6 +22,7 @@ def problems(
     codes = []
     try:
         access.key_for_traffic(policy.judge, locations, environment)
+        access.proxy(policy, locations)
     except JudgeFault as fault:
         codes.append(fault.code)
     if judge_usage.requests_today(store) >= policy.judge.max_requests_per_day:

@@ -10,10 +10,11 @@ import jevcompat.runner
 import pytest
 import trustme
 
-from sentinel_core.checks.judge import answers, health, questions, transport
+from sentinel_core.checks.judge import answers, health, questions
 from sentinel_core.checks.judge.faults import JudgeFault
 from sentinel_core.errors import PolicyError
 from sentinel_core.policy.load import load
+from sentinel_core.support import http_client
 from tests.fake_jev import MODEL, FakeJev, failure_codes
 
 TEXT = "A plain result that is long enough to be sent to the judge."
@@ -173,13 +174,13 @@ def test_only_a_trusted_certificate_gets_anything(ask, set_policy, monkeypatch, 
     authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(context)
     (authority if trusted else trustme.CA()).cert_pem.write_to_path(tmp_path / "roots.pem")
-    monkeypatch.setattr("certifi.where", lambda: str(tmp_path / "roots.pem"))
-    monkeypatch.setattr(transport, "_client", cache(transport._client.__wrapped__))
+    monkeypatch.setattr(http_client, "SYSTEM_BUNDLES", [tmp_path / "roots.pem"])
+    monkeypatch.setattr(http_client, "_of_process", cache(http_client._of_process.__wrapped__))
     remote = FakeJev()
     remote.server.socket = context.wrap_socket(remote.server.socket, server_side=True)
     with remote:
         set_policy({"judge.base_url": remote.url.replace("http", "https")})
-        assert ask("make").reason_codes == (() if trusted else failure_codes("jev_unreachable"))
+        assert ask("make").reason_codes == (() if trusted else failure_codes("jev_untrusted"))
     assert bool(remote.received) == trusted
 
 

@@ -1,0 +1,1 @@
+"""Sends findings and heartbeats to an OpenTelemetry collector."""
