@@ -64,6 +64,7 @@ class Hermes(ShimHost):
         command="/sentinel",
         resume="hermes --resume {}",
     )
+    masks = "always"
     next_step = "Restart Hermes, and its gateway if one is running."
 
     def roots(self, home: Path, environment: Mapping[str, str]) -> list[Path]:

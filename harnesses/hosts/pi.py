@@ -47,6 +47,7 @@ class Pi(ShimHost):
     abilities = Abilities(
         prompt="veto", ask="yes", replace="yes", notify="yes", command="/sentinel", resume="pi --session {}"
     )
+    masks = "always"
     next_step = "Restart Pi, or type /reload."
     export_step = "pi install {folder}"
     asks_safely = True

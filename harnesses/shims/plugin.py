@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
+from typing import ClassVar
 
 import msgspec
 from msgspec import Struct
@@ -17,7 +18,7 @@ from harnesses.call import Call, Reply, Request
 from harnesses.host import OwnFile, Site
 from harnesses.reading import Payload, Reading
 from sentinel_core.errors import InvalidInput
-from sentinel_core.event import Context, Event, Stage, Turn
+from sentinel_core.event import Context, Event, Masking, Stage, Turn
 from sentinel_core.operations import Operation
 
 
@@ -53,6 +54,8 @@ class ShimHost(ABC):
     # The dialog preselects "no".
     asks_safely = False
     has_status_line = False
+    # The bridges announce masks for every shim, but only its own code can apply them.
+    masks: ClassVar[Masking] = "never"
 
     @abstractmethod
     def read(self, event_name: str, payload: Payload) -> Reading | None:
@@ -87,7 +90,7 @@ class ShimHost(ABC):
             history=lambda: self._history(session),
             recurring=request.event_name == "message",
             call_id=found.call_id,
-            masks="always" if session.can_mask else "never",
+            masks=self.masks if session.can_mask else "never",
             echo=found.echo,
             maybe_refused=found.refused or request.event_name == "message",
         )

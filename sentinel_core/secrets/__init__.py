@@ -5,6 +5,8 @@
 CREDENTIAL = "credential"
 SIGHTED = "sighted"
 PRIVATE = "private"
+# A credential of a secret file or of the environment is also masked in results.
+KNOWN = "known value"
 # Values of secret files that the project has committed, and that are therefore no secrets.
 PUBLIC = "public value"
 

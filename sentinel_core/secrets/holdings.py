@@ -73,20 +73,18 @@ def holding_in(path: str, data: bytes) -> Holding:
     )
     if not is_secret_file(path) and not any(_is_telling(each, settings) for each in secrets):
         secrets = []
-    is_whole = len(settings) <= _MOST_SETTINGS and len(secrets) <= MAX_SECRETS and len(readable) == len(lines)
+    is_whole = len(readable) == len(lines) and len(settings) <= _MOST_SETTINGS and len(secrets) <= MAX_SECRETS
     is_understood = all(setting.name or setting.is_comment for setting in settings)
-    # `cat` shows UTF-16 with a zero between the letters, and hosts garble other encodings in their own ways.
-    is_legible = b"\0" not in data and not any("\ufffd" in secret.value for secret in secrets)
-    is_findable = all(_is_found(secret, text) for secret in secrets[:MAX_SECRETS])
-    is_understood = is_understood and is_findable
-    return Holding(tuple(secrets[:MAX_SECRETS]), is_whole and is_understood and is_legible, tuple(settings))
+    # `cat` shows UTF-16 with a zero between the letters.
+    is_complete = is_whole and is_understood and b"\0" not in data and _can_be_masked(secrets, text)
+    return Holding(tuple(secrets[:MAX_SECRETS]), is_complete, tuple(settings))
 
 
-def _is_found(secret: "Secret", text: str) -> bool:
-    """Whether it could be masked in the file's own text. A value with escapes is listed as written too."""
-    if secret.is_distinctive or secret.value not in text:
-        return True
-    return any(nearby.short_ones(text, [secret]))
+def _can_be_masked(secrets: list["Secret"], text: str) -> bool:
+    """In the file's own text. Hosts garble bytes that are not UTF-8 in their own ways."""
+    short = (secret for secret in secrets if not secret.is_distinctive and secret.value in text)
+    is_legible = not any("\ufffd" in secret.value for secret in secrets)
+    return is_legible and all(any(nearby.short_ones(text, [secret])) for secret in short)
 
 
 def _is_telling(secret: "Secret", settings: list["Setting"]) -> bool:

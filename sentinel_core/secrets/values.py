@@ -59,11 +59,7 @@ class Secret(NamedTuple):
 
 
 def secrets_of(setting: Setting) -> Iterator[Secret]:
-    name, value = setting.name, setting.value.strip()
-    if value[:1] == value[-1:] == "`":  # Node's dotenv takes these for quotes.
-        value = value[1:-1]
-    if fallback := _FALLBACK.fullmatch(value):
-        value = fallback[1]
+    name, value = setting.name, _unwrapped(setting.value.strip())
     if _is_blank(value):
         return
     if "PRIVATE KEY-----" in value or ("\n" in value and naming.names_secret(name)):
@@ -79,6 +75,13 @@ def secrets_of(setting: Setting) -> Iterator[Secret]:
         yield from parts
     elif not _is_plain(name, value):
         yield Secret(name, value, is_distinctive=False)
+
+
+def _unwrapped(value: str) -> str:
+    if value[:1] == value[-1:] == "`":  # Node's dotenv takes these for quotes.
+        return value[1:-1]
+    fallback = _FALLBACK.fullmatch(value)
+    return fallback[1] if fallback else value
 
 
 def _is_blank(value: str) -> bool:
@@ -114,13 +117,15 @@ def _parts(name: str, value: str) -> Iterator[Secret]:
     found += [item for key, item in _PARAMETER.findall(value) if naming.names_secret(key) or key == "sig"]
     if not naming.is_published(name):
         found += [value[start:end] for start, end in chain(shapes.tokens(value), shapes.introduced(value))]
-    if _ADDRESS.fullmatch(value) and not found and not naming.is_published(name):
-        found += [
-            step for step in re.split("[/=]", value)[3:] if len(step) >= 20 and naming.looks_random(step)
-        ]
+        found = found or _keys_in_address(value)
     for part in found:
         if not _is_blank(part):
             yield from (_secret(name, form) for form in dict.fromkeys((part, unquote(part))))
+
+
+def _keys_in_address(value: str) -> list[str]:
+    steps = re.split("[/=]", value)[3:] if _ADDRESS.fullmatch(value) else []
+    return [step for step in steps if len(step) >= 20 and naming.looks_random(step)]
 
 
 def _members(name: str, value: str) -> Iterator[Secret]:

@@ -74,6 +74,16 @@ def test_shadow_mode_replaces_nothing_and_names_the_secret(send, set_policy):
     assert list(answer) == ["systemMessage"] and "the model saw DB_PASSWORD" in answer["systemMessage"]
 
 
+def test_the_user_can_release_one_result_or_except_the_file(send, cli, project):
+    def is_masked():
+        return "hookSpecificOutput" in send("claude", "PostToolUse", **read(DOTENV))
+
+    for command, expected in (("approve", [False, True]), ("allow", [False, False])):
+        held = send("claude", "PostToolUse", **read(DOTENV))["systemMessage"].split("approve ")[1][:8]
+        assert cli(command, held, cwd=project).returncode == 0
+        assert [is_masked(), is_masked()] == expected
+
+
 @pytest.mark.parametrize(
     "setting", [{"rules.decisions": {"secrets.masked": "off"}}, {"content.withhold": False}]
 )

@@ -45,6 +45,7 @@ class OpenClaw(ShimHost):
         resume="openclaw agent --session-id {} --message continue",
     )
     asks_safely = True
+    masks = "always"
     next_step = "If a gateway is running, restart it: `openclaw gateway restart`."
 
     def roots(self, home: Path, environment: Mapping[str, str]) -> list[Path]:

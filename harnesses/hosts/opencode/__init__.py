@@ -56,6 +56,7 @@ class OpenCode(ShimHost):
         command="/sentinel",
         resume="opencode --session {}",
     )
+    masks = "always"
     next_step = "Restart OpenCode. With version 2, also run `opencode service restart`."
     asks_safely = True
 

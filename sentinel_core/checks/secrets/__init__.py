@@ -14,8 +14,6 @@ from sentinel_core.secrets.secret_files import is_secret_file
 from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding
 
-_MOST_PATHS = 64
-
 
 def check(case: Case) -> Iterator[Finding]:
     if case.event.stage == "tool_after":
@@ -42,7 +40,7 @@ def _touched(case: Case) -> list[str]:
     """With the files that a glob or a link led to."""
     analysis = case.analysis
     paths = [*analysis.printed_files, *analysis.reads, *(written.path for written in analysis.writes)]
-    return list(dict.fromkeys(file for path in paths[:_MOST_PATHS] for file in files_of(path)))
+    return list(dict.fromkeys(file for path in paths for file in files_of(path)))
 
 
 def _before_call(case: Case) -> Iterator[Finding]:

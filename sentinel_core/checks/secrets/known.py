@@ -7,7 +7,7 @@ from sentinel_core.actions.workspace.disk import text_on_disk
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.globs import is_glob, matches
 from sentinel_core.checks.case import Case
-from sentinel_core.secrets import CREDENTIAL, PUBLIC, discovery
+from sentinel_core.secrets import CREDENTIAL, KNOWN, PUBLIC, discovery
 from sentinel_core.secrets.holdings import holding_of, holds_secrets, stamp_of
 from sentinel_core.secrets.naming import is_secret_variable
 from sentinel_core.support.paths import from_disk
@@ -77,4 +77,5 @@ def _learn(case: Case, path: str, secrets: list["Secret"]) -> None:
     for index, secret in reversed(list(enumerate(secrets))):
         if secret.is_distinctive and secret.value not in public and secret.value not in public_key:
             forms = usual_forms(secret.value) if index < _MOST_ENCODED else [secret.value]
-            learn(case.conversation, CREDENTIAL, forms, secret.name, path)
+            learn(case.conversation, CREDENTIAL, [secret.value], secret.name, path)
+            learn(case.conversation, KNOWN, forms, secret.name, path)

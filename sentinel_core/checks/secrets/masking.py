@@ -11,7 +11,7 @@ from sentinel_core import rules
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
 from sentinel_core.errors import InputTooLarge
-from sentinel_core.secrets import CREDENTIAL, PUBLIC, certain, naming, nearby
+from sentinel_core.secrets import KNOWN, PUBLIC, certain, naming, nearby
 from sentinel_core.secrets.holdings import holding_of
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.secrets.masks import SHOWN, in_order, mask_for
@@ -78,10 +78,8 @@ def _finding(case: Case, file: str, group: list[_Hidden], can_mask: bool) -> Fin
 
 
 def _known(case: Case, text: str) -> Iterator[_Hidden]:
-    """A value without a name was only seen in a result, where the agent may have been meant to read it."""
-    for found in Learned(case.conversation, CREDENTIAL).find(text, encoded=False):
-        if found.name:
-            yield _Hidden(found.name, found.file, text[found.start : found.end])
+    for found in Learned(case.conversation, KNOWN).find(text, encoded=False):
+        yield _Hidden(found.name, found.file, text[found.start : found.end])
 
 
 def _nearby(case: Case, text: str, files: list[str], read: list[str]) -> Iterator[_Hidden]:

@@ -8,7 +8,7 @@ from sentinel_core.actions.workspace.globs import is_glob
 from sentinel_core.actions.workspace.worktrees import in_main_work_tree, project_of
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.secrets.known import files_of
-from sentinel_core.secrets.holdings import holding_of
+from sentinel_core.secrets.holdings import holding_of, holds_secrets
 from sentinel_core.secrets.secret_files import is_dotenv
 from sentinel_core.support.paths import is_within
 from sentinel_core.verdict import Decision
@@ -24,7 +24,9 @@ def excuse_masked_reads(case: Case) -> None:
     prints = case.analysis.printed_files
     if not (_masks_results(case) and whole_lines.come_from_disk(case.analysis.trace)):
         return
-    files = [file for path in prints for file in files_of(path)]
+    # A glob is reported by the first secret file that it matches, and a long list by its end.
+    read = (file for path in case.analysis.reads for file in files_of(path) if disk.is_file(file))
+    files = {*filter(holds_secrets, read), *(file for path in prints for file in files_of(path))}
     if not all(_is_covered(case, file) for file in files):
         return
     if _arrives_whole(case) or not any(_may_show_secrets(case, file) for file in files):
