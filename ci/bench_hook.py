@@ -54,13 +54,14 @@ def _race(bench: Bench, peers: dict[str, list[str]], rounds: int) -> dict[str, l
         return usual(before, b"{}")()
 
     def one_shot() -> float:
+        usual(before, b"{}")()
+        folder = min(bench.state.glob("run-*"))
         stop_evaluator(places)
-        places.socket.unlink(missing_ok=True)
-        places.socket.mkdir()  # No socket can be made in its place.
+        folder.touch()  # No evaluator can reside in its place.
         try:
             return usual(before, b"{}")()
         finally:
-            places.socket.rmdir()
+            folder.unlink()
 
     def cli(*arguments: str) -> Contestant:
         return lambda: run([str(bench.programs / "sentinel"), *arguments])

@@ -124,10 +124,11 @@ def _resident_memory(bench: Bench, events: int) -> None:
     subprocess.run(bench.hook("PreToolUse"), input=bench.payload("ls"), capture_output=True, check=True)
     status = Path(f"/proc/{bench.evaluator_pid()}/status")
     os.chdir(bench.state)
+    folder = min(path.name for path in bench.state.glob("run-*"))  # Lanes have longer names.
     for number in range(1, events + 1):
         output = bench_inputs.result(_CHANCE, 4096) if number % 2 else None
         payload = bench.payload(bench_inputs.command(_CHANCE), output, session=f"session-{number // 200}")
-        if not client.exchange(_message(bench, payload)):
+        if not client.exchange(folder, _message(bench, payload)):
             raise SystemExit(f"no answer to event {number}")
         if number % (events // 10) == 0:
             resident = next(line for line in status.read_text().splitlines() if line.startswith("VmRSS"))

@@ -85,6 +85,11 @@ def _posix_word(word: str) -> str:
 def _powershell_word(word: str) -> str:
     if re.fullmatch(_BARE_ON_WINDOWS, word):
         return word
+    return powershell_text(word)
+
+
+def powershell_text(word: str) -> str:
+    """An expression whose value is the text."""
     # PowerShell takes the curly single quotes for the straight one.
     pieces = ["'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", piece) + "'" for piece in re.split(_HOST_SYNTAX, word)]
     return pieces[0] if len(pieces) == 1 else f"({' + '.join(pieces)})"

@@ -61,7 +61,7 @@ def uninstall(
             plan.remove_runtime()
 
     plan = carry_out(draw_up, machine.locations, dry_run=dry_run, follow_symlinks=follow_symlinks)
-    if plan.changes and not (dry_run or machine.locations.launcher.exists()):
+    if plan.changes and not (dry_run or plan.manifest.policy):
         stop_evaluator(machine.locations)
     return plan
 

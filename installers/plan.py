@@ -11,7 +11,7 @@ from harnesses.runtime import launcher
 from installers import disk, manifest, shared_files
 from installers.manifest import FileRecord, SiteRecord
 from installers.rendering import render
-from installers.sites import has_traces
+from installers.sites import has_traces, names_launcher
 from installers.transaction import Change
 from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
@@ -19,6 +19,10 @@ from sentinel_core.policy.edit import default_text
 
 # Names the folders that are Sentinel's, and must occur in the text of each file that is.
 NAME = "sentinel"
+
+
+def _lacks_standby(data: bytes | None) -> bool:
+    return names_launcher(data) and b"sentinel-standby" not in (data or b"")
 
 
 class Plan:
@@ -65,8 +69,22 @@ class Plan:
 
     def remove_runtime(self) -> None:
         self.manifest.policy = None
+        was_named_bare = any(_lacks_standby(change.before) for change in self.changes)
         for file in launcher.files(self.locations):
-            self._change(file.path, disk.read(file.path), None, 0o700)
+            current = disk.read(file.path)
+            if file.path == self.locations.launcher and current and was_named_bare:
+                self._leave_farewell(current)
+            else:
+                self._change(file.path, current, None, 0o700)
+
+    def _leave_farewell(self, current: bytes) -> None:
+        """A hook whose command is the launcher alone would refuse every call of a session that still runs."""
+        data = render(launcher.farewell(self.locations), self.locations).encode()
+        self._change(self.locations.launcher, current, data, 0o700)
+        self.notes.append(
+            f"{self.locations.launcher} now lets everything pass, for sessions that are still running."
+            " Once they have ended, `sentinel uninstall --all` removes it."
+        )
 
     def add_site(self, host: Host, site: Site) -> None:
         known = self.manifest.find(host.name, site.root)

@@ -1,6 +1,6 @@
 """Renders the templates that plugins and the launcher declare."""
 
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 
 import jinja2
@@ -8,6 +8,7 @@ import jinja2
 from harnesses import quoting
 from harnesses.host import Host, OwnFile, SharedFile, Site
 from harnesses.runtime import launcher
+from harnesses.runtime.hook_command import hook_command
 from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
 
@@ -16,6 +17,8 @@ def render(
     file: OwnFile | SharedFile, locations: Locations, host: Host | None = None, site: Site | None = None
 ) -> str:
     variables = {**launcher.variables(locations), "host": host, "site": site, **file.variables}
+    if host:
+        variables["hook_command"] = partial(hook_command, host, variables)
     try:
         return _environment().get_template(file.template).render(variables)
     except jinja2.TemplateError as error:

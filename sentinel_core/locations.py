@@ -103,9 +103,5 @@ class Locations(Struct, frozen=True):
         """Answers for a lost launcher. While it exists, hooks know that Sentinel is installed here."""
         return self.policy.with_name("sentinel-standby" + self.launcher.suffix)
 
-    @property
-    def socket(self) -> Path:
-        return self.state / "evaluator.sock"
-
     def make_state(self) -> None:
         self.state.mkdir(mode=0o700, parents=True, exist_ok=True)

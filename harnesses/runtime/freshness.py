@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+from harnesses.runtime import lock
 from sentinel_core.locations import Locations
 from sentinel_core.protections import CODE_ROOT, PACKAGES
 
@@ -12,14 +13,11 @@ _CODE_CHECK_SECONDS = 0.1
 
 
 class Freshness:
-    def __init__(self, locations: Locations) -> None:
+    def __init__(self, locations: Locations, folder: Path, held_lock: int) -> None:
+        self._folder = str(folder)
+        self._held_lock = held_lock
         # An upgrade rewrites the version file, if only with the same number.
-        watched = (
-            locations.socket,
-            locations.launcher,
-            locations.manifest,
-            CODE_ROOT / "sentinel_core/version.py",
-        )
+        watched = (locations.launcher, locations.manifest, CODE_ROOT / "sentinel_core/version.py")
         self._installation = {path: _identity(path) for path in watched}
         self._files: list[str] = []
         self._modules_seen = 0
@@ -27,10 +25,9 @@ class Freshness:
         self._started = time.time_ns()
 
     def installation_changed(self) -> bool:
-        return any(map(self.changed, self._installation))
-
-    def changed(self, path: Path) -> bool:
-        return _identity(path) != self._installation[path]
+        if not lock.is_current(self._held_lock, self._folder):
+            return True
+        return any(_identity(path) != known for path, known in self._installation.items())
 
     def code_changed(self) -> bool:
         """Whether a loaded module has been edited, as happens in a checkout."""

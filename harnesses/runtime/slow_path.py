@@ -1,17 +1,14 @@
-"""What the client does when no evaluator answers at once. Site packages cannot be imported here.
-
-`places` is the launcher's STATE, POLICY, HOME and PATH. Run as a program, this is the Windows client.
-"""
+"""What the client does when no evaluator answers at once. Site packages cannot be imported here."""
 
 import os
 import sys
 import time
 
 _CODE_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-if __name__ == "__main__":
+if __name__ == "__main__":  # The launcher that release 0.1.0 wrote on Windows starts this file.
     sys.path.append(_CODE_ROOT)
 
-from harnesses.runtime import client  # noqa: E402
+from harnesses.runtime import client, lock  # noqa: E402
 
 # The evaluator runs this very copy of the code. `-I` leaves out the folder that `pip install --user` uses.
 _BOOT = (
@@ -19,113 +16,158 @@ _BOOT = (
     " from harnesses.runtime.process import main; main()"
 )
 _MOST_FAILED_TRIES = 3
-_START_SECONDS = 3
-_LAST_WORD_SECONDS = 3
+_MOST_LANES = 4
+_LAST_WORD_SECONDS = 2.5
 
 
-def answer(places: list[str], header: list[bytes], payload: bytes) -> bytes:
-    if len(payload) <= client.RESIDENT_LIMIT and os.name == "posix":
-        if reply := _ask_resident(places, client.frame(header, payload)):
-            return reply
-    elif len(payload) == client.READ_LIMIT:
-        while sys.stdin.buffer.read(1 << 20):  # A host may take a broken pipe for a failed hook.
-            pass
-    return _one_shot("once", places, header, payload, client.DEADLINE_SECONDS) or _failed(
-        places, header, payload
-    )
+class Errand:
+    """One message, and when its answer is due. `places` is the launcher's STATE, POLICY, HOME and PATH."""
 
+    def __init__(self, places: list[str], message: bytes, due: float) -> None:
+        self._places = places
+        self._message = message
+        self._due = due
 
-def give_up(places: list[str], header: list[bytes], payload: bytes) -> bytes:
-    """The deadline has passed. An evaluator that was asked is hung, and the next call needs a new one."""
-    from harnesses.runtime import lock
-
-    if 0 < len(payload) <= client.RESIDENT_LIMIT:
-        lock.signal_holder(places[0], 9)
-    return _failed(places, header, payload)
-
-
-def _failed(places: list[str], header: list[bytes], payload: bytes) -> bytes:
-    """Have the failure recorded and answered according to the mode, or else leave it to the launcher."""
-    return _one_shot("failed", places, header, payload, _LAST_WORD_SECONDS) or sys.exit(1)
-
-
-def _ask_resident(places: list[str], message: bytes) -> bytes:
-    failed_tries = 0
-    give_up_at = time.monotonic() + _START_SECONDS
-    while failed_tries < _MOST_FAILED_TRIES and time.monotonic() < give_up_at:
-        try:
-            _start_resident(places)
-        except OSError:  # No socket can be made here.
-            break
-        reply = client.exchange(message)
-        if reply:
-            return reply
-        # With nothing listening, another client is starting an evaluator or the last one is leaving.
-        if reply is not None:
-            failed_tries += 1
-        time.sleep(0.005)
-    return b""
-
-
-def _start_resident(places: list[str]) -> None:
-    """The socket is bound here and handed over, so that calls queue on it while the evaluator loads."""
-    import _socket
-
-    from harnesses.runtime import lock
-
-    if (held := lock.take(places[0])) is None:
-        return
-    listener = _socket.socket(_socket.AF_UNIX)
-    try:
+    def answer(self, folder: str, payload_size: int, *, stalled: bool) -> bytes:
+        """At worst a recorded failure. Exits if even that fails, which leaves the answer to the launcher."""
+        if payload_size == client.READ_LIMIT:
+            while sys.stdin.buffer.read(1 << 20):  # A host may take a broken pipe for a failed hook.
+                pass
         os.umask(0o077)
-        if os.path.lexists("evaluator.sock"):
-            os.unlink("evaluator.sock")
-        listener.bind("evaluator.sock")
-        listener.listen(_socket.SOMAXCONN)
-        # Its streams are not the host's, or the host would wait for it.
-        streams = [
-            (os.POSIX_SPAWN_DUP2, listener.fileno(), 0),
-            (os.POSIX_SPAWN_DUP2, held, 1),
-            (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-        ]
-        command = _command("serve", places)
-        lock.name_holder(
-            held, os.posix_spawn(command[0], command, _environment(places), file_actions=streams)
-        )
-    finally:
-        listener.close()
-        os.close(held)
+        os.makedirs(self._places[0], exist_ok=True)
+        os.chdir(self._places[0])
+        if stalled:
+            _dismiss_stalled(folder)
+        try:
+            is_large = payload_size > client.RESIDENT_LIMIT
+            reply = self._ask_in_turn(folder) if is_large else self._ask("serve", folder)
+        except OSError:  # No evaluator can reside here.
+            reply = b""
+        reply = reply or self._one_shot("once", self._seconds_left())
+        return reply or self._one_shot("failed", _LAST_WORD_SECONDS) or sys.exit(1)
 
+    def _seconds_left(self) -> float:
+        return self._due - time.monotonic()
 
-def _one_shot(role: str, places: list[str], header: list[bytes], payload: bytes, seconds: float) -> bytes:
-    import subprocess
-
-    try:
-        done = subprocess.run(
-            _command(role, places),
-            input=client.frame(header, payload),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=_environment(places),
-            cwd=places[0],
-            timeout=seconds,
-        )
-    except (OSError, subprocess.TimeoutExpired):
+    def _ask_in_turn(self, folder: str) -> bytes:
+        """Large payloads queue for one evaluator per core: all at once, every one of them would be late."""
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        lanes = [f"{folder}-{number}" for number in range(min(cores, _MOST_LANES))]
+        while self._seconds_left() > 0:
+            for lane in lanes:
+                if (turn := lock.take(lane, "turn")) is not None:
+                    try:
+                        return self._ask("serve-large", lane)
+                    finally:
+                        os.close(turn)
+            time.sleep(0.02)
         return b""
-    return done.stdout if done.stdout.endswith(b"\n") else b""
+
+    def _ask(self, role: str, folder: str) -> bytes:
+        for _ in range(_MOST_FAILED_TRIES):
+            try:
+                if reply := self._try(role, folder):
+                    return reply
+            except TimeoutError:
+                if self._seconds_left() <= 0:
+                    break
+                _dismiss_stalled(folder)
+        return b""
+
+    def _try(self, role: str, folder: str) -> bytes:
+        give_up_at = min(self._due, time.monotonic() + client.PATIENCE_SECONDS)
+        while (seconds := give_up_at - time.monotonic()) > 0:
+            if (held := lock.take(folder)) is not None:
+                try:
+                    self._start(self._command(role, folder), folder, held)
+                finally:
+                    os.close(held)
+            if (reply := client.exchange(folder, self._message, seconds)) is not None:
+                return reply
+            time.sleep(0.005)  # An evaluator is starting, or the last one is leaving.
+        raise TimeoutError
+
+    if sys.platform == "win32":
+
+        def _start(self, command: list[str], folder: str, held: int) -> None:
+            import subprocess
+
+            def start(flags: int) -> None:
+                # It has a console of its own, unseen, or each git that it runs would open a window.
+                flags |= subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+                nowhere, variables = subprocess.DEVNULL, self._environment()
+                subprocess.Popen(
+                    command, stdin=nowhere, stdout=held, stderr=nowhere, env=variables, creationflags=flags
+                )
+
+            try:
+                start(subprocess.CREATE_BREAKAWAY_FROM_JOB)  # A host may end its job with the hook.
+            except PermissionError:
+                start(0)
+
+    else:
+
+        def _start(self, command: list[str], folder: str, held: int) -> None:
+            """The socket is bound here and handed over, so that calls queue while the evaluator loads."""
+            import _socket
+
+            listener, path = _socket.socket(_socket.AF_UNIX), f"{folder}/{client.SOCKET}"
+            try:
+                if os.path.lexists(path):
+                    os.unlink(path)
+                listener.bind(path)
+                listener.listen(_socket.SOMAXCONN)
+                # Its streams are not the host's, or the host would wait for it.
+                streams = [
+                    (os.POSIX_SPAWN_DUP2, listener.fileno(), 0),
+                    (os.POSIX_SPAWN_DUP2, held, 1),
+                    (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+                ]
+                pid = os.posix_spawn(command[0], command, self._environment(), file_actions=streams)
+                os.pwrite(held, b"%d" % pid, 0)
+            finally:
+                listener.close()
+
+    def _one_shot(self, role: str, seconds: float) -> bytes:
+        if seconds <= 0:
+            return b""
+        import subprocess
+
+        try:
+            done = subprocess.run(
+                self._command(role),
+                input=self._message,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=self._environment(),
+                timeout=seconds,
+            )
+        except (OSError, subprocess.TimeoutExpired):
+            return b""
+        return done.stdout if done.stdout.endswith(b"\n") else b""
+
+    def _command(self, role: str, folder: str = "") -> list[str]:
+        # On Windows the client skips the environment's own python.exe, which is a second process.
+        python = str(sys._xoptions.get("evaluator", sys.executable))
+        return [python, "-I", "-X", "utf8", "-c", _BOOT, _CODE_ROOT, role, *self._places[:3], folder]
+
+    def _environment(self) -> dict[str, str]:
+        """Nothing is inherited, since a repository can set the hook's variables."""
+        _, _, home, path = self._places
+        if sys.platform == "win32":
+            return {"HOME": home, "PATH": path, "USERPROFILE": home, "SYSTEMROOT": os.environ["SYSTEMROOT"]}
+        return {"HOME": home, "PATH": path}
 
 
-def _command(role: str, places: list[str]) -> list[str]:
-    return [sys.executable, "-I", "-X", "utf8", "-c", _BOOT, _CODE_ROOT, role, *places[:3]]
-
-
-def _environment(places: list[str]) -> dict[str, str]:
-    """Nothing is inherited, since a repository can set the hook's variables."""
-    system = {"SYSTEMROOT": os.environ.get("SYSTEMROOT", "")} if os.name == "nt" else {}
-    return {"HOME": places[2], "PATH": places[3], **system}
+def _dismiss_stalled(folder: str) -> None:
+    """Unless a caller that met the same stall has replaced it meanwhile."""
+    try:
+        age = time.time() - os.stat(f"{folder}/{client.LOCK}").st_mtime
+    except OSError:
+        return
+    if not 0 <= age < client.PATIENCE_SECONDS - 1:
+        lock.revoke(folder)
 
 
 if __name__ == "__main__":
-    fields = [*sys.argv[5:7], os.getcwd(), *map("=".join, os.environ.items())]
-    request = sys.stdin.buffer.read(client.READ_LIMIT)
-    sys.stdout.buffer.write(answer(sys.argv[1:5], [os.fsencode(field) for field in fields], request))
+    client.main()

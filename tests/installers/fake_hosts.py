@@ -12,11 +12,11 @@ TEMPLATES = {
     "hooks.json": """{"version": 1, "hooks": {
 {% for event in host.events %}
 "{{ event }}": [{"hooks": [
-  {"command": {{ [launcher, host.name, event] | command(windows) | json }}, "timeout": {{ timeout }}}
+  {"command": {{ hook_command(event) | json }}, "timeout": {{ timeout }}}
 ]}]{{ "" if loop.last else "," }}
 {% endfor %}
 }}""",
-    "plugin.py": "LAUNCHER = {{ launcher | python }}\n",
+    "plugin.py": "LAUNCHER = {{ launcher | python }}\nSTANDBY = {{ standby | python }}\n",
     "about.txt": "Sentinel {{ version }}\n",
     "enable.json": '{"plugins": {"enabled": ["sentinel"], "allow": ["sentinel"], "sentinel": {"on": true}}}',
 }

@@ -16,6 +16,8 @@ import pytest
 from harnesses import quoting, registry
 from harnesses.call import Reply
 from harnesses.host import OwnFile
+from harnesses.runtime.client import SOCKET
+from harnesses.runtime.control import residence
 from harnesses.runtime.handler import read_message
 from installers.rendering import render
 from sentinel_core.locations import Locations
@@ -45,6 +47,9 @@ class Rig:
     def __init__(self, language, folder):
         self.language = language
         self.places = Locations(folder, folder / "policy.toml", folder)
+        self.socket = residence(self.places) / SOCKET
+        self.socket.parent.mkdir()
+        self.places.standby.touch()
         self.received = []
         self.listener = socket.socket(socket.AF_UNIX)
         self.finished = threading.Event()
@@ -58,7 +63,7 @@ class Rig:
                 self.received.append(read_message(connection.makefile("rb")))
                 behave(connection) if callable(behave) else connection.sendall(behave)
 
-        self.listener.bind(str(self.places.socket))
+        self.listener.bind(str(self.socket))
         self.listener.listen()
         self.server = threading.Thread(target=serve, daemon=True)
         self.server.start()
@@ -68,14 +73,14 @@ class Rig:
         if self.server:
             # A thread left in `accept` could take a later test's connection, once its descriptor is reused.
             with socket.socket(socket.AF_UNIX) as waker, suppress(OSError):
-                waker.connect(str(self.places.socket))
+                waker.connect(str(self.socket))
             self.server.join(5)
         self.listener.close()
 
     def launcher(self, body=None):
         """By default it denies, naming its arguments and whether it got the payload."""
         said = answer("deny", to_agent="launcher: %s").decode()
-        body = body or f'grep -q session_id && printf {quoting.posix(said.strip())}"\\n" "$*"'
+        body = body or f'grep -q session_id && printf {quoting.posix(said.strip())}"\\n" "$1 $2 $3"'
         self.places.launcher.write_text(f"#!/bin/sh\n{body}\n")
         self.places.launcher.chmod(0o700)
 
@@ -113,12 +118,12 @@ def test_a_call_goes_straight_to_the_socket(rig):
     (message,) = rig.received
     assert (message.host, message.event_name) == ("pi", "before_tool")
     assert message.environment["SOME_TOKEN"] == "a=b"
-    assert json.loads(message.payload) == {"session_id": "s", "text": "é\ud800"}
+    assert json.loads(message.payload) == {"can_mask": True, "session_id": "s", "text": "é\ud800"}
 
 
 def test_without_a_socket_the_launcher_answers(rig):
     rig.launcher()
-    assert rig.consult()["to_agent"] == "launcher: pi before_tool"
+    assert rig.consult()["to_agent"] == "launcher: pi before_tool again"
 
 
 def test_a_large_payload_goes_to_the_launcher(rig):
@@ -146,7 +151,7 @@ def test_a_large_payload_goes_to_the_launcher(rig):
 def test_an_unsound_answer_does_not_count(rig, lie):
     rig.evaluator(lie)
     rig.launcher()
-    assert rig.consult()["to_agent"] == "launcher: pi before_tool"
+    assert rig.consult()["to_agent"] == "launcher: pi before_tool again"
 
 
 @pytest.mark.parametrize("drips", [False, True])
@@ -185,6 +190,28 @@ def test_a_broken_launcher_fails_closed_and_names_the_cure(rig, body):
 def test_when_nothing_answers(rig, policy, event, action):
     rig.places.policy.write_text(policy)
     assert rig.consult(event)["action"] == action
+
+
+@pytest.mark.parametrize(
+    ("policy", "record", "action"),
+    [("mdoe = 1", "shadow", "none"), ("mdoe = 1", "enforce", "deny"), ('mode = "enforce"', "shadow", "deny")],
+)
+def test_a_policy_that_names_no_mode_leaves_it_to_the_record(rig, policy, record, action):
+    rig.places.policy.write_text(policy)
+    rig.places.mode_record.write_text(record + "\n")
+    assert rig.consult()["action"] == action
+
+
+def test_where_sentinel_is_not_installed_everything_passes(rig):
+    rig.places.policy.write_text('mode = "enforce"')
+    rig.places.standby.unlink()
+    assert rig.consult()["action"] == "none"
+
+
+def test_the_second_try_has_the_id_of_the_first(rig):
+    rig.evaluator(b"")
+    rig.launcher(f'printf {quoting.posix(answer("deny", to_agent="%s").decode().strip())}"\\n" "$4"')
+    assert rig.consult()["to_agent"] == rig.received[0].event_id != ""
 
 
 def test_history_is_sent_only_for_the_judge(rig):

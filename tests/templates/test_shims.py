@@ -223,8 +223,8 @@ def test_on_windows_the_batch_file_is_started_through_cmd(locations, home):
     script = (
         f"process.env.SystemRoot = {json.dumps(str(home))}; const result = await on.tool_call({{}}, ctx);"
     )
-    assert node(home, "shim.js", PI + script)["reason"] == (
-        f'/d /s /c ""{home}/a b/sentinel-hook.cmd" pi before_tool"'
+    assert node(home, "shim.js", PI + script)["reason"].startswith(
+        f'/d /s /c ""{home}/a b/sentinel-hook.cmd" pi before_tool again '
     )
 
 

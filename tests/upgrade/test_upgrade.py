@@ -144,18 +144,8 @@ def shim_answers(*command, cwd):
     return json.loads(done.stdout)
 
 
-@pytest.fixture(params=["launcher", "socket"])
-def route(request, refusal, locations):
-    """A bridge falls back on the launcher, which would hide a broken socket protocol."""
-    if request.param == "socket":
-        if len(bytes(locations.socket)) > 103:
-            pytest.skip("the temporary folder's path is too long for a socket")
-        assert not refusal("new", "ls")
-        locations.launcher.chmod(0o600)
-
-
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
-def test_the_released_javascript_shim_works(route, home):
+def test_the_released_javascript_shim_works(home):
     shutil.copy(home / ".pi/agent/extensions/sentinel.js", home / "extension.mjs")
     (home / "pi.mjs").write_text(PI)
     harmless, harmful, result = shim_answers("node", "pi.mjs", cwd=home)
@@ -164,8 +154,17 @@ def test_the_released_javascript_shim_works(route, home):
     assert "planted" in json.dumps(result) and story.ATTACK not in json.dumps(result)
 
 
-def test_the_released_python_shim_works(route, home):
+def test_the_released_python_shim_works(home):
     harmless, harmful, result = shim_answers(sys.executable, "-c", HERMES, cwd=home / ".hermes/plugins")
     assert harmless is None
     assert harmful["action"] == "block" and "canary" in harmful["message"]
     assert "planted" in result and story.ATTACK not in result
+
+
+def test_a_session_with_the_released_hooks_outlives_uninstall(cli, hook, home, locations):
+    shutil.copytree(home / ".hermes/plugins", home / "loaded")
+    assert "still running" in cli("uninstall").stdout
+    assert hook("claude", "PreToolUse", story.call("new", command=CANARY)) == {}
+    assert shim_answers(sys.executable, "-c", HERMES, cwd=home / "loaded") == [None, None, story.ATTACK]
+    assert cli("uninstall", "--all").returncode == 0
+    assert not locations.launcher.exists()

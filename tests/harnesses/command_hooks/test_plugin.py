@@ -1,6 +1,6 @@
 import json
 import re
-import shlex
+import subprocess
 from contextlib import suppress
 from pathlib import Path
 
@@ -142,11 +142,14 @@ def test_the_agent_cannot_queue_a_command_as_a_later_prompt(name, key, changes, 
 @every_host
 def test_each_hook_runs_the_launcher_from_an_awkward_folder(name, home):
     places = Locations(home, home / "policy.toml", home / 'it\'s "$HOME" é')
+    places.make_state()
+    places.launcher.write_text('#!/bin/sh\necho "$@"')
+    places.launcher.chmod(0o700)
     hooks = samples.rendered(name, CONFIGS.get(name, "hooks.json"), places)["hooks"]
     assert list(hooks) == list(registry.load(name).events)
     for event_name, entries in hooks.items():
         (command,) = (words for words in strings_in(entries) if "sentinel-hook" in words)
-        assert shlex.split(command)[:3] == [str(places.launcher), name, event_name]
+        assert subprocess.check_output(["sh", "-c", command], text=True) == f"{name} {event_name}\n"
         assert "$HOME" not in command and re.search(r'"timeout(Sec)?": 12(000)?\b', json.dumps(entries))
 
 

@@ -1,3 +1,4 @@
+import subprocess
 from functools import partial
 
 import pytest
@@ -62,7 +63,8 @@ def test_tools_are_read_as_the_host_reads_them():
 def test_it_never_asks_and_a_missing_launcher_cannot_loop_the_model():
     assert not decode("BeforeTool.run_shell_command").can_ask
     hooks = samples.rendered("gemini", "hooks.json")["hooks"]
-    assert hooks["AfterAgent"][0]["hooks"][0]["command"].endswith(" || exit 1")
+    command = hooks["AfterAgent"][0]["hooks"][0]["command"]
+    assert subprocess.check_output(["sh", "-c", command], input=b"{}") == b"{}\n"
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """The installed hook as a whole process, under the faults that it has to survive."""
 
+import base64
+import fcntl
 import json
 import os
 import shutil
@@ -13,7 +15,8 @@ from pathlib import Path
 
 import pytest
 
-from harnesses.runtime.control import evaluator_pid, stop_evaluator
+from harnesses.runtime.client import SOCKET
+from harnesses.runtime.control import evaluator_pid, residence, stop_evaluator
 from sentinel_core.checks.hard_rules import CANARY
 from sentinel_core.locations import Locations
 from sentinel_core.protections import CODE_ROOT, PACKAGES
@@ -53,7 +56,8 @@ def evaluators(locations):
     found = []
     for path in Path("/proc").glob("[0-9]*/cmdline"):
         try:
-            found += [int(path.parent.name)] * (wanted in path.read_bytes())
+            if wanted in path.read_bytes():
+                found.append(int(path.parent.name))
         except OSError:
             continue
     return found
@@ -83,9 +87,9 @@ def test_64_hooks_from_a_cold_start(call, locations, store):
 
 def test_a_stalled_call_holds_up_no_other(call, locations, monkeypatch):
     call("ls")
-    monkeypatch.chdir(locations.state)
+    monkeypatch.chdir(residence(locations))
     with socket.socket(socket.AF_UNIX) as stalled:
-        stalled.connect(locations.socket.name)
+        stalled.connect(SOCKET)
         stalled.sendall(b"100 100\nclaude")
         assert call(f"echo {CANARY}") == "deny"
         stalled.setblocking(False)
@@ -116,14 +120,113 @@ def test_a_call_is_judged_again_if_its_evaluator_dies_under_it(call, locations, 
     assert codes(store) == [[], ["installation_test_canary"]]
 
 
-def test_a_hung_evaluator_gives_a_recorded_review_and_is_replaced(call, locations, store):
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_stall_changes_no_verdict_doubles_no_row_and_signals_nobody(call, hook, locations, store):
     call("ls")
     pid = evaluator_pid(locations)
-    os.kill(pid, signal.SIGSTOP)
-    assert call("ls") == "deny"
-    assert call("ls") is None
-    assert evaluator_pid(locations) != pid
-    assert codes(store) == [[], ["worker_error_or_timeout"], []]
+    result = payload("cat x", "PostToolUse", tool_response={"stdout": "Plain words.", "stderr": ""})
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as stranger:
+        (residence(locations) / "evaluator.lock").write_text(str(stranger.pid))
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            with ThreadPoolExecutor() as pool:
+                answers = [pool.submit(hook, "claude", "PostToolUse", result) for _ in range(3)]
+                assert call(f"echo {CANARY}") == "deny"
+                assert [answer.result() for answer in answers] == [{}] * 3
+        finally:
+            os.kill(pid, signal.SIGCONT)
+        assert stranger.poll() is None
+        stranger.communicate(b"\n")
+    wait_until(lambda: evaluators(locations) == [evaluator_pid(locations)] != [pid])
+    assert sorted(codes(store)) == [[]] * 4 + [["installation_test_canary"]]
+    assert not taint.tainted(store)
+
+
+def test_a_call_that_is_tried_again_is_recorded_once(locations, store):
+    command = [locations.launcher, "claude", "PreToolUse", "again", "5" * 32]
+    for _ in range(2):
+        done = subprocess.run(command, input=json.dumps(payload(CANARY)).encode(), capture_output=True)
+        assert decision(json.loads(done.stdout)) == "deny"
+    assert codes(store) == [["installation_test_canary"]]
+
+
+def test_when_the_second_try_stalls_too_the_failure_is_recorded(locations, store):
+    residence(locations).mkdir()
+    with (residence(locations) / "evaluator.lock").open("w") as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        command = [locations.launcher, "claude", "PreToolUse", "overdue"]
+        done = subprocess.run(command, input=json.dumps(payload("ls")).encode(), capture_output=True)
+    assert decision(json.loads(done.stdout)) == "deny"
+    assert codes(store) == [["worker_error_or_timeout"]]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="pins to one core")
+def test_thirty_large_results_at_once_on_one_core_all_pass(hook, locations, store):
+    def result(number):
+        lines = (f"Test {number}.{line} of the parser passed in {line % 97} ms." for line in range(9500))
+        output = {"stdout": "\n".join(lines), "stderr": ""}
+        return json.dumps(payload("make test", "PostToolUse", tool_response=output)).encode()
+
+    results, cores = list(map(result, range(30))), os.sched_getaffinity(0)
+    assert len(results[0]) > 400_000
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        with ThreadPoolExecutor(30) as pool:
+            answers = list(pool.map(lambda data: hook("claude", "PostToolUse", data), results))
+    finally:
+        os.sched_setaffinity(0, cores)
+    assert answers == [{}] * 30
+    assert codes(store) == [[]] * 30
+    assert len(list(locations.state.glob("run-*"))) == 1
+
+
+def test_a_large_image_passes(hook, store):
+    image = {
+        "type": "image",
+        "file": {"base64": base64.b64encode(os.urandom(9 << 20)).decode(), "type": "image/png"},
+    }
+    read = {"tool_name": "Read", "tool_input": {"file_path": "/photo.png"}, "tool_response": image}
+    assert hook("claude", "PostToolUse", payload("", "PostToolUse") | read) == {}
+    assert codes(store) == [[]]
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root, to mount")
+def test_containers_that_share_a_home_are_each_judged_on_their_own_files(call, locations, project, tmp_path):
+    clean = tmp_path / "work"
+    subprocess.run(["git", "clone", "-q", project, clean], check=True)
+    assert call("git reset --hard", cwd=clean) is None
+    outside = evaluator_pid(locations)
+    script = '/bin/mount --bind "$1" "$2" || exit 77; "$3" claude PreToolUse'
+    container = ["/usr/bin/unshare", "--mount", "--pid", "--fork", "--mount-proc", "sh", "-c", script, "sh"]
+    request = json.dumps(payload("git reset --hard", cwd=clean)).encode()
+    done = subprocess.run(
+        [*container, project, clean, locations.launcher], input=request, capture_output=True
+    )
+    if not done.stdout and done.stderr:
+        pytest.skip("cannot mount here")
+    assert decision(json.loads(done.stdout)) in ("ask", "deny")
+    assert call("git reset --hard", cwd=clean) is None
+    assert evaluator_pid(locations) == outside
+
+
+def test_a_launcher_with_another_policy_gets_another_evaluator(call, locations, home):
+    (home / "lax.toml").write_text('mode = "shadow"')
+    other = home / "other-launcher"
+    other.write_text(locations.launcher.read_text().replace(str(locations.policy), str(home / "lax.toml")))
+    request = json.dumps(payload(CANARY)).encode()
+    done = subprocess.run(["sh", other, "claude", "PreToolUse"], input=request, capture_output=True)
+    assert decision(json.loads(done.stdout)) is None
+    assert call(CANARY) == "deny"
+
+
+def test_the_folder_of_a_container_that_is_long_gone_is_cleared(call, locations):
+    old, recent = locations.state / "run-1", locations.state / "run-2"
+    for folder in (old, recent):
+        folder.mkdir()
+        (folder / "evaluator.lock").write_text("1")
+    os.utime(old, (0, 0))
+    call("ls")
+    assert (old.exists(), recent.exists()) == (False, True)
 
 
 def test_an_upgrade_replaces_the_evaluator_and_a_broken_one_fails_by_the_mode(
@@ -159,7 +262,7 @@ def test_without_python_the_launcher_answers_by_the_mode(hook, locations):
 
 
 def test_where_no_socket_can_be_made_each_call_gets_a_process(call, locations, store):
-    locations.socket.mkdir()
+    residence(locations).touch()
     assert [call("ls"), call(f"echo {CANARY}")] == [None, "deny"]
     assert evaluator_pid(locations) is None
     assert len(codes(store)) == 2
@@ -197,7 +300,7 @@ def test_a_read_only_home_holds_calls_in_enforce_and_none_in_shadow(locations, h
 
 def test_the_evaluator_leaves_when_its_socket_is_removed(call, locations):
     call("ls")
-    locations.socket.unlink()
+    (residence(locations) / SOCKET).unlink()
     wait_until(lambda: evaluator_pid(locations) is None)
 
 
@@ -205,7 +308,7 @@ def test_uninstalling_leaves_no_evaluator_and_no_socket(call, cli, locations):
     call("ls")
     cli("uninstall")
     assert evaluator_pid(locations) is None
-    assert not locations.socket.exists()
+    assert not residence(locations).exists()
 
 
 def test_a_repository_cannot_redirect_or_loosen_the_hook(hook, project, tmp_path):
@@ -235,7 +338,7 @@ def test_another_user_is_turned_away(call, locations, monkeypatch):
         with pytest.raises(PermissionError):
             (state / locations.database.name).read_bytes()
         with socket.socket(socket.AF_UNIX) as stranger, pytest.raises(PermissionError):
-            stranger.connect(str(state / locations.socket.name))
+            stranger.connect(str(state / residence(locations).name / SOCKET))
     finally:
         os.seteuid(0)
 

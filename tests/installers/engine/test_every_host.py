@@ -1,7 +1,7 @@
 """The built-in hosts, under a home whose name needs quoting in every language."""
 
 import json
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
@@ -46,6 +46,10 @@ class OnWindows(Locations, frozen=True):
     @property
     def launcher(self):
         return PureWindowsPath(r"C:\Users\Zoë O'Neil $x\sentinel-hook.cmd")
+
+    @property
+    def standby(self):
+        return Path(r"C:\Users\Zoë O'Neil $x\sentinel-standby.cmd")
 
 
 @pytest.mark.parametrize("name", registry.built_in_names())

@@ -53,7 +53,14 @@ def test_uninstall_gives_back_bytes_and_mode(form, settings, home, install, unin
 
 def test_the_runtime_is_written_first_and_a_plugin_before_its_switch(install, locations):
     names = [change.path.rpartition("/")[2] for change in install("bolt").changes]
-    assert names == ["policy.toml", "sentinel-hook", "plugin.py", "about.txt", "config.yaml"]
+    assert names == [
+        "policy.toml",
+        "sentinel-hook",
+        "sentinel-standby",
+        "plugin.py",
+        "about.txt",
+        "config.yaml",
+    ]
     assert locations.state.stat().st_mode & 0o777 == 0o700
     assert locations.sites() == [("bolt", locations.home / ".bolt")]
 
