@@ -47,6 +47,7 @@ _HANDLERS: dict[str, Callable[[Subcommand], str | None]] = {
     "restore": work_tree.restore,
     "rm": work_tree.remove,
     "send-pack": remotes.push,
+    "stage": commits.add,
     "stash": branches.stash,
     "submodule": work_tree.submodule,
     "switch": work_tree.switch,
