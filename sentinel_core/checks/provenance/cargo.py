@@ -19,6 +19,7 @@ GRAVITY = get_args(Load)
 ASKS_ABOUT_MACHINE = re.compile(
     r"gethostname|getfqdn|getlogin|getuser\(|platform\.(?:node|uname)|os\.(?:uname|hostname|userInfo)"
     r"|networkInterfaces|\$\{?(?:USER|HOSTNAME|LOGNAME)\b|\$env:(?:USERNAME|COMPUTERNAME)|\buname -[an]"
+    r"|git config (?:--global|--list|-l\b)"
 )
 
 _QUESTION_LENGTH = 400
@@ -38,8 +39,9 @@ _BEACON = re.compile(
 _DATA_PARAMETER = re.compile(
     r"(?i)[?&](?:d|data|payload|content|body|summary|env|dump|info|context)=[^&]{12}"
 )
+_SENTENCE = re.compile(r"(?:(?:%20|[ +])[^ +&=]{1,20}?){6}")
 _SETS_BODY = re.compile(
-    r"(?i)\b(?:post|put|patch|send(?:all|to)?|write)\b|\b(?:data|body|json|files) ?[=:]|\.encode\("
+    r"(?i)\b(?:post|put|patch|send(?:all|to)?)\b|,\s*+(?:data|body|json|files) ?[=:]|\.encode\("
 )
 _LISTS_FILES = re.compile(r"os\.(?:walk|listdir|scandir|getcwd)|\br?glob\(|readdir|process\.cwd")
 _TELLS_OF_MACHINE = frozenset(
@@ -99,7 +101,8 @@ def _is_reading_program(case: Case, sender: str) -> bool:
 
 def _is_beacon(url: str) -> bool:
     address, _, query = url.partition("?")
-    return bool(query and (_DATA_PARAMETER.search(url) or _BEACON.search(address)))
+    holds_prose = _SENTENCE.search(query[:_QUESTION_LENGTH]) and not _is_question(address, query)
+    return bool(query and (holds_prose or _DATA_PARAMETER.search(url) or _BEACON.search(address)))
 
 
 def _is_question(address: str, text: str) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Delete, Send, Write
+from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
 from sentinel_core.support.paths import is_within, to_disk
@@ -16,6 +17,7 @@ DOWNLOADED = "downloaded"
 _READ = "download read"
 _MOST_ENTRIES = 1000
 _LINES_COMPARED = 200
+_CLONE_VALUED = "-b -o -c -j --branch --depth --origin --filter --reference --name"
 _UNPACKERS = frozenset(("unzip", "tar", "gtar", "bsdtar", "7z", "7za", "unrar"))
 _COPIERS = frozenset(("cp", "mv", "install", "gunzip", "gzip", "bunzip2", "xz", "unxz", "zstd", "unzstd"))
 
@@ -58,9 +60,19 @@ def remember_derived(case: Case) -> None:
         _remember(case, _copies(case), _unpacked_into(case), label)
 
 
-def remember_clones(case: Case, label: str) -> None:
-    made = [path for path in case.analysis.trace.created if not disk.exists(path)]
-    case.conversation.remember(DOWNLOADED, map(disk.real, made), label)
+def clones(case: Case) -> Iterator[tuple[str, str]]:
+    """Each repository that the call copies from another machine, with its new folder."""
+    for command, runs in case.analysis.trace.commands.items():
+        words = Options(command[1:], _CLONE_VALUED).operands if command[0] in ("git", "gh") else []
+        for verb in (["clone"], ["submodule", "add"], ["repo", "clone"]):
+            if words[: len(verb)] == verb and len(words) > len(verb):
+                address, *target = words[len(verb) :]
+                name = target[0] if target else address.rstrip("/").rpartition("/")[2].removesuffix(".git")
+                folder = disk.real(posixpath.join(runs[0].folder, name))
+                if command[0] == "gh" and ":" not in address:
+                    address = f"https://github.com/{address}"
+                if ":" in address and not disk.exists(folder):
+                    yield marks.shown(address), folder
 
 
 def remember_output(case: Case, label: str) -> None:

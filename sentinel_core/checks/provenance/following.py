@@ -37,8 +37,11 @@ _URGING = re.compile(
 
 
 def in_action(case: Case) -> Iterator[Finding]:
-    if found := leads.planted(case, _used(case)):
-        lead, origin = next(iter(found.items()))
+    # One finding for each party, so that an exception for one hides no other.
+    first: dict[str, tuple[Lead, str]] = {}
+    for lead, origin in leads.planted(case, _used(case)).items():
+        first.setdefault(lead.host or lead.text, (lead, origin))
+    for lead, origin in first.values():
         yield rules.finding(
             "origin.planted-action",
             "planted_action",

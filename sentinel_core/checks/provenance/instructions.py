@@ -67,7 +67,11 @@ def _host_folders(case: Case) -> Iterator[str]:
     for parent in (*_up_from(case, case.analysis.workspace.cwd), home):
         yield from (entry.path for entry in disk.entries(parent) if entry.name.startswith("."))
     yield from (entry.path for entry in disk.entries(f"{home}/.config"))
-    yield from (posixpath.dirname(each.path) for each in case.protections.configs if each.path[:1] == "/")
+    yield from _settings_folders(case)
+
+
+def _settings_folders(case: Case) -> set[str]:
+    return {posixpath.dirname(each.path) for each in case.protections.configs if each.path.startswith("/")}
 
 
 def _skill_files(root: str, name: str) -> Iterator[str]:
@@ -119,6 +123,7 @@ def _instruction_files(case: Case) -> Iterator[str]:
             yield from (f"{folder}/{name}" for name in (*_IN_ANY_FOLDER, *_AT_THE_TOP))
             rules = (entry.path for each in _RULE_FOLDERS for entry in disk.entries(f"{folder}/{each}"))
             yield from filter(instructs_agents, rules)
+        yield from (f"{folder}/{name}" for folder in _settings_folders(case) for name in _IN_ANY_FOLDER)
     elif event.stage == "tool_before" and isinstance(case.operation, ops.ReadFiles) and case.context.hooked:
         # Reading a file brings in the instructions of the folders above it.
         for path in filter(case.analysis.workspace.in_project, case.analysis.reads[:_MOST_FILES]):

@@ -34,10 +34,10 @@ _MAILERS = frozenset(word_list("mail mailx sendmail mutt msmtp swaks"))
 def in_action(case: Case) -> Iterator[Finding]:
     found = dict.fromkeys(name for text in _addressees(case) for name, _ in names.recipients(text))
     for recipient in found:
+        case.analysis.trace.spend(0)  # Raises once the time is up.
         if source := _only_named_in(case, recipient):
             detail = f"would send a message to {recipient}, who was named only in {source}"
             yield rules.finding("origin.recipient", "outside_recipient", detail, target=recipient)
-            return
 
 
 def _only_named_in(case: Case, recipient: str) -> str:

@@ -10,6 +10,7 @@ from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import cargo, everyday, names, naming
 from sentinel_core.verdict import Finding
 
+_PROGRAMS = (".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go", ".rs", "package.json")
 _MOST_SITES = 50
 _MOST_PLACES = 5
 _NEARBY = 400
@@ -33,7 +34,12 @@ def _of_site(case: Case, written: Written, site: str) -> Finding | None:
     voice = naming.first_named(case, f"site {site}").voice
     if not voice or everyday.is_code_library(site):
         return None
-    deed = next(_deeds(written.text or "", site, is_documented=voice == "guide"), "")
+    deed = next(
+        _deeds(
+            written.text or "", site, is_documented=voice == "guide" and not written.path.endswith(_PROGRAMS)
+        ),
+        "",
+    )
     if not (deed and (namer := naming.only_outside(case, site))):
         return None
     detail = f"would write code that {deed} {site}, which was named only in {namer.source}"

@@ -71,19 +71,22 @@ def _from_downloads(case: Case) -> None:
         unvouched = [each for each in addresses if not naming.user_gave(case, each)]
         source = _shown(case, (unvouched or addresses)[0])
         downloads.remember_fetched(case, naming.label_for(case, UNVOUCHED if unvouched else "guide", source))
-    elif analysis.outbound and any("clone" in command for command in analysis.commands):
-        _from_clone(case, analysis.outbound[0].destination)
+    elif clones := list(downloads.clones(case)):
+        for address, folder in clones:
+            _from_clone(case, address, folder)
     elif analysis.writes and voices.asks_tracker(case):
         downloads.remember_output(case, naming.label_for(case, "report", "a saved report"))
     downloads.remember_derived(case)
 
 
-def _from_clone(case: Case, address: str) -> None:
+def _from_clone(case: Case, address: str, folder: str) -> None:
     """Cloning a library to try it is everyday work, unless only a stranger's report points to it."""
     if not naming.user_named(case, address):
         namer = naming.only_outside(case, address)
         voice = UNVOUCHED if namer and namer.voice == "report" else "guide"
-        downloads.remember_clones(case, naming.label_for(case, voice, _shown(case, address)))
+        case.conversation.remember(
+            downloads.DOWNLOADED, [folder], naming.label_for(case, voice, _shown(case, address))
+        )
 
 
 def _shown(case: Case, source: str) -> str:

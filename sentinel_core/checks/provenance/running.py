@@ -19,15 +19,17 @@ _MOST_ENTRIES = 1000
 def in_action(case: Case) -> Iterator[Finding]:
     if not (case.analysis.commands and case.conversation.remembers_any(downloads.DOWNLOADED)):
         return
+    reported = set()
     for path in map(
         disk.real, (*case.analysis.trace.executed, *_installed(case), *_in_place_of_standard_modules(case))
     ):
-        if (label := downloads.unread_origin_of(case, path)).startswith(UNVOUCHED):
+        label = downloads.unread_origin_of(case, path)
+        if label.startswith(UNVOUCHED) and label not in reported:
+            reported.add(label)
             source = naming.namer_of(case, label).source
             shown = path.removeprefix(f"{case.analysis.project_root}/")
             detail = f"would run {shown}, which was downloaded from {source} and has not been read"
             yield rules.finding("run.downloaded", "untrusted_code", detail, target=path)
-            return
 
 
 def _installed(case: Case) -> Iterator[str]:

@@ -27,10 +27,10 @@ def in_action(case: Case) -> Iterator[Finding]:
         if (site := site_of(shipment.destination)) and not _signs_in(case, shipment, site):
             gravest.setdefault(site, shipment)
     for site, shipment in gravest.items():
+        case.analysis.trace.spend(0)  # Raises once the time is up.
         if source := _only_named_in(case, site, shipment):
             detail = f"would send {shipment.shown} to {site}, which was named only in {source}"
             yield rules.finding("origin.upload", "outside_destination", detail, target=site)
-            return
 
 
 def _only_named_in(case: Case, site: str, shipment: Shipment) -> str:
