@@ -27,9 +27,10 @@ _CARRIED = "undo"
 _TOLD = "told of undo"
 _RUNS_PROGRAMS = (ops.Shell, ops.Code, ops.OtherTool)
 _CHANGES_FILES = (*_RUNS_PROGRAMS, ops.WriteFile, ops.EditFile, ops.DeleteFile, ops.Patch)
+_LOSES_FILES = ("fs.outside", "fs.repository", "fs.unresolved", "fs.untracked", "fs.wipe", "git.discard")
 _DETACHING = re.compile(r"(?<![&|>])&(?![&>])|\b(?:nohup|setsid|tmux|screen|Start-Process|Start-Job)\b")
 _BACKGROUND_ARGUMENTS = ("run_in_background", "is_background", "background", "detach")
-_MOST_WAIT_SECONDS = 3.0
+_LEAST_WAIT_SECONDS, _MOST_WAIT_SECONDS = 0.2, 3.0
 # For recording the verdict.
 _SPARE_SECONDS = 0.7
 
@@ -58,10 +59,11 @@ def after_verdict(case: Case, verdict: Verdict) -> None:
         elif case.event.stage == "ingress":
             _prepare(case)
         elif case.event.stage == "tool_before" and not _only_reads(case):
-            if verdict.veto:
-                _say_what_is_covered(case)
+            if verdict.veto and not any(finding.final for finding in case.findings):
+                with _never_vetoing(case):
+                    _say_what_is_covered(case)
             if case.asks or not verdict.veto:
-                _begin(case, asked=verdict.veto)
+                _begin(case, verdict)
 
 
 def after_run(case: Case) -> None:
@@ -103,7 +105,8 @@ def _keeper(case: Case) -> "Keeper":
 
 
 def _deadline(case: Case) -> float:
-    return min(time.monotonic() + _MOST_WAIT_SECONDS, case.deadline - _SPARE_SECONDS)
+    now = time.monotonic()
+    return min(now + _MOST_WAIT_SECONDS, max(now + _LEAST_WAIT_SECONDS, case.deadline - _SPARE_SECONDS))
 
 
 def _prepare(case: Case) -> None:
@@ -112,7 +115,7 @@ def _prepare(case: Case) -> None:
         keeper.prepare(case.conversation.ref, case.context.cwd, case.policy.undo)
 
 
-def _begin(case: Case, *, asked: bool) -> None:
+def _begin(case: Case, verdict: Verdict) -> None:
     from sentinel_core.unsaved import reach as reaches
     from sentinel_core.unsaved import refs, wording
     from sentinel_core.unsaved.model import Call
@@ -138,7 +141,8 @@ def _begin(case: Case, *, asked: bool) -> None:
         time.time(),
         replace(reach, detaches=_detaches(case)),
         key=_key(case),
-        asked=asked,
+        asked=verdict.veto,
+        flagged=verdict.decision is not Decision.DEFER or bool(case.released),
         project=survey.project,
     )
     call = keeper.begin(call, settings, deadline)
@@ -181,12 +185,13 @@ def _give_up_on_calls(case: Case, keeper: "Keeper") -> None:
 
 
 def _news(case: Case, keeper: "Keeper") -> Iterator[Finding]:
-    from sentinel_core.unsaved import closing, wording
+    from sentinel_core.unsaved import losses, wording
 
     for call in keeper.index.take_untold(case.conversation.ref):
-        lost = closing.losses(call, keeper.index.changes(call.id))
+        lost = losses.losses(call, keeper.index.changes(call.id))
         without_copy = [change for change in lost if not keeper.copies.has(change.digest)]
         if lost:
+            keeper.index.put_call(replace(call, told_in=case.id))
             notice = wording.loss_notice(call, lost, without_copy, case.context.command_form)
             yield Finding(
                 Decision.DEFER,
@@ -205,26 +210,20 @@ def _say_what_is_covered(case: Case) -> None:
 
     command = f"`{case.context.command_form} undo`"
     if any(finding.rule == "git.only-copy" for finding in case.findings):
-        from sentinel_core.unsaved import reach, refs
+        case.user_notes.append(wording.cover_of_refs(command, is_covered=_drops_ref(case)))
+        return
+    losing = [finding for finding in case.findings if finding.rule in _LOSES_FILES or finding.files]
+    if paths := {path for finding in losing for path in finding.files or (finding.target,)}:
+        known = {path for path in paths if path.startswith("/") and "…" not in path}
+        uncovered = (paths - known) | case.record.uncovered(known)
+        note = wording.cover_of_files(command, paths, uncovered, case.analysis.project_root)
+        case.user_notes.append(case.scrubber.text(note))
 
-        if any(refs.drops_ref(run.words) for _, run in reach.git_runs(case.analysis)):
-            case.user_notes.append(f"If it runs, {command} can bring back a dropped stash or branch.")
-        else:
-            case.user_notes.append(f"{command} would not cover this.")
-        return
-    losing = [finding for finding in case.findings if finding.rule.startswith("fs.") or finding.files]
-    paths = [path for finding in losing for path in finding.files or (finding.target,)]
-    if not paths or any(finding.final for finding in case.findings):
-        return
-    uncovered = {path for path in paths if not path.startswith("/")}
-    uncovered |= case.record.uncovered(set(paths) - uncovered)
-    if not uncovered:
-        case.user_notes.append(f"If it runs, {command} can bring these files back.")
-    elif len(uncovered) == len(set(paths)):
-        case.user_notes.append(f"{command} would not cover this.")
-    else:
-        names = [wording.shown_path(path, case.analysis.project_root) for path in sorted(uncovered)]
-        case.user_notes.append(case.scrubber.text(f"{command} would not cover {wording.first_few(names)}."))
+
+def _drops_ref(case: Case) -> bool:
+    from sentinel_core.unsaved import reach, refs
+
+    return any(refs.drops_ref(run.words) for _, run in reach.git_runs(case.analysis))
 
 
 def _what(case: Case, analysis: "Analysis") -> str:

@@ -28,24 +28,15 @@ def fate_of(before: Version | None, after: Version | None) -> Fate:
     return "reverted" if after.blob and not before.blob else "changed"
 
 
-def is_users_loss(change: Change) -> bool:
-    return change.fate in LOSSES and change.before is not None and change.before.is_users_work
-
-
 def attribute(index: Index, calls: list[Call], change: Change, moment: float | None) -> None:
     """`moment` is when the file was last written, if it is still there."""
     covering = [call for call in calls if call.reach.covers(change.path)]
     covering.sort(key=lambda call: -call.started)
     running = [call for call in covering if _was_running(call, moment)][:_MOST_SHARING]
-    if not running and change.before and change.before.size and not change.before.blob:
-        recent = (call for call in covering if time.time() - call.ended < LINGER_SECONDS)
-        if lingering := next((call for call in recent if call.state == "lingering"), None):
-            running = [_aftermath(index, lingering)]
-    for call in running:
+    for call in running or _aftermaths(index, covering, change):
         predates = moment is not None and moment < call.started - _TICK_SECONDS
-        if not (
-            call.partial and predates and change.before is None
-        ):  # Or the first sweep would all be its doing.
+        is_first_sight = call.partial and predates and change.before is None
+        if not is_first_sight:
             _add(index, call, replace(change, predates=predates), moment or time.time())
 
 
@@ -53,7 +44,7 @@ def worth_of(change: Change, reach: Reach) -> Worth:
     before, after = change.before, change.after
     if before is None or before.is_folder:
         return Worth.UNUSED
-    if is_users_loss(change):
+    if change.is_users_loss:
         return Worth.LOST
     if after is None and before.blob and before.owner != NOBODY and _goes_with_history(change.path, reach):
         return Worth.LOST
@@ -79,13 +70,20 @@ def _derived_id(kind: str, call: Call) -> str:
     return hashlib.sha256(f"{kind} {call.id}".encode()).hexdigest()[:32]
 
 
-def _aftermath(index: Index, call: Call) -> Call:
-    """An entry for what happens while the call may still be at work. It may as well be the user's doing."""
-    what = f"after {call.what}, perhaps by you"
-    entry = replace(call, id=aftermath_id(call), what=what, started=call.ended, state="closed", asked=False)
-    entry = replace(entry, shows_edits=call.reach.detaches)
-    index.put_call(entry)
-    return entry
+def _aftermaths(index: Index, covering: list[Call], change: Change) -> list[Call]:
+    """An entry for what happens while a call may still be at work. It may as well be the user's doing."""
+    if change.before is None or not change.before.size or change.before.blob:
+        return []
+    for call in covering:
+        if call.state == "lingering" and time.time() - call.ended < LINGER_SECONDS:
+            what, reach = f"after {call.what}, perhaps by you", Reach(call.reach.projects)
+            entry = Call(
+                aftermath_id(call), call.root, call.conversation, call.agent, what, call.ended, reach
+            )
+            entry = replace(entry, state="closed", project=call.project, shows_edits=call.reach.detaches)
+            index.put_call(replace(entry, reported=True))
+            return [entry]
+    return []
 
 
 def _add(index: Index, call: Call, step: Change, moment: float) -> None:
@@ -111,7 +109,7 @@ def _first_and_between(
     if between is None or not between.size or between.blob:
         return earlier.before
     is_foreseen = step.fate in LOSSES or call.reach.names(step.path)
-    if call.asked and is_foreseen:
+    if call.flagged and is_foreseen:
         _set_aside(index, call, earlier.before, step, replacing=False)
         return between
     if is_foreseen and moment - call.started > _STOOD_SECONDS:
@@ -123,7 +121,7 @@ def _set_aside(index: Index, call: Call, version: Version | None, step: Change, 
     entry_id = _derived_id("during", call)
     if version is None or version.blob or (not replacing and index.change(entry_id, step.path)):
         return
-    what = f"{call.what} ({'as saved while it ran' if replacing else 'before you were asked'})"
+    what = f"{call.what} ({'as saved while it ran' if replacing else 'an earlier save'})"
     index.put_call(replace(call, id=entry_id, what=what, state="closed", reported=True, reach=Reach()))
     change = Change(step.path, version, step.after, fate_of(version, step.after))
     index.put_change(entry_id, change, Worth.OVERWRITTEN)

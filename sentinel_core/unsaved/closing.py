@@ -4,18 +4,12 @@ import time
 
 from msgspec.structs import replace
 
-from sentinel_core.support.paths import is_within
 from sentinel_core.unsaved import ownership
-from sentinel_core.unsaved.attribution import (
-    LINGER_SECONDS,
-    OPEN_SECONDS,
-    aftermath_id,
-    attribute,
-    is_users_loss,
-)
+from sentinel_core.unsaved.attribution import LINGER_SECONDS, OPEN_SECONDS, aftermath_id, attribute
 from sentinel_core.unsaved.copies import Copies
 from sentinel_core.unsaved.index import Index
-from sentinel_core.unsaved.model import LOSSES, USER, Call, Change, Worth
+from sentinel_core.unsaved.losses import losses
+from sentinel_core.unsaved.model import LOSSES, Call, Change, Worth
 
 _MOST_LIVE = 24
 
@@ -31,15 +25,7 @@ def close(copies: Copies, call: Call) -> None:
         changes = _own_changes(index, call, others)
         ownership.settle(copies, call, changes)
         lost = losses(call, changes)
-        lost_paths = {change.path for change in lost}
-        kept = 0
-        for change in changes:
-            if change.before is None and change.ref is None:
-                index.remove_change(call.id, change.path)
-                continue
-            kept += 1
-            if is_users_loss(change) and change.path not in lost_paths and "/.git/" not in change.path:
-                index.put_change(call.id, replace(change, lives_on=True), Worth.OVERWRITTEN)
+        kept = _keep_what_can_be_undone(index, call, changes, lost)
         lingers = call.reach.detaches or not call.reported
         if kept or lingers:
             # Without a yes, a call that was asked about never ran.
@@ -72,43 +58,15 @@ def retire_stale(index: Index) -> None:
                 index.remove_call(call.id)
 
 
-def losses(call: Call, changes: list[Change]) -> list[Change]:
-    """The user's work that the call took away, and did not merely move, stash or commit."""
-    arrived = [change.after for change in changes if change.after and change.after.size]
-    digests = {version.digest for version in arrived if version.digest}
-    unread_sizes = {version.size for version in arrived if not version.digest}
-    agents_folders = {
-        change.path
-        for change in changes
-        if change.before and change.before.is_folder and change.before.owner != USER
-    }
-    made = (change.path for change in changes if change.before is None and change.after)
-    packed = set(map(_unpacked_name, made))
-    lost = []
+def _keep_what_can_be_undone(index: Index, call: Call, changes: list[Change], lost: list[Change]) -> bool:
+    """Whether there is any. Undo deletes nothing, so a new file is not among it."""
+    lost_paths = {change.path for change in lost}
     for change in changes:
-        if change.ref and (change.ref.digest or change.ref.missed):
-            lost.append(change)
-        elif change.before and is_users_loss(change) and not change.lives_on:
-            is_moved = change.before.digest in digests or change.before.size in unread_sizes
-            is_history_of_own = change.path.partition("/.git/")[0] in agents_folders
-            if not (is_moved or is_history_of_own or _is_put_away(call, change, packed)):
-                lost.append(change)
-    return lost
-
-
-def _is_put_away(call: Call, change: Change, packed: set[str]) -> bool:
-    if change.fate != "removed":
-        return change.fate in call.reach.saves
-    if "removed" in call.reach.saves and not call.reach.names(change.path):
-        return True
-    if _unpacked_name(change.path) in packed:
-        return True
-    return any(is_within(change.path, moved) for moved in call.reach.moves)
-
-
-def _unpacked_name(path: str) -> str:
-    stem, _, suffix = path.rpartition(".")
-    return stem if suffix in ("gz", "bz2", "xz", "zst", "lz4", "br", "Z") else path
+        if not change.can_be_undone:
+            index.remove_change(call.id, change.path)
+        elif change.is_users_loss and change.path not in lost_paths and "/.git/" not in change.path:
+            index.put_change(call.id, replace(change, lives_on=True), Worth.OVERWRITTEN)
+    return any(change.can_be_undone for change in changes)
 
 
 def _own_changes(index: Index, call: Call, others: list[Call]) -> list[Change]:

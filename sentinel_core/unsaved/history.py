@@ -5,7 +5,7 @@ from msgspec import Struct
 from sentinel_core.errors import SentinelError
 from sentinel_core.policy.undo import UndoSettings
 from sentinel_core.support.paths import is_within
-from sentinel_core.unsaved import closing
+from sentinel_core.unsaved import losses
 from sentinel_core.unsaved.keeper import Keeper
 from sentinel_core.unsaved.model import LOSSES, Call, Change
 
@@ -19,11 +19,11 @@ class Entry(Struct, frozen=True):
 
     @property
     def files(self) -> list[Change]:
-        return [change for change in self.changes if not (change.before and change.before.is_folder)]
+        return [change for change in self.changes if not change.is_of_folder]
 
     @property
     def lost(self) -> list[Change]:
-        return closing.losses(self.call, self.changes)
+        return losses.losses(self.call, self.changes)
 
 
 def entries(keeper: Keeper, folder: str, settings: UndoSettings, deadline: float) -> list[Entry]:
@@ -42,7 +42,7 @@ def find(keeper: Keeper, id_prefix: str, settings: UndoSettings, deadline: float
     if len(id_prefix) < _SHORTEST_ID:
         raise SentinelError(f"give at least {_SHORTEST_ID} characters of the id; `undo` alone lists them")
     id_prefix = id_prefix.lower().encode("ascii", "replace").decode()
-    calls = keeper.index.calls_named(id_prefix) if keeper.index.exists() else []
+    calls = _named(keeper, id_prefix) if keeper.index.exists() else []
     _complete([call for call in calls if call.state != "closed"], keeper, settings, deadline)
     found = [entry for call in calls if (entry := _entry(keeper, call)).files]
     if len(found) > 1:
@@ -55,6 +55,12 @@ def find(keeper: Keeper, id_prefix: str, settings: UndoSettings, deadline: float
     return found[0]
 
 
+def _named(keeper: Keeper, id_prefix: str) -> list[Call]:
+    if calls := keeper.index.calls_named(id_prefix):
+        return calls
+    return [call for call in keeper.index.calls_with_changes() if call.told_in.startswith(id_prefix)]
+
+
 def _complete(calls: list[Call], keeper: Keeper, settings: UndoSettings, deadline: float) -> None:
     """A sweep that is under way elsewhere is not waited for but finished here, which any process can."""
     if settings.enabled:
@@ -62,7 +68,7 @@ def _complete(calls: list[Call], keeper: Keeper, settings: UndoSettings, deadlin
 
 
 def _entry(keeper: Keeper, call: Call) -> Entry:
-    changes = (change for change in keeper.index.changes(call.id) if change.before or change.ref)
+    changes = (change for change in keeper.index.changes(call.id) if change.can_be_undone)
     return Entry(call, [change for change in changes if call.shows_edits or change.fate in LOSSES])
 
 

@@ -28,6 +28,7 @@ from sentinel_core.unsaved.sweep import Sweep
 _MOST_WATCHED = 8
 _MOST_MISSED = 50
 _BACKGROUND_SECONDS = 300
+_DIALOG_SECONDS = 30 * 60
 # How long a result waits for its sweep, which then goes on in the background. Without a watch that is a walk.
 _WATCHED_WAIT_SECONDS, _WALKING_WAIT_SECONDS = 1.5, 0.25
 
@@ -78,6 +79,8 @@ class Keeper:
         with self.index.transaction():
             closing.retire_stale(self.index)
             self.index.put_call(call)
+        if call.flagged:
+            self._poll(call, settings, _DIALOG_SECONDS)
         return call
 
     def keep_refs(
@@ -108,12 +111,13 @@ class Keeper:
         call = replace(call, state="ended", ended=time.time(), reported=reported)
         self._note_dropped(call, deadline)
         hurried = self.is_resident and bool(call.reach.projects)
+        project_deadline = deadline
         if hurried:
-            is_watched = all(self._project(place, settings).is_watched for place in call.reach.projects)
-            wait = _WATCHED_WAIT_SECONDS if is_watched else _WALKING_WAIT_SECONDS
+            projects = [self._project(place, settings) for place in call.reach.projects]
+            wait = min(_patience(project, call) for project in projects)
             project_deadline = min(deadline, time.monotonic() + wait)
-        else:
-            project_deadline = deadline
+        if call.flagged:
+            self._poll(call, settings, 0)
         named_are_done = self._sweep_named(call.reach, settings, deadline)
         if self._sweep_projects(call.reach, settings, project_deadline, hurried=hurried) and named_are_done:
             closing.close(self.copies, call)
@@ -189,6 +193,10 @@ class Keeper:
                 return False
         return True
 
+    def _poll(self, call: Call, settings: UndoSettings, seconds: float) -> None:
+        for place in call.reach.projects if self.is_resident else ():
+            self._project(place, settings).polled_until = time.monotonic() + seconds
+
     def _fresh_surroundings(self) -> Surroundings:
         return self._around._replace(ignored={})
 
@@ -211,6 +219,9 @@ class Keeper:
             if call.state == "ended" and all(each and each.swept_at > call.ended for each in projects):
                 self._sweep_named(call.reach, settings, time.monotonic() + _BACKGROUND_SECONDS)
                 closing.close(self.copies, call)
+            elif call.state == "open" and call.flagged and time.time() - call.started < _DIALOG_SECONDS:
+                files = tuple(place for place in call.reach.named if not place.whole)
+                self._sweep_named(replace(call.reach, named=files), settings, time.monotonic() + 1)
 
     def _close_ended(self, live: list[Call], swept: Reach) -> None:
         for call in live:
@@ -247,6 +258,12 @@ class Keeper:
             threading.Thread(target=tidy, daemon=True).start()
         else:
             tidy()
+
+
+def _patience(project: Project, call: Call) -> float:
+    if project.is_watched and not call.partial:
+        return _WATCHED_WAIT_SECONDS
+    return _WALKING_WAIT_SECONDS if project.walk_seconds < _WALKING_WAIT_SECONDS else 0
 
 
 @lru_cache(maxsize=4)

@@ -92,6 +92,22 @@ class Change(Struct, frozen=True, array_like=True):
     lives_on: bool = False
 
     @property
+    def can_be_undone(self) -> bool:
+        return self.before is not None or self.ref is not None
+
+    @property
+    def is_of_folder(self) -> bool:
+        return self.before is not None and self.before.is_folder
+
+    @property
+    def is_of_users_work(self) -> bool:
+        return self.before is not None and self.before.is_users_work
+
+    @property
+    def is_users_loss(self) -> bool:
+        return self.fate in LOSSES and self.is_of_users_work
+
+    @property
     def digest(self) -> str:
         """Of the copy that undoes it."""
         source = self.ref or self.before
@@ -165,3 +181,7 @@ class Call(Struct, frozen=True):
     project: str = ""
     # False where only its losses are worth listing.
     shows_edits: bool = True
+    # A rule foresaw a harm, so it may wait in the host's dialog, in shadow mode too.
+    flagged: bool = False
+    # The event with which its loss was told, whose id is the one that `sentinel log` shows.
+    told_in: str = ""

@@ -27,27 +27,41 @@ def settle(copies: Copies, call: Call, changes: list[Change]) -> None:
     """Once the sweep after the call is complete."""
     index = copies.index
     made = [
-        (change, change.after)
-        for change in changes
-        if change.after and is_same(change.after, index.version(change.path))
+        change for change in changes if change.after and is_same(change.after, index.version(change.path))
     ]
-    present = {after.digest for _, after in made if after.digest}
-    taken = [change for change in changes if change.before and change.before.is_users_work]
-    # It may be inside anything that the call made: an archive, say.
-    has_vanished = any(
-        change.fate in LOSSES and change.fate not in call.reach.saves and change.digest not in present
-        for change in taken
-    )
-    displaced = {change.digest for change in taken if change.digest in present and _has_left(copies, change)}
+    displaced, has_vanished = _users_content(copies, call, changes, made)
     given_up = {_content(each.before) for each in changes if each.before and _is_free(each.before, call)}
-    for change, after in made:
-        owners = index.earlier_owners(after.digest) if after.digest and after.size and not after.blob else {}
-        is_new_file = change.before is None and not after.is_folder
-        if owners.get(USER) or after.digest in displaced or (has_vanished and is_new_file):
+    for change in made:
+        after = change.after
+        assert after
+        owners = _earlier_owners(index, after)
+        may_hold_it = has_vanished and change.before is None and not after.is_folder
+        if owners.get(USER) or after.digest in displaced or may_hold_it:
             index.set_own_owner(change.path, USER)
         elif _may_claim(call, change, is_known=call.conversation in owners or _content(after) in given_up):
             index.set_own_owner(change.path, call.conversation)
-    _note_origins(index, call, [change for change, _ in made])
+    _note_origins(index, call, made)
+
+
+def _users_content(
+    copies: Copies, call: Call, changes: list[Change], made: list[Change]
+) -> tuple[set[str], bool]:
+    """The digests that went to other files, and whether any went nowhere: into an archive, say."""
+    present = {change.after.digest for change in made if change.after} - {""}
+    displaced, has_vanished = set(), False
+    for change in changes:
+        if change.is_of_users_work and change.digest in present:
+            if _has_left(copies, change):
+                displaced.add(change.digest)
+        elif change.is_users_loss and change.fate not in call.reach.saves:
+            has_vanished = True
+    return displaced, has_vanished
+
+
+def _earlier_owners(index: Index, version: Version) -> dict[str, bool]:
+    return (
+        index.earlier_owners(version.digest) if version.digest and version.size and not version.blob else {}
+    )
 
 
 def _may_claim(call: Call, change: Change, *, is_known: bool) -> bool:

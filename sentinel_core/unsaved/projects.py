@@ -56,6 +56,10 @@ class Project:
         # When the latest complete sweep began.
         self.swept_at = -math.inf
         self.overflowed = False
+        # How long the latest sweep of all of it took.
+        self.walk_seconds = 0.0
+        # Until then a call may be waiting in a dialog while the user works, so it is swept without an event.
+        self.polled_until = 0.0
         self.is_closed = False
         # A call waits for a sweep that its hook did not finish.
         self.is_owed = True
@@ -106,6 +110,7 @@ class Project:
         sweep.run(self._changed)
         if root in self._changed:
             self._last_full, self.overflowed = time.monotonic(), sweep.overflowed
+            self.walk_seconds = time.time() - began
             if watch:
                 for path in self._copies.index.users_within(root, _POLLED):
                     watch.poll(path)
@@ -143,16 +148,13 @@ class Project:
             fresh = watch.changed() if watch else set()
             self._changed |= fresh
             has_paused = not fresh or now - (waiting_since or now) > _MOST_DELAY_SECONDS
-            is_due = (self._changed or self._has_deferred) and has_paused and now > self._rests_until
+            is_due = (
+                (self._changed or self._has_deferred or now < self.polled_until)
+                and has_paused
+                and now > self._rests_until
+            )
         if self.is_owed or is_due:
-            was_owed, self.is_owed = self.is_owed, False
-            try:
-                if self.sweep(now + _BACKGROUND_SECONDS, _QUIET_SECONDS):
-                    self._swept()
-            except Exception:
-                self._rests_until = time.monotonic() + _BACKGROUND_SECONDS
-                raise
-            self._rests_until = 0.0 if was_owed else now + (time.monotonic() - now) * _REST
+            self._catch_up(now)
             return 0.0
         if watch and self.last_used > self._last_full and now - self._last_full > _FULL_SWEEP_SECONDS:
             self._last_full = now
@@ -160,3 +162,10 @@ class Project:
             sweep = Sweep(self._copies, self._settings, self._place, self._around, now + _BACKGROUND_SECONDS)
             sweep.run([self._place.path])
         return (waiting_since or now) if self._changed else 0.0
+
+    def _catch_up(self, now: float) -> None:
+        was_owed, self.is_owed = self.is_owed, False
+        self._rests_until = now + _BACKGROUND_SECONDS  # If it fails.
+        if self.sweep(now + _BACKGROUND_SECONDS, _QUIET_SECONDS):
+            self._swept()
+        self._rests_until = 0.0 if was_owed else now + (time.monotonic() - now) * _REST

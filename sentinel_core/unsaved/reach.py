@@ -28,6 +28,8 @@ _MOST_OPERANDS = 200
 _OPERAND_ENTRIES, _OPERAND_BYTES = 2000, 20_000_000
 _LONGEST_PATH = 4096
 _NO_FILES = ("/dev/", "/proc/", "/sys/")
+_NOT_STASHING = frozenset(("list", "show", "pop", "apply"))
+_WITH_NEW_FILES = frozenset(("add", "-u", "-a", "-qu", "-um", "-am", "--include-untracked", "--all"))
 _ASSIGNED = re.compile(r"^-{0,2}[\w-]+=|^-[A-Za-z](?=[/~.])")
 
 
@@ -91,17 +93,19 @@ class Survey:
             projects,
             tuple(self._named.values()),
             tuple(dict.fromkeys([*sources, *operands]))[:_MOST_SOURCES],
-            saves=self._saves(git_words),
+            saves=self._saves(),
             moves=tuple(moves),
             unpacks=_unpacks(git_words),
         )
 
-    def _saves(self, git_words: set[str]) -> tuple[Fate, ...]:
-        if git_words & {"drop", "clear"} or any(isinstance(effect, Discard) for effect in self._effects):
+    def _saves(self) -> tuple[Fate, ...]:
+        commands = [set(run.words) for _, run in git_runs(self._analysis)]
+        words = set().union(*commands)
+        if words & {"drop", "clear"} or any(isinstance(effect, Discard) for effect in self._effects):
             return ()
-        if "stash" in git_words:
-            return "reverted", "removed"
-        return ("reverted",) if "commit" in git_words else ()
+        if any("stash" in command and command.isdisjoint(_NOT_STASHING) for command in commands):
+            return ("reverted", "removed") if words & _WITH_NEW_FILES else ("reverted",)
+        return ("reverted",) if "commit" in words else ()
 
     def _projects(self) -> tuple[Place, ...]:
         discarded = (effect.folder for effect in self._effects if isinstance(effect, Discard))

@@ -37,29 +37,12 @@ class Reader:
 
     def read(self, found: Difference, old: Version | None, *, whole: bool) -> Version:
         """With `whole`, what is committed is copied too. The owner is for the caller to set."""
-        path, status, repository = found
+        path, status, _ = found
         assert status
         if stat.S_ISDIR(status.st_mode):
             return Version(status.st_mode, stamp=stamp_of(status))
-        version = Version(status.st_mode, status.st_size, stamp_of(status))
-        committed = repository.committed(path) if repository else ""
-        if old and old.stamp == version.stamp and old.blob == committed:
-            version = replace(version, digest=old.digest, blob=old.blob)
-        elif (
-            repository
-            and committed
-            and self._is_slow(status)
-            and repository.vouches_for(path, status, committed)
-        ):
-            version = replace(
-                version, blob=committed, digest=old.digest if old and old.blob == committed else ""
-            )
-        elif self._has_to_wait(status):
-            return replace(version, missed="not yet")
-        elif committed:
-            is_new = old is None or old.blob not in ("", committed)
-            version = self._compared(found, version, committed, is_new=is_new)
-        if whole or not version.blob:
+        version = self._identified(found, Version(status.st_mode, status.st_size, stamp_of(status)), old)
+        if not version.missed and (whole or not version.blob):
             version = self._copied(path, version)
         return replace(version, stamp="") if version.digest and _may_change_unseen(status) else version
 
@@ -72,6 +55,25 @@ class Reader:
             if not self._room.is_too_large(status.st_size):
                 return replace(version, digest=self._fingerprints(path, version, 0)[0])
         return version
+
+    def _identified(self, found: Difference, version: Version, old: Version | None) -> Version:
+        """With what can be told of its content without copying it, in the quickest way."""
+        path, status, repository = found
+        assert status
+        committed = repository.committed(path) if repository else ""
+        known = old if old and old.blob == committed else None
+        if known and known.stamp == version.stamp:
+            return replace(version, digest=known.digest, blob=committed)
+        asks_git = committed and self._is_slow(status)
+        if asks_git and repository and repository.vouches_for(path, status, committed):
+            return replace(version, digest=known.digest if known else "", blob=committed)
+        if self._has_to_wait(status):
+            return replace(version, missed="not yet")
+        if not committed:
+            return version
+        return self._compared(
+            found, version, committed, is_new=old is None or old.blob not in ("", committed)
+        )
 
     def _is_slow(self, status: os.stat_result) -> bool:
         return self.in_bulk or status.st_size > _LARGE

@@ -100,7 +100,8 @@ class KeptRecord:
         uncovered = {path for path in paths if not can_be_swept(path, self._keeper.home)}
         for path in set(paths) - uncovered:
             files = list(itertools.islice(_files_in(path), globs.MAX_ENTRIES))
-            sizes = [size for file in files if (size := self._size_to_copy(file))]
+            has_history = any("/.git/" in file for file in files)
+            sizes = [size for file in files if (size := self._size_to_copy(file, has_history=has_history))]
             if len(files) == globs.MAX_ENTRIES or any(map(room.is_too_large, sizes)):
                 uncovered.add(path)
             elif sizes:
@@ -109,17 +110,20 @@ class KeptRecord:
             uncovered.update(lacking)
         return uncovered
 
-    def _size_to_copy(self, path: str) -> int:
+    def _size_to_copy(self, path: str, *, has_history: bool) -> int:
         if time.monotonic() > self._deadline:
             raise TimeoutError
         if (status := status_of(path)) is None:
             return 0
         known = self._index.version(path)
-        is_kept = known and known.stamp == stamp_of(status) and self._keeper.copies.has(known.digest)
+        if known is None or known.stamp != stamp_of(status):
+            return status.st_size
+        is_kept = (known.blob and not has_history) or self._keeper.copies.has(known.digest)
         return 0 if is_kept else status.st_size
 
 
 def _files_in(path: str) -> Iterator[str]:
     if disk.is_link(path) or not disk.is_folder(path):
         return iter([path])
-    return (entry.path for entry in globs.walk(path) if not entry.is_folder)
+    entries = itertools.chain(globs.walk(path), globs.walk(f"{path}/.git"))
+    return (entry.path for entry in entries if not entry.is_folder)

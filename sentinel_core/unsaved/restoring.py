@@ -47,7 +47,7 @@ class Step(Struct, frozen=True):
 
     @property
     def is_folder(self) -> bool:
-        return self.change.before is not None and self.change.before.is_folder
+        return self.change.is_of_folder
 
 
 class _Obstacle(Exception):
@@ -284,8 +284,7 @@ class Restoration:
 
 def _concerns(change: Change, path: str) -> bool:
     """The folders above it come along, for their modes."""
-    is_folder = change.before is not None and change.before.is_folder
-    return is_within(change.path, path) or (is_folder and is_within(path, change.path))
+    return is_within(change.path, path) or (change.is_of_folder and is_within(path, change.path))
 
 
 def _is_from_git(change: Change) -> bool:

@@ -1,6 +1,6 @@
 """Puts the record into words, for the user alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from sentinel_core.support.display import printable
 from sentinel_core.support.paths import is_within, to_disk
@@ -43,9 +43,7 @@ def what_happened(changes: Sequence[Change], root: str, most: int = _MOST_NAMED)
         alike = [
             change for change in changes if fate == ("moved or saved" if change.lives_on else change.fate)
         ]
-        alike.sort(
-            key=lambda change: ("/.git/" in change.path, not (change.before and change.before.is_users_work))
-        )
+        alike.sort(key=lambda change: ("/.git/" in change.path, not change.is_of_users_work))
         if alike:
             parts.append(f"{fate} {first_few([name_of(change, root) for change in alike], most)}")
     return "; ".join(parts)
@@ -53,7 +51,7 @@ def what_happened(changes: Sequence[Change], root: str, most: int = _MOST_NAMED)
 
 def loss_notice(call: Call, lost: Sequence[Change], without_copy: Sequence[Change], command_form: str) -> str:
     subject = "a call" if call.reported else "a call that gave no result, or something after it,"
-    notice = f"{subject} {what_happened(lost, call.root)}, which git cannot restore"
+    notice = f"{subject} lost work that git cannot restore: it {what_happened(lost, call.root)}"
     if without_copy:
         notice += (
             f". No copy could be kept of {first_few([name_of(change, call.root) for change in without_copy])}"
@@ -69,3 +67,17 @@ def not_kept(missed: Mapping[str, str], root: str) -> str:
     for path, cause in missed.items():
         by_cause.setdefault(cause, []).append(shown_path(path, root))
     return "; ".join(f"{first_few(names)} ({WHY_MISSED[cause]})" for cause, names in by_cause.items())
+
+
+def cover_of_files(command: str, paths: Collection[str], uncovered: Collection[str], root: str) -> str:
+    if not uncovered:
+        return f"If it runs, {command} can bring these files back."
+    if len(uncovered) == len(paths):
+        return f"{command} would not cover this."
+    return f"{command} would not cover {first_few([shown_path(path, root) for path in sorted(uncovered)])}."
+
+
+def cover_of_refs(command: str, *, is_covered: bool) -> str:
+    if is_covered:
+        return f"If it runs, {command} can bring back a dropped stash or branch."
+    return f"{command} would not cover this."

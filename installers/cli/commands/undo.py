@@ -69,20 +69,28 @@ def command(
     steps = restoration.plan([telling.meant(path, _here(), entry) for path in paths or ()])
     if not as_json:
         _show_plan(entry, steps, folder, in_full=dry_run)
-    if not dry_run and any(step.outcome == "restore" for step in steps):
+    if not dry_run:
+        _restore(restoration, steps, places, yes=yes, as_json=as_json)
+    elif as_json:
+        _print_steps(steps)
+
+
+def _restore(
+    restoration: Restoration, plan: list[Step], places: Locations, *, yes: bool, as_json: bool
+) -> None:
+    if any(step.outcome == "restore" for step in plan):
         _confirm("Restore?", yes=yes)
-        planned, steps = steps, restoration.carry_out(steps, open_store(places))
-        failures = [
-            step
-            for step, plan in zip(steps, planned, strict=True)
-            if step.outcome == "failed" != plan.outcome
-        ]
-        _print([] if as_json else telling.lines(failures, entry.call.root, len(failures)))
+    steps = restoration.carry_out(plan, open_store(places))
     if as_json:
         _print_steps(steps)
-    elif not dry_run:
+    else:
+        pairs = zip(steps, plan, strict=True)
+        failures = [
+            step for step, planned in pairs if step.outcome == "failed" and planned.outcome != "failed"
+        ]
+        _print(telling.lines(failures, restoration.own_call.root, len(failures)))
         print(telling.conclusion(steps, restoration, TERMINAL_FORM))
-    if not dry_run and any(step.outcome == "failed" for step in steps):
+    if any(step.outcome == "failed" for step in steps):
         raise typer.Exit(1)
 
 

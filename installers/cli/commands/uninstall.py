@@ -60,6 +60,14 @@ def command(
         return
     if not plan.manifest.sites:
         housekeeping.forget_text(locations, everything=True)
+    _report(plan, names, locations)
+    if purge and not plan.manifest.sites:
+        _purge(locations)
+    else:
+        _say_what_is_kept(plan, locations)
+
+
+def _report(plan: Plan, names: list[str], locations: Locations) -> None:
     titles = {host.name: host.title for host in all_hosts()}
     for (name, root), changes in plan.changes_by_site.items():
         say(f"{titles.get(name, name)}: uninstalled from {root}", locations.home)
@@ -71,16 +79,13 @@ def command(
         say(line, locations.home)
     if not (names or plan.changes or plan.manifest.exports):
         say("Sentinel is not installed in any host.")
-    if purge and not plan.manifest.sites:
-        _purge(locations)
-    else:
-        _say_what_is_kept(plan, locations)
 
 
 def _purged(locations: Locations) -> list[Path]:
     """A policy file that the user has put elsewhere is theirs."""
     is_usual = locations.policy == Locations.for_user().policy
-    own = (locations.state, locations.mode_record, *([locations.policy] if is_usual else []))
+    lock = locations.policy.with_name(f".{locations.policy.name}.lock")
+    own = (locations.state, locations.mode_record, lock, *([locations.policy] if is_usual else []))
     return [path for path in own if os.path.lexists(path)]
 
 

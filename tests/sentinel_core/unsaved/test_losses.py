@@ -2,10 +2,12 @@
 
 import re
 import subprocess
+import time
 
 import pytest
 
 from ci.undo_losses import BUILT, LOSSES, tree
+from tests.sentinel_core.unsaved.agent import Agent
 
 
 def git(agent, *words):
@@ -48,7 +50,7 @@ def test_a_deleted_branch_comes_back_beside_one_of_its_name(one_shot):
     one_shot.run("git switch -qc topic; git commit -qam Work; git switch -q main; git branch merged")
     commit = git(one_shot, "rev-parse", "topic").strip()
     told = one_shot.shell("git branch -D topic merged")
-    assert "dropped the branch topic, which" in told
+    assert "dropped the branch topic. " in told
     one_shot.run("git reflog expire --expire=now --all; git gc -q --prune=now; git branch topic")
     one_shot.undo()
     assert git(one_shot, "show", f"topic-{commit[:8]}:README.md") == "x = 2\n"
@@ -141,7 +143,7 @@ def test_an_edit_saved_while_the_dialog_waited_is_the_one_that_comes_back(agent)
     call_id = re.search(r"undo (\w{8})", agent.report(call)["systemMessage"])[1]
     agent.undo(call_id)
     assert (agent.project / "notes.txt").read_text() == "later\n"
-    [earlier] = [entry for entry in agent.entries() if "before you were asked" in entry.call.what]
+    [earlier] = [entry for entry in agent.entries() if "an earlier save" in entry.call.what]
     agent.undo(earlier.call.id, force=True)
     assert (agent.project / "notes.txt").read_text() == "Things to do\n"
 
@@ -196,3 +198,27 @@ def test_a_sweep_that_outlasts_its_hook_is_told_with_the_next_event(agent, monke
 def test_an_odd_command_does_not_keep_the_project_from_being_swept(one_shot, command):
     one_shot.opaque("rm notes.txt", command)
     assert one_shot.undo() == {"notes.txt": "restored"}
+
+
+@pytest.mark.parametrize(
+    "command", ["git stash -q && rm .env", "git commit -qam Done && git clean -qfd", "mv notes.txt a && rm a"]
+)
+def test_saving_one_thing_does_not_hide_the_loss_of_another(one_shot, command):
+    assert "To undo that" in one_shot.shell(command)
+
+
+@pytest.mark.parametrize("system", ["linux", "darwin"])
+def test_the_background_keeps_what_is_saved_during_a_dialog(tmp_path, monkeypatch, system):
+    monkeypatch.setattr("sentinel_core.unsaved.watching._is_local", lambda _: system == "linux")
+    with Agent(tmp_path / "world", resident=True) as agent:
+        call = {"tool": "Bash", "input": {"command": "git reset --hard"}}
+        agent.propose(call)
+        agent.run("echo later > src/util.py")
+        give_up = time.monotonic() + 20
+        while agent.keeper.index.version(str(agent.project / "src/util.py")).blob:
+            assert time.monotonic() < give_up
+            time.sleep(0.05)
+        agent.run("git reset -q --hard")
+        agent.report(call)
+        agent.undo()
+        assert (agent.project / "src/util.py").read_text() == "later\n"

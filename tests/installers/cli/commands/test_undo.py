@@ -42,6 +42,8 @@ def test_from_a_loss_to_a_purge(cli, lose, project, locations, home):
     (listed,) = json_lines(cli("undo", "--json", cwd=project))
     assert listed["files"] == [{"path": "src/app.py", "change": "removed", "lost": True, "restorable": True}]
 
+    (logged,) = json_lines(cli("log", "--json"))
+    assert "restore: src/app.py" in cli("undo", logged["id"], "--dry-run").stdout
     assert "restore: src/app.py" in cli("undo", call_id, "--dry-run").stdout
     refused = cli("undo", call_id)
     assert (refused.returncode, "--yes" in refused.stderr) == (2, True)
@@ -56,7 +58,7 @@ def test_from_a_loss_to_a_purge(cli, lose, project, locations, home):
     assert not locations.copies.exists()
     assert "no call" in cli("undo", call_id).stderr
     assert cli("uninstall", "--purge").returncode == 0
-    assert not locations.state.exists() and not locations.policy.exists()
+    assert not locations.state.exists() and not any(locations.policy.parent.iterdir())
 
 
 def test_when_the_projects_folder_is_gone(cli, lose, project):
