@@ -31,7 +31,7 @@ def main() -> None:
         from harnesses.runtime.server import serve
         from sentinel_core.unsaved.keeper import keeper_of
 
-        keeper_of(handler.locations).is_resident = True
+        keeper_of(handler.locations).is_resident = role == "serve"  # One watcher of each project is enough.
         serve(handler, Path(state, folder), _IDLE_SECONDS[role])
     else:
         sys.stdout.buffer.write(handler.answer(read_message(sys.stdin.buffer), failed=role == "failed"))

@@ -46,7 +46,8 @@ def answer(action="none", **members):
 class Rig:
     def __init__(self, language, folder):
         self.language = language
-        self.places = Locations(folder, folder / "policy.toml", folder)
+        self.places = Locations(folder, folder / "config/policy.toml", folder)
+        self.places.policy.parent.mkdir()
         self.socket = residence(self.places) / SOCKET
         self.socket.parent.mkdir()
         self.places.standby.touch()
