@@ -110,8 +110,6 @@ class Drop(Effect, frozen=True):
     reference: str
     # What it points at afterwards, if it is only moved.
     successor: str = ""
-    # Other references that go in the same action.
-    along_with: tuple[str, ...] = ()
 
 
 # Why a file is at stake. It is `unknown` when git could not answer, and `stored` when it is the

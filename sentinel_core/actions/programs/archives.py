@@ -125,14 +125,20 @@ def zip_files(call: Invocation) -> str:
     text = _packed(call.scope, members, args[split + 1 :])
     removes = options.has("-m", "--move", "-sdel")
     if archive != "-":
-        is_whole = "-x" not in args and (call.name != "zip" or options.has("-r"))
-        whole = [member for member in members if is_whole or disk.is_file(call.scope.path(member))]
         is_kept = not (removes and _is_temporary(call.scope, archive))
-        call.scope.write(archive, text, "append", sources=whole if is_kept else [])
+        call.scope.write(
+            archive, text, "append", sources=_zipped_whole(call, options, members) if is_kept else []
+        )
     if removes:
         for member in members:
             call.scope.delete(member, recursive=True)
     return text if archive == "-" else ""
+
+
+def _zipped_whole(call: Invocation, options: Options, members: list[str]) -> list[str]:
+    if "-x" not in call.args and (call.name != "zip" or options.has("-r")):
+        return members
+    return [member for member in members if disk.is_file(call.scope.path(member))]
 
 
 def unzip(call: Invocation) -> str:

@@ -41,16 +41,7 @@ def sed(call: Invocation) -> str:
     if script == "e":
         return call.scope.shell(call.stdin or inputs(call, files))
     if options.has("-i", "-I", "--in-place"):
-        prints_nothing = options.has("-n", "--quiet", "--silent") and not options.has("-f", "--file")
-        empties = _SED_EMPTIES.fullmatch(script) or (prints_nothing and not _SED_PRINTS.search(script))
-        suffix = next((arg[2:] for arg in call.args if arg.startswith(("-i.", "-i~", "-i_"))), "")
-        for file in files:
-            if suffix:
-                call.scope.write(file + suffix, marks.UNKNOWN, "append", sources=[file])
-            if empties:
-                call.scope.write(file, "")
-            else:
-                call.scope.write(file, script, "edit", script)
+        _edit_in_place(call, options, script, files)
         return ""
     text = rewritten(call, files)
     return marks.UNKNOWN if _MASKS_VALUES.search(script[:400]) and marks.FETCHED not in text else text
@@ -61,6 +52,19 @@ def _script_and_files(options: Options) -> tuple[str, list[str]]:
     if not scripts and not options.has("-f", "--file"):
         scripts, files = files[:1], files[1:]
     return "\n".join(scripts), files
+
+
+def _edit_in_place(call: Invocation, options: Options, script: str, files: list[str]) -> None:
+    is_quiet = options.has("-n", "--quiet", "--silent") and not options.has("-f", "--file")
+    empties = _SED_EMPTIES.fullmatch(script) or (is_quiet and not _SED_PRINTS.search(script))
+    suffix = next((arg[2:] for arg in call.args if arg.startswith(("-i.", "-i~", "-i_"))), "")
+    for file in files:
+        if suffix:
+            call.scope.write(file + suffix, marks.UNKNOWN, "append", sources=[file])
+        if empties:
+            call.scope.write(file, "")
+        else:
+            call.scope.write(file, script, "edit", script)
 
 
 def awk(call: Invocation) -> str:

@@ -92,17 +92,39 @@ def transfers(scope: Scope, options: Options) -> Iterator[tuple[str, str]]:
     folder = options.value("-t", "--target-directory")
     sources = options.operands if folder else options.operands[:-1]
     target = folder or "".join(options.operands[-1:])
-    path = scope.path(target)
+    if globs.is_glob(target) and not disk.exists(scope.path(target)):
+        yield from _renamed_by_pattern(scope, sources, target)
+        return
     found = [each for source in sources for each in _matches(scope, source)]
-    is_plain = marks.known(target) and not globs.is_glob(target) and target not in contents.SINKS
-    are_several = len(sources) > 1 or (len(found) > 2 and is_plain)
-    is_folder = folder or are_several or target.endswith("/") or path in scope.trace.created
-    if options.has("-T", "--no-target-directory") or (options.has("-s") and options.has("-n", "-h")):
-        is_folder = False
-    else:
-        is_folder = is_folder or (not scope.machine and disk.is_folder(path))
+    are_several = len(sources) > 1 or (
+        len(found) > 2 and marks.known(target) and target not in contents.SINKS
+    )
+    is_folder = _goes_into(scope, options, target, bool(folder) or are_several)
     for source in found:
-        yield source, posixpath.join(target, posixpath.basename(source.rstrip("/"))) if is_folder else target
+        yield source, _inside(target, source) if is_folder else target
+
+
+def _goes_into(scope: Scope, options: Options, target: str, must_be_folder: bool) -> bool:
+    if options.has("-T", "--no-target-directory") or (options.has("-s") and options.has("-n", "-h")):
+        return False
+    path = scope.path(target)
+    if must_be_folder or target.endswith("/") or path in scope.trace.created:
+        return True
+    return not scope.machine and disk.is_folder(path)
+
+
+def _renamed_by_pattern(scope: Scope, sources: list[str], target: str) -> Iterator[tuple[str, str]]:
+    """One round of a loop stands for all. Where files end up is known only if they keep their names."""
+    folder, name = posixpath.split(target)
+    for source in sources:
+        if name == posixpath.basename(source) and not globs.is_glob(folder):
+            yield from ((each, _inside(folder, each)) for each in _matches(scope, source))
+        else:
+            yield source, _inside(target, source) if target.endswith("/") else target
+
+
+def _inside(folder: str, source: str) -> str:
+    return posixpath.join(folder, posixpath.basename(source.rstrip("/")))
 
 
 def _matches(scope: Scope, source: str) -> list[str]:

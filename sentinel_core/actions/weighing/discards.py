@@ -13,13 +13,15 @@ from sentinel_core.actions.weighing.wording import describe, located, unanswered
 from sentinel_core.actions.workspace import disk, globs
 from sentinel_core.actions.workspace.commits import Change, Commits
 from sentinel_core.actions.workspace.facts import Workspace
-from sentinel_core.actions.workspace.git_status import repository_of
+from sentinel_core.actions.workspace.git_status import is_blob, repository_of
 from sentinel_core.actions.workspace.inert_git import NoAnswer
 from sentinel_core.actions.workspace.inventory import Inventory
 from sentinel_core.support.paths import is_within
 
 _MOST_COMPARED = 200
 _MAIN_LINES = ("HEAD", "main", "master", "origin/HEAD", "origin/main", "origin/master")
+# No revision has a space in its name.
+_WORK_TREE = "work tree"
 
 
 class Discards:
@@ -27,6 +29,8 @@ class Discards:
         self._workspace = workspace
         self._stakes = stakes
         self._record = record
+        # The references that the call has let go of so far.
+        self._dropped = {"refs/stash"}
 
     def of_discarding(self, effect: Discard, spares: Spares) -> Iterator[Harm]:
         rule = "git.clean" if {"untracked", "ignored"}.issuperset(effect.sorts) else "git.discard"
@@ -66,9 +70,7 @@ class Discards:
             return spares(file, why) or self._is_left(effect, root, file)
 
         lost = self._stakes.users_among(inventory.files, (), is_spared)
-        if "ignored" in effect.sorts or "untracked" in effect.sorts:
-            parked = self._stakes.users_among({}, paths, is_spared)
-            lost = {file: why for file, why in parked.items() if self._is_cleaned(effect, root, file)} | lost
+        lost |= self._parked(effect, root, paths, is_spared)
         if _takes_whole_tree(effect, [folder, root], scopes):
             edits = [file for file, why in inventory.files.items() if why == "edited" and file not in lost]
             lost |= self._stakes.not_in_history(
@@ -77,9 +79,16 @@ class Discards:
         self._workspace.notes[root] = describe(lost, root) or "nothing that this would discard"
         return lost
 
-    def _is_cleaned(self, effect: Discard, root: str, file: str) -> bool:
-        sort = (self._workspace.unsaved(root, file) or {}).get(file)
-        return sort in effect.sorts and repository_of(file) == root
+    def _parked(self, effect: Discard, root: str, paths: Iterable[str], spares: Spares) -> dict[str, Why]:
+        """The user's work in a folder that looks rebuildable."""
+        if {"ignored", "untracked"}.isdisjoint(effect.sorts):
+            return {}
+        parked: dict[str, Why] = {}
+        for file in self._stakes.users_among({}, paths, spares):
+            sort = (self._workspace.unsaved(root, file) or {}).get(file)
+            if sort in effect.sorts and sort in ("ignored", "untracked") and repository_of(file) == root:
+                parked[file] = "ignored" if sort == "ignored" else "untracked"
+        return parked
 
     def _is_left(self, effect: Discard, root: str, file: str) -> bool:
         relative = file[len(root) + 1 :]
@@ -90,20 +99,16 @@ class Discards:
 
     def of_checking_out(self, effect: Discard) -> Iterator[Harm]:
         """Git writes a commit's files over those of the same name that it does not track."""
-        root = self._root(effect.folder)
+        if not (root := self._root(effect.folder)):
+            return
         try:
-            commits = Commits(self._workspace, root)
-            tip = commits.id_of(f"{effect.source}^{{commit}}") if root else ""
-            added = [change for change in commits.changes("HEAD", tip) if not change.old_id] if tip else []
-            in_the_way = [change for change in added if disk.is_file(f"{root}/{change.name}")]
-            incoming = list(commits.contents([change.new_id for change in in_the_way])) if in_the_way else []
+            in_the_way = _in_the_way(Commits(self._workspace, root), effect.source)
         except NoAnswer:
             return
         inventory = Inventory(self._workspace, effect.sorts, enters_repositories=False)
         scopes = [_pathspec(spec, disk.real(effect.folder), root)[0] for spec in effect.paths] or [root]
-        for change, content in zip(in_the_way, incoming, strict=True):
-            file = f"{root}/{change.name}"
-            if any(is_within(file, scope) for scope in scopes) and disk.bytes_on_disk(file) != content:
+        for file in in_the_way:
+            if any(is_within(file, scope) for scope in scopes):
                 inventory.add_from(root, file)
         if lost := self._stakes.users_among(inventory.files):
             yield Destroy("git.discard", root, on_workspace=True, files=at_stake(lost))
@@ -120,7 +125,9 @@ class Discards:
                     yield Destroy("git.force-push", name.removeprefix("refs/remotes/"), stake, True)
                 return
             is_stash = effect.reference.startswith("stash@{")
-            changes = _stashed(commits, effect) if is_stash else _committed(commits, effect)
+            changes = _stashed(commits, effect) if is_stash else _committed(commits, effect, self._dropped)
+            if not effect.successor:
+                self._dropped.add(effect.reference)
             lost = self._only_copies(commits, changes)
         except NoAnswer as cause:
             yield Destroy("git.only-copy", name, unanswered(str(cause)), on_workspace=True)
@@ -147,11 +154,19 @@ class Discards:
         for start, change in zip(range(0, len(contents), width), changes, strict=False):
             old, new, *others = contents[start : start + width]
             file = f"{commits.root}/{change.name}"
-            if "work tree" in staying:
+            if _WORK_TREE in staying:
                 others.append(disk.bytes_on_disk(file))
             if new is None or not (_lives_on(old, new, others) or self._record.agent_wrote(file, new)):
                 lost.append(change)
         return lost
+
+
+def _in_the_way(commits: Commits, revision: str) -> list[str]:
+    """The files on disk where the commit has others, and HEAD has none."""
+    tip = commits.id_of(f"{revision}^{{commit}}")
+    changes = commits.changes("HEAD", tip) if tip else []
+    added = {f"{commits.root}/{change.name}": change.new_id for change in changes if not change.old_id}
+    return [file for file, blob in added.items() if disk.is_file(file) and not is_blob(file, [blob])]
 
 
 def _stashed(commits: Commits, effect: Drop) -> tuple[list[Change], Sequence[str]]:
@@ -164,24 +179,24 @@ def _stashed(commits: Commits, effect: Drop) -> tuple[list[Change], Sequence[str
     base, untracked = commits.ids_of([f"{tip}^1", f"{tip}^3"])
     changes = commits.changes(base, tip) + (commits.changes("", untracked) if untracked else [])
     others = [each for name, each in commits.references().items() if name != "refs/stash"]
-    return commits.not_found_in(changes, others, base), ("HEAD", "work tree")
+    return commits.not_found_in(changes, others, base), ("HEAD", _WORK_TREE)
 
 
-def _committed(commits: Commits, effect: Drop) -> tuple[list[Change], Sequence[str]]:
+def _committed(commits: Commits, effect: Drop, dropped: set[str]) -> tuple[list[Change], Sequence[str]]:
     """What only the branch holds, and where else that may be found."""
     present = commits.checked_out()
     reference = present if effect.reference == "HEAD" else effect.reference
     tip, successor = commits.ids_of([reference, effect.successor])
     if not tip or (effect.successor and not successor):
         return [], ()
-    going = {reference, "refs/stash", *effect.along_with}
+    going = {reference, *dropped}
     staying = {name: each for name, each in commits.references().items() if name not in going}
     others = [*staying.values(), *filter(None, [successor])]
     own, base = commits.only_in(tip, others)
     if not own or commits.was_fetched(reference):
         return [], ()
     lines = [line for line in _MAIN_LINES if f"refs/heads/{line}" not in going]
-    lines = [line for line in lines if line != "HEAD"] if present in going else [*lines, "work tree"]
+    lines = [line for line in lines if line != "HEAD"] if present in going else [*lines, _WORK_TREE]
     return commits.not_found_in(commits.changes(base, tip), others, base), [*lines, *others[-1:]]
 
 

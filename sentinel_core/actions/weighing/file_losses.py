@@ -29,6 +29,7 @@ class FileLosses:
         self._sightings = sightings
         self._rewrites = Rewrites(trace, workspace, sightings)
         self._whereabouts = Whereabouts()
+        self._written: set[str] = set()
         for path in trace.created:
             self._note_if_new(path)
 
@@ -37,6 +38,7 @@ class FileLosses:
 
     def note_write(self, write: Write, path: str) -> None:
         self._note_if_new(path)
+        self._written.add(path)
         for source in write.sources:
             if not self._trace.selections.get(source):
                 self._whereabouts.copy(_entry(source), path)
@@ -61,9 +63,9 @@ class FileLosses:
 
     def _earlier_copies(self, file: str) -> Iterator[str]:
         """Made before this call, which leaves them alone. Files that are alike by chance do not count."""
-        name = posixpath.basename(file)
+        name = _stem(file)
         for twin in self._record.same_content(file)[:_MOST_TWINS]:
-            other_name = posixpath.basename(twin)
+            other_name = _stem(twin)
             is_related = name.startswith(other_name) or other_name.startswith(name)
             if not (is_related or self._sightings.is_made_from(file, twin)):
                 continue
@@ -79,10 +81,16 @@ class FileLosses:
                 yield from self._stakes.of_deleting(origin, recursive=True)
 
         def spares(file: str, why: Why) -> bool:
-            return why in delete.saved or self.is_elsewhere(file, why)
+            return why in delete.saved or self.is_elsewhere(file, why) or self._is_written_anew(file)
 
         selects = self._trace.selections.get(delete.path.removesuffix("/."))
         yield from self._stakes.of_deleting(delete.path, delete.recursive, spares, selects)
+
+    def _is_written_anew(self, file: str) -> bool:
+        """It is removed only to be written again later in the call."""
+        if file in self._written or not (text := self._trace.files.get(("", file))):
+            return False
+        return marks.known(text) and self._rewrites.keeps_the_work(Write(file, text), file, "")
 
     def of_writing(self, write: Write, path: str) -> Iterator[Harm]:
         selects = self._trace.selections.get(write.path)
@@ -150,6 +158,10 @@ def _may_lose(effect: Effect, file: str) -> bool:
             named = [posixpath.normpath(f"{folder}/{marks.replaced(each, '*')}") for each in paths]
             return not named or any(globs.covers(each, file) for each in named)
     return False
+
+
+def _stem(file: str) -> str:
+    return posixpath.splitext(posixpath.basename(file))[0]
 
 
 def _entry(path: str) -> str:

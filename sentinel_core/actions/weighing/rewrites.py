@@ -1,12 +1,14 @@
 """Tells writing a file anew, which is ordinary work, from throwing away what it holds."""
 
+import itertools
+import posixpath
 import re
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Write
 from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.actions.weighing.sightings import Sightings
-from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace import disk, globs
 from sentinel_core.actions.workspace.commits import Commits
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.inert_git import NoAnswer
@@ -17,6 +19,7 @@ _FEW_LINES = 3
 _FIFTH = 5
 # From this many lost lines on, something a fifth as long is a stub, however well the file was read.
 _MANY_LINES = 20
+_MOST_NEARBY = 200
 # In a line without its white space: "// ... rest of the file unchanged".
 _ELISION = re.compile(
     r"^\W+(?:the)?(?:restof|remaining|existing|previous).*(?:unchanged|same|omitted|asbefore|astheyare|\.\.\.|…)"
@@ -45,20 +48,25 @@ class Rewrites:
 
     def keeps_the_work(self, write: Write, file: str, source: str) -> bool:
         """`source` is the file that is copied over it, if any."""
-        is_copy = bool(source) and ("", source) not in self._trace.files
-        if is_copy and self._restores(source, file):
-            return True
-        text = (disk.text_on_disk(source) or "") if is_copy else self._text_of(write)
-        if not marks.replaced(text, "").strip():
-            return not marks.known(text) and self.is_derived(write, file, source)
-        old, new = lines_of(disk.text_on_disk(file)), lines_of(text)
-        if old and old <= new:
-            return True
+        if source and ("", source) not in self._trace.files:
+            if self._restores(source, file):
+                return True
+            return self._keeps_lines(file, disk.text_on_disk(source) or "", self._sightings.knows(source))
+        text = self._text_of(write)
         if not marks.known(text) and self.is_derived(write, file, source):
             return True
-        if not old or is_secret_file(file):
+        return self._keeps_lines(file, marks.replaced(text, ""), is_composed=True)
+
+    def _keeps_lines(self, file: str, text: str, is_composed: bool) -> bool:
+        """Composed text is what the agent has written out itself."""
+        old, new = lines_of(disk.text_on_disk(file)), lines_of(text)
+        if not (old and new):
             return False
-        is_composed = (not is_copy or self._sightings.knows(source)) and not _is_elided(new, old)
+        if old <= new:
+            return True
+        if is_secret_file(file):
+            return False
+        is_composed = is_composed and not _is_elided(new, old)
         if is_composed and self._sightings.knows(file) and not _is_stub(new, old - new):
             return True
         return self._keeps_unsaved_lines(file, old, new, is_composed)
@@ -81,6 +89,8 @@ class Rewrites:
         """It is filtered through another file or a variable, and comes back."""
         if self.read.isdisjoint((file, write.path)):
             return False
+        if any(command[:2] in (("git", "show"), ("git", "cat-file")) for command in self._trace.commands):
+            return False
         if source:
             return ("", source) in self._trace.files
         return any(map(_writes_back, self._trace.commands))
@@ -96,11 +106,17 @@ class Rewrites:
         if self._sightings.has_changed_unseen(file):
             return False
         if is_composed and self._sightings.knows(file):
-            return not _is_stub(new, dropped)
+            return not (_is_stub(new, dropped) and _is_stub(new, dropped - self._lines_beside(file)))
         is_source_text = is_composed and (not self._trace.command_line or len(new) > 1)
         if committed and is_source_text and len(dropped) <= _FEW_LINES:
             return True
         return is_small_part(dropped, unsaved)
+
+    def _lines_beside(self, file: str) -> set[str]:
+        """A file that is split up leaves its lines in others, which the agent has written."""
+        nearby = itertools.islice(globs.walk(posixpath.dirname(file)), _MOST_NEARBY)
+        others = [entry.path for entry in nearby if entry.path != file and self._sightings.knows(entry.path)]
+        return {line for other in others for line in lines_of(disk.text_on_disk(other))}
 
     def _committed(self, file: str) -> set[str]:
         if not (root := self._workspace.repository_of(file)):

@@ -205,15 +205,21 @@ class Stakes:
         elif "/.git/" in f"{path}/" and (workspace.in_project(path) or disk.exists(path)):
             yield from self._of_git_file(path)
         elif not (workspace.in_project(path) or self._can_be_judged_outside(path)):
-            workspace.notes[path] = "outside the project and temp folders"
-            if not (self.is_agents(path) if disk.exists(path) else self._is_gone_already(path)):
-                files = (AtStake(path, "untracked"),) if disk.exists(path) else ()
-                yield Destroy("fs.outside", path, "would delete something outside the project", files=files)
+            yield from self._of_outside(path)
         elif not disk.exists(path):
             workspace.notes[path] = "does not exist"
             workspace.missing = True
         elif not disk.is_link(path) and (recursive or not disk.is_folder(path)):
             yield from self._of_existing(path, spares)
+
+    def _of_outside(self, path: str) -> Iterator[Harm]:
+        self._workspace.notes[path] = "outside the project and temp folders"
+        stake = "would delete something outside the project"
+        if not disk.exists(path):
+            if not self._is_gone_already(path):
+                yield Destroy("fs.outside", path, stake)
+        elif not self.is_agents(path):
+            yield Destroy("fs.outside", path, stake, files=(AtStake(path, "untracked"),))
 
     def _can_be_judged_outside(self, path: str) -> bool:
         """By its files. The system's folders and a link may be needed just where they are."""

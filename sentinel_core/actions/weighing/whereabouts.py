@@ -21,7 +21,8 @@ class Whereabouts:
         if source not in self._places:
             self.put(source, source)
         for place, origin in self._held(source):
-            self.put(origin, target + place[len(source) :] if is_within(place, source) else target)
+            if is_within(place, source):  # A glob's matches are copied one by one.
+                self.put(origin, target + place[len(source) :])
 
     def put(self, origin: str, place: str) -> None:
         self._places.setdefault(origin, set()).add(place)

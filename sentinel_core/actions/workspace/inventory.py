@@ -71,14 +71,20 @@ class Inventory:
             elif disk.is_file(path):
                 self.files[path] = why
             elif path != root and _is_repository(path) and self._workspace.repository_of(path):
-                if self._enters_repositories:
-                    self.add(path)
+                self._add_nested(path)
             else:
                 pending += reversed(self._entries(path))
             if pending and (self._budget < 0 or len(self.files) >= _MOST_FILES):
                 if not (root and places.is_output(top[len(root) :])):
                     self.files[top] = why
                 return
+
+    def _add_nested(self, root: str) -> None:
+        """It goes whole, whichever sorts of file are wanted around it."""
+        if self._enters_repositories:
+            outer, self._sorts = self._sorts, EVERY_SORT
+            self.add(root)
+            self._sorts = outer
 
     def _entries(self, folder: str) -> list[str]:
         listed = itertools.islice(disk.entries(folder), max(self._budget, 0) + 2)

@@ -98,12 +98,11 @@ def _delete_branches(scope: Scope, names: Sequence[str]) -> None:
         return
     merges = any(words[:3] == ("gh", "pr", "merge") for words in scope.trace.commands)
     pulls = merges or bool(earlier_git(scope, "pull"))
-    references = [f"refs/heads/{name}" for name in names]
-    for name, reference in zip(names, references, strict=True):
+    for name in names:
         # A pull may well bring back, merged, a branch that was pushed.
         may_come_back = pulls and setting_of(scope, f'branch "{name.lower()}"', "remote")
         if not (may_come_back or _is_passed_on(scope, name)):
-            drop(scope, reference, along_with=references)
+            drop(scope, f"refs/heads/{name}")
 
 
 def move_branch(scope: Scope, name: str, successor: str) -> None:

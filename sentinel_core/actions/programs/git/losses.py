@@ -50,9 +50,9 @@ def check_out(scope: Scope, commit: str, sorts: tuple[Sort, ...], paths: Sequenc
         throw_away(scope, Discard(scope.cwd, sorts, tuple(paths), source=commit))
 
 
-def drop(scope: Scope, reference: str, successor: str = "", along_with: Sequence[str] = ()) -> None:
+def drop(scope: Scope, reference: str, successor: str = "") -> None:
     if marks.known(reference + successor + scope.cwd) and not scope.machine:
-        scope.emit(Drop(scope.cwd, reference, successor, tuple(along_with)))
+        scope.emit(Drop(scope.cwd, reference, successor))
 
 
 def earlier_git(scope: Scope, *verbs: str) -> list[Sequence[str]]:
