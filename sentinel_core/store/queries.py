@@ -1,6 +1,8 @@
 """Finds audit rows."""
 
+import json
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
@@ -30,9 +32,7 @@ _WHERE = """
     (?1 OR decision != 'DEFER' OR reason_codes != '[]')
     AND ?2 IN ('', harness)
     AND ?3 IN ('', decision)
-    AND (?4 = '' OR EXISTS (
-        SELECT 1 FROM json_each(rules) WHERE value GLOB ?4
-        UNION ALL SELECT 1 FROM json_each(reason_codes) WHERE value GLOB ?4))
+    AND (?4 IS NULL OR instr(?4, rules) OR instr(?4, reason_codes))
     AND substr(session_ref, 1, length(?5)) = ?5
     AND time >= ?6
     AND (?7 = '' OR id IN (SELECT event_id FROM stories WHERE project = ?7))
@@ -46,13 +46,13 @@ def last_position(store: Store) -> int:
 def position_before_newest(store: Store, wanted: Filter, count: int) -> int:
     """The position after which only the newest `count` matches lie; 0 if there are no more than that."""
     sql = f"SELECT seq FROM events WHERE {_WHERE} ORDER BY seq DESC LIMIT 1 OFFSET ?8"
-    return sum(row[0] for row in store.query(sql, (*_parameters(wanted), count)))
+    return sum(row[0] for row in store.query(sql, (*_parameters(store, wanted), count)))
 
 
 def has_objection(store: Store, wanted: Filter) -> bool:
     return bool(
         store.query(
-            f"SELECT 1 FROM events WHERE {_WHERE} AND decision != 'DEFER' LIMIT 1", _parameters(wanted)
+            f"SELECT 1 FROM events WHERE {_WHERE} AND decision != 'DEFER' LIMIT 1", _parameters(store, wanted)
         )
     )
 
@@ -61,7 +61,8 @@ def records(store: Store, wanted: Filter, after: int = 0, until: int | None = No
     """Oldest first, a page at a time, so that a slow reader holds no lock."""
     until = last_position(store) if until is None else until
     sql = f"SELECT * FROM events WHERE {_WHERE} AND seq > ?8 AND seq <= ?9 ORDER BY seq LIMIT {_PAGE}"
-    while rows := store.query(sql, (*_parameters(wanted), after, until)):
+    parameters = _parameters(store, wanted, after)
+    while rows := store.query(sql, (*parameters, after, until)):
         yield from map(Record.from_row, rows)
         after = rows[-1]["seq"]
 
@@ -83,7 +84,15 @@ def judge_states(store: Store, event_id: str) -> list[str]:
     return [row[0] for row in rows]
 
 
-def _parameters(wanted: Filter) -> tuple[object, ...]:
+def _parameters(store: Store, wanted: Filter, after: int = 0) -> tuple[object, ...]:
     routine = wanted.routine or wanted.decision == "DEFER"
     conversation = wanted.conversation.strip().lower()
-    return routine, wanted.host, wanted.decision, wanted.rule, conversation, wanted.since, wanted.project
+    lists = _lists_naming(store, wanted.rule, after) if wanted.rule else None
+    return routine, wanted.host, wanted.decision, lists, conversation, wanted.since, wanted.project
+
+
+def _lists_naming(store: Store, pattern: str, after: int) -> str:
+    """The stored lists of rules or codes that hold a match, joined. An older SQLite may not read JSON."""
+    sql = "SELECT DISTINCT rules, reason_codes FROM events WHERE seq > ?"
+    lists = {text for row in store.query(sql, (after,)) for text in row}
+    return "".join(text for text in lists if any(fnmatchcase(name, pattern) for name in json.loads(text)))
