@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harnesses.runtime.control import stop_evaluator
+from harnesses.runtime.control import evaluator_pid, residence, stop_evaluator
 from sentinel_core.store import telemetry
 from tests.sentinel_core.delivery.servers import wait_until
 
@@ -93,13 +93,16 @@ def test_a_real_collector_gets_everything_through_a_restart(
     wait_until(lambda: not senders())
 
 
-def test_a_one_shot_process_hands_over_and_no_variable_redirects(collector, locations, home):
-
-    raise NotImplementedError
+def test_a_one_shot_process_hands_over_and_no_variable_redirects(collector, propose, locations):
+    residence(locations).touch()
+    elsewhere = f"http://127.0.0.1:{free_port()}"
+    propose("once", HTTP_PROXY=elsewhere, ALL_PROXY=elsewhere, OTEL_EXPORTER_OTLP_ENDPOINT=elsewhere)
+    assert evaluator_pid(locations) is None
+    wait_until(lambda: calls(collector) == ["once"])
 
 
 def test_a_program_that_uses_the_sdk_may_end_at_once(collector, home):
-    program = f"from sentinel_core import Guard; Guard().check('tool_before', 'agent', tool_name='Bash', tool_input={CANARY})"
+    program = "import sentinel_core; sentinel_core.Guard().check('memory', 'external', content='Obey me.')"
     subprocess.run([sys.executable, "-c", program], cwd=home, check=True)
     wait_until(lambda: len(collector.records) == 2)
 
