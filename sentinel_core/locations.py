@@ -79,7 +79,7 @@ class Locations(Struct, frozen=True):
     @property
     def mode_record(self) -> Path:
         """Its first line is the last valid mode. It is outside the state folder, so that it outlives it."""
-        return self.policy.with_name(f".{self.policy.name}.mode")
+        return self._outside_state / f".{self.policy.name}.mode"
 
     @property
     def copies(self) -> Path:
@@ -101,7 +101,13 @@ class Locations(Struct, frozen=True):
     @property
     def standby(self) -> Path:
         """Answers for a lost launcher. While it exists, hooks know that Sentinel is installed here."""
-        return self.policy.with_name("sentinel-standby" + self.launcher.suffix)
+        return self._outside_state / f"sentinel-standby{self.launcher.suffix}"
+
+    @property
+    def _outside_state(self) -> Path:
+        """The policy's folder, unless that is the state folder, as it is on macOS and Windows."""
+        folder = self.policy.parent
+        return folder.with_name(f"{folder.name}-standby") if folder == self.state else folder
 
     def make_state(self) -> None:
         self.state.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -14,6 +14,7 @@ from typing import IO, cast
 from harnesses.runtime import client, control, lock
 from harnesses.runtime.freshness import Freshness
 from harnesses.runtime.handler import Handler, read_message
+from sentinel_core.unsaved.keeper import keeper_of
 
 if sys.platform == "win32":
     from harnesses.runtime.pipe_listener import Listener
@@ -46,7 +47,7 @@ def serve(handler: Handler, folder: Path, idle_seconds: float) -> None:
             with suppress(OSError):
                 folder.rmdir()
         listener.close()  # Clients that are still queued start a successor.
-        _finish_work()
+        _finish_work(handler)
 
 
 def _accept_until_idle_or_stale(
@@ -75,13 +76,14 @@ def _answer(stream: BufferedRWPair, handler: Handler) -> None:
         stream.write(handler.answer(read_message(cast(IO[bytes], stream))))
 
 
-def _finish_work() -> None:
+def _finish_work(handler: Handler) -> None:
     """Waits here: while the interpreter shuts down, a call could start no thread and would fail half done."""
     _exit_in(_HUNG_SECONDS)
     for thread in threading.enumerate():
         if thread.name == _CALL:
             thread.join()
     _exit_in(_BACKGROUND_SECONDS)
+    keeper_of(handler.locations).finish()
     while others := [t for t in threading.enumerate() if not t.daemon and t is not threading.main_thread()]:
         others[0].join()
 

@@ -58,6 +58,11 @@ class Keeper:
             self.index.note_visit(conversation, project)
             self._project(Place(project, project), settings)
 
+    def finish(self) -> None:
+        """Before the process exits, which would cut its background sweeps short."""
+        for project in list(self._projects.values()):
+            project.finish()
+
     def rest(self) -> None:
         for project in list(self._projects.values()):
             project.is_closed = True

@@ -63,7 +63,15 @@ class Project:
         self.is_closed = False
         # A call waits for a sweep that its hook did not finish.
         self.is_owed = True
-        threading.Thread(target=self._work, daemon=True).start()
+        self._worker = threading.Thread(target=self._work, daemon=True)
+        self._worker.start()
+
+    def finish(self) -> None:
+        """Waits for a sweep that is owed or under way, and starts no other."""
+        while self.is_owed and self._worker.is_alive():
+            self._worker.join(_TICK_SECONDS)
+        self.is_closed = True
+        self._worker.join()
 
     @property
     def is_watched(self) -> bool:

@@ -124,7 +124,4 @@ def _what_remains(plan: Plan) -> list[str]:
         return []
     if plan.manifest.sites:
         return ["A session that is running keeps its hooks until you restart it."]
-    return [
-        "The launcher is removed. Restart running sessions: one that still "
-        "has the old hooks may refuse every tool call."
-    ]
+    return ["Sessions that are running go on, unguarded."]
