@@ -59,7 +59,7 @@ def test_from_detection_to_uninstall(sentinel, home, locations, tmp_path, monkey
     assert table.count("blocks the canary") == table.count("none yet") == 2
     assert "1.2.3, as tested" in table
     assert not sentinel("log", "--all", "--json")
-    assert "Restart running sessions" in sentinel("uninstall")
+    assert "go on, unguarded" in sentinel("uninstall")
     assert evaluator_pid(locations) is None
     assert not snapshot(home)
 
