@@ -31,9 +31,10 @@ def read_settings(path: Path, *, strict: bool = False) -> Any:
     """A YAML, TOML or JSON5 (if `strict`, JSON) file's value; None if the file is absent or empty."""
     import tomllib
 
-    import pyjson5
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
+
+    from harnesses.reading import lenient_json
 
     try:
         text = whole_file(path).decode("utf-8-sig")
@@ -41,12 +42,12 @@ def read_settings(path: Path, *, strict: bool = False) -> Any:
             return YAML(typ="safe").load(text)
         if path.suffix == ".toml":
             return tomllib.loads(text)
-        return json.loads(text) if strict and text.strip() else pyjson5.decode(text)
+        if strict and text.strip():
+            return json.loads(text)
+        return None if lenient_json.is_blank(text) else lenient_json.load(text)
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except (OSError, ValueError, YAMLError, pyjson5.Json5Exception) as error:
-        if isinstance(error, pyjson5.Json5EOF) and error.result is None:
-            return None
+    except (OSError, ValueError, YAMLError, RecursionError):
         raise SentinelError(f"{path} cannot be read or parsed") from None
 
 

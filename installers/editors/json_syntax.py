@@ -4,10 +4,10 @@ import json
 import re
 from typing import Any
 
-import pyjson5
 import tree_sitter
 import tree_sitter_javascript
 
+from harnesses.reading import lenient_json
 from installers.editors import brackets
 from installers.editors.tree import (
     MAX_DEPTH,
@@ -22,7 +22,6 @@ from installers.editors.tree import (
 )
 
 _LANGUAGE = tree_sitter.Language(tree_sitter_javascript.language())
-_ONLY_COMMENTS = re.compile(r"(?:\s|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
 
 
 class JsonSyntax:
@@ -30,7 +29,7 @@ class JsonSyntax:
         self.dialect = dialect
 
     def parse(self, text: str) -> tuple[Any, Node | None]:
-        if not text.strip() or (self.dialect != "json" and _ONLY_COMMENTS.fullmatch(text)):
+        if not text.strip() or (self.dialect != "json" and lenient_json.is_blank(text)):
             return None, None
         # The widest dialect goes first, so that the forgiving JavaScript parser never sees a broken text.
         value = _load_strict(text) if self.dialect == "json" else _load_json5(text)
@@ -87,12 +86,12 @@ def _refuse_constant(name: str) -> None:
 
 def _load_json5(text: str) -> Any:
     try:
-        return pyjson5.decode(text, maxdepth=MAX_DEPTH + 1)
-    except pyjson5.Json5NestingTooDeep:
-        raise too_deep() from None
-    except pyjson5.Json5Exception as error:
-        near = re.search(r"near (\d+)", str(error.message))
-        where = f" near line {line_number(text, int(near[1]))}" if near else ""
+        return lenient_json.load(text)
+    except RecursionError:
+        raise ConfigError("is nested more than about 40 levels deep") from None
+    except ValueError as error:
+        line = re.match(r"<string>:(\d+)", str(error))
+        where = f" near line {line[1]}" if line else ""
         raise ConfigError(f"has a syntax error{where}") from None
 
 

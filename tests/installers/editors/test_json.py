@@ -1,6 +1,6 @@
 import json
 
-import pyjson5
+import json5
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -40,7 +40,7 @@ def test_an_addition_follows_the_layout_of_the_file(before, after):
 )
 def test_json5_keeps_comments_and_spelling(before, after):
     assert edit(before, {"a": 1, "b": 2}, "json5") == after
-    assert pyjson5.decode(edit(after, {"a": 1}, "json5")) == {"a": 1}
+    assert json5.loads(edit(after, {"a": 1}, "json5")) == {"a": 1}
 
 
 def test_mixed_line_ends_come_back_as_they_were():
@@ -106,8 +106,8 @@ def test_adding_and_removing_keeps_every_comment(data, value):
     larger = data.draw(grown(value))
     added = edit(text, larger, "json5")
     removed = edit(added, value, "json5")
-    assert same(pyjson5.decode(added), larger)
-    assert same(pyjson5.decode(removed), value)
+    assert same(json5.loads(added), larger)
+    assert same(json5.loads(removed), value)
     assert all(comment in added and comment in removed for comment in comments)
 
 
@@ -120,4 +120,4 @@ def test_removing_an_addition_gives_back_the_text(data, value, indent, newline):
 @given(st.data(), objects, objects)
 def test_any_value_can_become_any_other(data, one, other):
     text, _ = data.draw(json5_texts(one))
-    assert same(pyjson5.decode(edit(text, other, "json5")), other)
+    assert same(json5.loads(edit(text, other, "json5")), other)
