@@ -52,3 +52,6 @@ class AsyncGuard:
 
     async def reply(self, text: str) -> Verdict:
         return await to_thread(self.guard.reply, text)
+
+    async def flush_telemetry(self, timeout: float = 30.0) -> bool:
+        return await to_thread(self.guard.flush_telemetry, timeout)

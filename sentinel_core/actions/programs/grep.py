@@ -112,7 +112,9 @@ def _has_no_secret_near(call: Invocation, file: str, words: Sequence[str]) -> bo
         return False
     holding = holding_in(file, text.encode())
     found = "\n".join(line for line in text.splitlines() if any(word in line.upper() for word in words))
-    return holding.is_complete and not any(secret.value in found for secret in holding.secrets)
+    telling = [secret.value for secret in holding.secrets]
+    telling += [setting.name for setting in holding.settings if is_secret_variable(setting.name)]
+    return holding.is_complete and not any(each in found for each in telling)
 
 
 def _finds_settings(call: Invocation, options: Options, folders: Sequence[str], pattern: str) -> str:
