@@ -30,6 +30,9 @@ if sys.platform == "win32":
             raise
         return msvcrt.open_osfhandle(handle, os.O_NOINHERIT)
 
+    def has_loaded(folder: str) -> bool:
+        return bool(client.read_lock(folder))
+
     def _remove(path: str) -> None:
         os.rename(path, f"{path}-{os.urandom(4).hex()}")  # A deleted file keeps its name while it is open.
 
@@ -44,6 +47,10 @@ else:
             os.close(descriptor)
             return None
         return descriptor
+
+    def has_loaded(folder: str) -> bool:
+        with open(f"{folder}/{client.LOCK}", "rb") as file:
+            return file.read().endswith(b"\n")
 
     _remove = os.unlink
 

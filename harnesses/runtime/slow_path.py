@@ -17,6 +17,7 @@ _BOOT = (
 )
 _MOST_FAILED_TRIES = 3
 _MOST_LANES = 4
+_MOST_LOADING_SECONDS = 20
 _LAST_WORD_SECONDS = 2.5
 
 
@@ -60,7 +61,7 @@ class Errand:
                         return self._ask("serve-large", lane)
                     finally:
                         os.close(turn)
-            time.sleep(0.02)
+            time.sleep(0.04)
         return b""
 
     def _ask(self, role: str, folder: str) -> bytes:
@@ -160,12 +161,13 @@ class Errand:
 
 
 def _dismiss_stalled(folder: str) -> None:
-    """Unless a caller that met the same stall has replaced it meanwhile."""
+    """Unless it has only just come, for a caller that met the same stall, or is loading on a busy machine."""
     try:
         age = time.time() - os.stat(f"{folder}/{client.LOCK}").st_mtime
+        allowed = client.PATIENCE_SECONDS - 1 if lock.has_loaded(folder) else _MOST_LOADING_SECONDS
     except OSError:
         return
-    if not 0 <= age < client.PATIENCE_SECONDS - 1:
+    if not 0 <= age < allowed:
         lock.revoke(folder)
 
 

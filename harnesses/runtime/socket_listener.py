@@ -13,6 +13,7 @@ class Listener:
         self._path = folder / client.SOCKET
         self._socket = socket.socket(fileno=os.dup(0))
         self._socket.settimeout(wake_seconds)
+        os.pwrite(held_lock, b"%d\n" % os.getpid(), 0)  # The line's end says that it has loaded.
 
     def accept(self) -> BufferedRWPair:
         """Raises `TimeoutError` when it is time to wake."""

@@ -126,7 +126,7 @@ def test_a_stall_changes_no_verdict_doubles_no_row_and_signals_nobody(call, hook
     pid = evaluator_pid(locations)
     result = payload("cat x", "PostToolUse", tool_response={"stdout": "Plain words.", "stderr": ""})
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as stranger:
-        (residence(locations) / "evaluator.lock").write_text(str(stranger.pid))
+        (residence(locations) / "evaluator.lock").write_text(f"{stranger.pid}\n")
         os.kill(pid, signal.SIGSTOP)
         try:
             with ThreadPoolExecutor() as pool:
@@ -150,10 +150,11 @@ def test_a_call_that_is_tried_again_is_recorded_once(locations, store):
     assert codes(store) == [["installation_test_canary"]]
 
 
-def test_when_the_second_try_stalls_too_the_failure_is_recorded(locations, store):
+def test_an_evaluator_that_is_late_in_loading_stays_and_the_failure_is_recorded(locations, store):
     residence(locations).mkdir()
     with (residence(locations) / "evaluator.lock").open("w") as held:
         fcntl.flock(held, fcntl.LOCK_EX)
+        os.utime(held.name, (time.time() - 8,) * 2)
         command = [locations.launcher, "claude", "PreToolUse", "overdue"]
         done = subprocess.run(command, input=json.dumps(payload("ls")).encode(), capture_output=True)
     assert decision(json.loads(done.stdout)) == "deny"
