@@ -11,8 +11,8 @@ from installers.editors.tree import ConfigError
 
 KeyPath = tuple[str, ...]
 
-# The launcher in any folder, named alone, followed by its arguments, or read by the hook's own shell.
-_LAUNCHER_CALL = re.compile(r"""[/\\]'*sentinel-hook(?:\.cmd)?['")]*(?:$| ['"]?\w|; elif )""")
+# The launcher in any folder, named alone, followed by its arguments, or before its standby.
+_LAUNCHER_CALL = re.compile(r"""[/\\]'*sentinel-hook(?:\.cmd)?['")]*(?:$| ['"]?\w|; elif | \} elseif )""")
 _GONE: Any = object()
 
 

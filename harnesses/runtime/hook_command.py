@@ -40,9 +40,11 @@ def _posix(launcher: str, standby: str, words: list[str], no_opinion: str) -> st
 
 
 def _powershell(launcher: str, standby: str, words: list[str], no_opinion: str) -> str:
-    def run_if_present(path: str) -> str:
-        run = quoting.powershell([path, *words])
-        return f"if (Test-Path -LiteralPath {quoting.powershell_text(path)}) {{ {run} }}"
-
-    otherwise = quoting.powershell_text(no_opinion)
-    return f"{run_if_present(launcher)} else{run_if_present(standby)} else {{ {otherwise} }}"
+    """One call of whichever is there, so that a host can pipe the payload into it."""
+    first, second, otherwise = map(quoting.powershell_text, (launcher, standby, no_opinion))
+    quoting.powershell([launcher, standby])  # Refuses a path that cmd.exe would misread.
+    choice = (
+        f"if (Test-Path -LiteralPath {first}) {{ {first} }}"
+        f" elseif (Test-Path -LiteralPath {second}) {{ {second} }} else {{ {{ {otherwise} }} }}"
+    )
+    return f"& (& {{ {choice} }}){quoting.powershell(words).removeprefix('&')}"
