@@ -2,7 +2,8 @@
 
 import itertools
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from sentinel_core.actions.effects import Discard, Effect
@@ -79,8 +80,11 @@ class Trace:
         self.functions: dict[str, Any] = {}
         # Scripts being read, so that one that calls itself ends.
         self.open_scripts: list[str] = []
+        # The command lines and inline code that the action itself spells out.
+        self.typed: list[str] = []
         self.depth = 0
         self._steps = 0
+        self._most_steps = MAX_STEPS
         self._text = 0
         # The `time.monotonic()` by which the whole case is due.
         self.deadline = deadline or time.monotonic() + ALLOWANCE_SECONDS
@@ -98,12 +102,21 @@ class Trace:
     def spend(self, steps: int = 1, text: int = 0) -> None:
         self._steps += steps
         self._text += text
-        if steps and self._steps > MAX_STEPS:
+        if steps and self._steps > self._most_steps:
             raise TooComplex(f"it takes more than {MAX_STEPS:,} steps to follow")
         if time.monotonic() > self.deadline:
             raise TooComplex("it takes too long to follow")
         if text and self._text > MAX_TEXT:
             raise TooComplex("it holds or expands to more than can be read")
+
+    @contextmanager
+    def allowance(self, steps: int) -> Iterator[None]:
+        """A lower limit for one part, which leaves steps over for reading that part another way."""
+        outer, self._most_steps = self._most_steps, min(self._most_steps, self._steps + steps)
+        try:
+            yield
+        finally:
+            self._most_steps = outer
 
     def __enter__(self) -> None:
         """One level of nesting."""
