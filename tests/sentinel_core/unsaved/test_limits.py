@@ -1,16 +1,19 @@
 import json
 import os
 import sqlite3
+import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
 from ci.undo_losses import tree
+from sentinel_core.errors import StoreError
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.policy.schema import Policy
-from sentinel_core.unsaved import upkeep
+from sentinel_core.unsaved import history, upkeep
+from sentinel_core.unsaved.keeper import Keeper
 
 OPAQUE = {"tool": "Bash", "input": {"command": "./tool"}}
 
@@ -157,3 +160,38 @@ def test_the_agent_may_list_but_not_read_or_restore(one_shot, command, vetoed):
     one_shot.set({"mode": "enforce"})
     answer = one_shot.propose({"tool": "Bash", "input": {"command": command}})
     assert ('"deny"' in json.dumps(answer)) == vetoed
+
+
+def test_the_sdk_in_a_temp_folder_without_git_or_a_conversation(tmp_path, locations):
+    folder = tmp_path / "work"
+    folder.mkdir()
+    (folder / "draft").write_text("mine")
+    evaluator, context = Evaluator(locations), Context(cwd=str(folder))
+    call = {"tool_name": "bash", "tool_input": {"command": "./tool"}}
+    evaluator.evaluate(Event("tool_before", "agent", **call), context)
+    (folder / "draft").unlink()
+    verdict = evaluator.evaluate(Event("tool_after", "external", **call), context)
+    assert (verdict.rules, verdict.message) == (("undo.loss",), "")
+    assert upkeep.summary(locations)[:2] == (1, 1)
+
+
+def test_several_processes_sweep_one_project(agent):
+    """A second keeper has a connection of its own, as `sentinel undo` and a one-shot hook have."""
+    other, done = Keeper(agent.locations), threading.Event()
+
+    def keep_listing():
+        while not done.wait(0.002):
+            with suppress(StoreError):
+                history.entries(other, str(agent.project), settings, time.monotonic() + 30)
+
+    settings, thread = agent.settings, threading.Thread(target=keep_listing)
+    thread.start()
+    try:
+        for number in range(10):
+            (agent.project / "notes.txt").write_text(f"draft {number}")
+            assert "removed notes.txt" in agent.opaque("rm notes.txt")
+            agent.undo()
+            assert (agent.project / "notes.txt").read_text() == f"draft {number}"
+    finally:
+        done.set()
+        thread.join()
