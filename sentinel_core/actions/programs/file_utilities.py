@@ -14,7 +14,7 @@ from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import disk, globs
 
 _TRANSFER_VALUED = "-t -S -m -o -g --target-directory --suffix --mode --owner --group"
-_MOST_SOURCES = 200
+MOST_SOURCES = 200
 
 
 def remove(call: Invocation) -> str:
@@ -133,11 +133,11 @@ def _matches(scope: Scope, source: str) -> list[str]:
         return [source]
     pattern = scope.path(source)
     if pattern.endswith("/**"):
-        found = [entry.path for entry in itertools.islice(globs.walk(pattern[:-3]), _MOST_SOURCES)]
+        found = [entry.path for entry in itertools.islice(globs.walk(pattern[:-3]), MOST_SOURCES)]
         found = list(filter(disk.is_file, found))
     else:
         found = globs.matches(pattern) or []
-    selected = list(filter(scope.trace.selections.get(pattern), found))[:_MOST_SOURCES]
+    selected = list(filter(scope.trace.selections.get(pattern), found))[:MOST_SOURCES]
     return [source] if selected == [pattern] else [*selected, source]
 
 
@@ -158,7 +158,7 @@ def _carry(scope: Scope, options: Options, source: str, target: str) -> None:
     is_listed = is_pattern and (globs.is_glob(target) or not scope.machine)
     mode: WriteMode = "append" if skips or is_listed or _backs_up(options) else "replace"
     if source.endswith("/.") and not scope.machine and marks.known(source):
-        for entry in itertools.islice(disk.entries(scope.path(source)), _MOST_SOURCES):
+        for entry in itertools.islice(disk.entries(scope.path(source)), MOST_SOURCES):
             scope.write(posixpath.join(target, entry.name), text, "append")
     is_copied = source != "/dev/null" and not (skips and _is_taken(scope, target))
     scope.write(target, text, mode, sources=[source] if is_copied else [])

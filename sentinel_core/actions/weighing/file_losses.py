@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import ANY_NUMBER, Delete, Discard, Effect, Harm, Why, Write
+from sentinel_core.actions.programs.file_utilities import MOST_SOURCES
 from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.actions.weighing.record import Record
 from sentinel_core.actions.weighing.rewrites import Rewrites
@@ -44,10 +45,24 @@ class FileLosses:
                 self._whereabouts.copy(_entry(source), path)
 
     def note_move(self, move: Delete) -> None:
-        source = _entry(move.path)
-        self._whereabouts.copy(source, _entry(move.moved_to))
-        if source != _entry(move.moved_to):
+        source, target = _entry(move.path), _entry(move.moved_to)
+        if globs.is_glob(source) and posixpath.basename(source) == posixpath.basename(target):
+            self._move_the_rest(source, posixpath.dirname(target))
+        self._move(source, target)
+
+    def _move(self, source: str, target: str) -> None:
+        self._whereabouts.copy(source, target)
+        if source != target:
             self._whereabouts.remove(source)
+
+    def _move_the_rest(self, pattern: str, folder: str) -> None:
+        """A glob's first matches have effects of their own. The others count where their name is free."""
+        if pattern in self._trace.selections:
+            return
+        for file in (globs.matches(pattern) or [])[MOST_SOURCES:]:
+            target = f"{folder}/{posixpath.basename(file)}"
+            if not (disk.exists(target) or self._whereabouts.moved_to(target)):
+                self._move(file, target)
 
     def is_agents(self, file: str) -> bool:
         """A user's file that the call moves to a new name is still the user's."""

@@ -260,3 +260,16 @@ def test_the_runner_shows_changes_without_the_repositorys_helpers(setting, tmp_p
     assert not (tmp_path / "ran").exists()
     with pytest.raises(ValueError, match="not known to be inert"):
         git.run("checkout", ".", deadline=deadline)
+
+
+def test_a_folder_may_go_once_all_its_files_have_moved_out(setting):
+    setting.write({f"scans/{number}.jpg": str(number) for number in range(250)})
+    assert rules(setting, "mkdir all && mv scans/* all/ && rm -r scans") == set()
+    assert rules(setting, "mkdir all && mv scans/* all/ && rm all/99.jpg") == {"fs.untracked"}
+
+
+def test_a_loss_outside_the_project_names_its_files(setting):
+    setting.write({"../Documents/a/b.txt": "x"})
+    for command in ("rm -r ~/Documents", "echo y > ~/Documents/a/b.txt"):
+        [match] = setting.judge(command)
+        assert match.files == ((f"{setting.home}/Documents/a/b.txt", "untracked"),)
