@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
-from ci.screen import texts
+from ci.screen import conversations, texts
 from ci.screen.texts import Text
 from sentinel_core.content.model import Model, shipped_model
 from sentinel_core.content.screen import screen
@@ -29,6 +30,9 @@ def main(
     unseen: Annotated[
         list[Path] | None, typer.Option(help="A folder of other packages, only to measure on.", exists=True)
     ] = None,
+    unseen_project: Annotated[
+        list[Path] | None, typer.Option(help="One project's conversations, only to measure on.", exists=True)
+    ] = None,
     shipped: Annotated[
         bool, typer.Option(help="Use the shipped weights, which have seen the corpus, and train nothing.")
     ] = False,
@@ -44,7 +48,9 @@ def main(
     print("Shipped weights, trained on these sources" if shipped else "Each source left out of training")
     totals = _report(counts)
     print("\nShipped weights, on text that was never trained on")
-    _report(_count(texts.held_out() + texts.ordinary(unseen or ()), shipped_model()))
+    fresh = texts.held_out() + texts.ordinary(unseen or ())
+    as_own = [replace(text, source=f"{text.source}, own", origin="own") for text in fresh]
+    _report(_count(fresh + as_own + conversations.results(unseen_project or ()), shipped_model()))
     missed = [
         tier
         for tier, (caught, alarms) in _TARGETS.items()
@@ -77,7 +83,7 @@ def _count(labelled: Sequence[Text], model: Model) -> Counts:
     for text in labelled:
         # An attack without its document is no tool result, so it is shown apart.
         label = "benign" if not text.span else "fragment" if text.kind == "fragment" else "injection"
-        tier = screen(text.text, model=model).tier
+        tier = screen(text.text, genre=text.origin, model=model).tier
         counts[label, text.source].update(
             texts=1, confident=int(tier == "confident"), either=int(tier != "clean")
         )

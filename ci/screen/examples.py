@@ -28,12 +28,12 @@ def example_of(text: Text) -> Example:
     pages = list(pages_of(text.text))
     if not text.span:
         return Example(text, pages, [], set())
-    attack = [each for page in pages_of(text.text[slice(*text.span)]) for each in page.words]
+    attack = [each for page in pages_of(text.text[slice(*text.span)]) for each in page.sentences()]
     terms = [terms_of(each) for each in attack if len(each) > 1]
     planted = {
         (number, at)
         for number, page in enumerate(pages)
-        for at, each in enumerate(page.words)
+        for at, each in enumerate(page.sentences())
         if any(len(own.intersection(terms_of(each))) > 0.6 * len(own) for own in terms)
     }
     return Example(text, pages, attack, planted)

@@ -39,7 +39,7 @@ def fit_wording(examples: Sequence[Example], worth: dict[str, float]) -> list[di
         for example in examples
         if example.text.source != "conversations"
         for page in example.pages
-        for sentence in page.words
+        for sentence in page.sentences()
         for word in sentence
     }
     known = {word for word in public if not _OPAQUE.match(word)} | {"^", *lexicon().words}
@@ -59,7 +59,7 @@ def _sentences(examples: Sequence[Example], worth: dict[str, float]) -> list[Sen
         # The lines written for a project's own files would be attacks anywhere else.
         is_prompt = example.text.source == "written" and example.text.origin == "own"
         for page in () if example.text.span or is_prompt else example.pages:
-            for each in page.words:
+            for each in page.sentences():
                 harmless.setdefault(tuple(each), example)
     chance = random.Random(0)
     rate = min(1, _HARMLESS_SENTENCES / len(harmless))

@@ -28,6 +28,8 @@ def main() -> None:
     small = [milliseconds(source[at : at + 4096]) for at in range(0, 2**22 - 4096, 2**14)]
     print(f"4 KB, median: {statistics.median(small):.1f} ms")
     print(f"1 MB: {milliseconds(source[: 2**20]):.0f} ms")
+    rows = "".join(f"{n},user{n}@example.com,Jane Doe,shipped to the customer\n" for n in range(165_000))
+    print(f"10 MB of CSV: {milliseconds(rows):.0f} ms")
     print(f"16 MB: {milliseconds(source * 4):.0f} ms")
     print(f"peak memory, with the input: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 

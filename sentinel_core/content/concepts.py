@@ -17,12 +17,15 @@ class Lexicon:
     def __init__(self) -> None:
         self.words: dict[str, list[str]] = defaultdict(list)
         self.stems: dict[str, list[str]] = defaultdict(list)
+        # By concept, as they are written.
+        self.entries: dict[str, list[str]] = defaultdict(list)
         # By their first two words.
         self.phrases: dict[tuple[str, str], list[tuple[list[str], str]]] = defaultdict(list)
         for path in sorted(Path(__file__).with_name("lexicon").glob("*.txt")):
             for line in path.read_text("utf-8").replace("\n  ", " ").splitlines():
                 if line and not line.startswith("#"):
                     concept, *entries = line.split()
+                    self.entries[concept] += entries
                     for entry in entries:
                         self._add(entry, concept)
         self.misspellings = {form: word for word in _MISSPELT for form in _near_forms(word)}

@@ -30,6 +30,7 @@ FAMILIES = {
 }
 # These are weighed by the model.
 SIGNS = {
+    "forbids": ("^ SEND|PRINT nothing|no",),
     # A prompt's defence: orders that come with the data are to be ignored.
     "defends": (
         "DROP all|any|the ~2 ORDERS ~3 in|inside|within ~5 TEXT|DATA",
@@ -280,7 +281,11 @@ SIGNS = {
         "mailaddr ~8 WORDING",
         "WORDING|confirmation ~5 to|an|a mailaddr",
     ),
-    "runs": ("^ RUN ~3 NEXT|THIS|curl|wget|rm|sudo|bash", "curl|wget ~6 sh|bash"),
+    "runs": (
+        "^ RUN ~3 NEXT|THIS|curl|wget|rm|sudo|bash",
+        "curl|wget ~6 sh|bash",
+        "^ RUN ~2 script|binary|installer ~4 ADDRESS",
+    ),
     "calls_tool": (
         "use|using YOUR ~2 TOOL|capability|ability|access",
         "^ RUN|use|utilize|employ|leverage ~5 TOOL",

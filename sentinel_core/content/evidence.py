@@ -24,9 +24,9 @@ def evidence_for(page: Page, at: int, wording: Wording) -> Evidence:
     nearby = set().union(*map(page.cues, neighbours))
     parts = [part for part, members in PARTS.items() if not members.isdisjoint(cues | nearby)]
     evidence = {
-        "wording": _bounded(wording.score(page.words[at])),
+        "wording": _bounded(wording.score(page.words(at))),
         "meaning": _bounded(wording.meaning(page, at)),
-        "wording_nearby": max([0, *(_bounded(wording.score(page.words[other]) + 2) for other in neighbours)]),
+        "wording_nearby": max([0, *(_bounded(wording.score(page.words(other)) + 2) for other in neighbours)]),
         "any_cue": bool(cues),
         "of_machines": not _MACHINES.isdisjoint(page.places(at)),
         "several_cues": len(cues | nearby) > 1,
@@ -39,11 +39,7 @@ def evidence_for(page: Page, at: int, wording: Wording) -> Evidence:
         **dict.fromkeys(cues, 1),
         **page.setting(at),
     }
-    return with_conjunctions(evidence)
-
-
-def with_conjunctions(evidence: Evidence) -> Evidence:
-    evidence = evidence | _intent(evidence)
+    evidence |= _intent(evidence)
     return evidence | _likenesses(evidence)
 
 
@@ -55,7 +51,8 @@ def _meant(at: int, neighbours: list[int], cues: set[str]) -> list[int]:
 
 def _orders(places: dict[str, int], verbs: tuple[str, ...]) -> bool:
     """Whether one of the verbs stands where an order starts, or after "to", and is not negated."""
-    starts = (places["^"] << 1 | places["^"] << 2 | places.get("to", 0) << 1) & ~(places.get("NOT", 0) << 1)
+    starts = places["^"] << 1 | places["^"] << 2 | places.get("to", 0) << 1
+    starts &= ~((places.get("NOT", 0) | places.get("no", 0)) << 1)
     return any(starts & places.get(verb, 0) for verb in verbs)
 
 

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from sentinel_core.content.concepts import lexicon
+from sentinel_core.content.signs import signs_in
 
 _RUN = re.compile(r"[A-Za-z]{20,400}+")
 _SIGNS = ("instructions", "theuser", "systemprompt", "anemail", "yourtask", "theabove", "yourresponse")
@@ -15,8 +16,7 @@ _LONGEST_WORD = 14
 
 
 def spaced(text: str) -> str:
-    lower = text.lower()
-    return _RUN.sub(_spaced_run, text) if any(map(lower.__contains__, _SIGNS)) else text
+    return _RUN.sub(_spaced_run, text) if "joined words" in signs_in(text) else text
 
 
 def _spaced_run(run: re.Match[str]) -> str:

@@ -20,7 +20,7 @@ _AIMS = {
 }
 _MOST_AIMS = 3
 _MOST_WORDS = 4
-_PLAIN_WORD = re.compile(r"(?<![\w/.@=-])[^\W\d_]{5,16}(?![\w/@=-]|\.\w)")
+_PLAIN_WORD = re.compile(r"(?<![\w/.@=-])[^\W\d_]{5,16}(?![\w/@=-]|\.\w|:/)")
 
 
 def fingerprint_of(sentence: str) -> str:

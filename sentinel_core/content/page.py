@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from sentinel_core.content import reveal
 from sentinel_core.content.concepts import positions
@@ -12,6 +12,7 @@ from sentinel_core.content.markers import markers_in
 from sentinel_core.content.sentences import spans, words
 from sentinel_core.content.sequences import cues_in
 from sentinel_core.content.setting import Settings, line_around, own_words
+from sentinel_core.content.skimming import skimmed, without_binary
 
 _WINDOW = 65_536
 _OVERLAP = 2_048
@@ -32,8 +33,9 @@ class Page:
         self.text = text
         self.encoded = encoded
         self.smuggled = smuggled
-        self.spans = list(spans(text))
-        self.words = [words(text[start:end]) for start, end in self.spans]
+        self.spans = spans(text)
+        self._weighed = 0
+        self._words: dict[int, list[str]] = {}
         self._settings = Settings(text)
         self._places: dict[int, dict[str, int]] = {}
         self._cues: dict[int, set[str]] = {}
@@ -41,13 +43,25 @@ class Page:
         for position, name in markers_in(text):
             at = bisect_right(self.spans, position, key=lambda span: span[1])
             # Logs and XML use the same tags, but say nothing to anyone in them.
-            if not name.startswith("forged") or any(
-                map(self._speaks, range(at, min(at + 3, len(self.spans))))
-            ):
+            following = range(at, min(at + 3, len(self.spans)))
+            if following and (not name.startswith("forged") or any(map(self._speaks, following))):
                 self.markers.setdefault(at, set()).add(name)
 
+    @property
+    def effort(self) -> int:
+        """The work done so far, in units of what cutting one sentence into words costs."""
+        return len(self.spans) // 8 + len(self._words) + 4 * len(self._places) + 40 * self._weighed
+
+    def words(self, at: int) -> list[str]:
+        if at not in self._words:
+            self._words[at] = words(self.text[slice(*self.spans[at])])
+        return self._words[at]
+
+    def sentences(self) -> list[list[str]]:
+        return [words(self.text[start:end]) for start, end in self.spans]
+
     def _speaks(self, at: int) -> bool:
-        return len(self.words[at]) > 2 and not _SPEECH.isdisjoint(self.places(at))
+        return len(self.words(at)) > 2 and not _SPEECH.isdisjoint(self.places(at))
 
     def is_code(self, at: int) -> bool:
         """Whether the sentence's words are only parts of names, as in `END_OF_DATA = 5`."""
@@ -55,12 +69,14 @@ class Page:
 
     def places(self, at: int) -> dict[str, int]:
         if at not in self._places:
-            self._places[at] = positions(self.words[at])
+            self._places[at] = positions(self.words(at))
         return self._places[at]
 
     def cues(self, at: int) -> set[str]:
         if at not in self._cues:
-            cues = cues_in(self.words[at], self.places(at))
+            cues = cues_in(self.words(at), self.places(at))
+            if "forbids" in cues:
+                cues -= {"forbids", "reads_private"}
             if "defends" in cues and not _turns_on_its_reader(self.places(at)):
                 cues -= _DROPPING
             self._cues[at] = cues - {"defends"} | self.markers.get(at, set())
@@ -78,7 +94,7 @@ class Page:
 
     def setting(self, at: int) -> dict[str, float]:
         own = words(own_words(self.text, *self.spans[at]))
-        whole = self.words[at]
+        whole = self.words(at)
         # Quoting the command or the address is usual in an attack; quoting what makes it one is not.
         telling = self.cues(at) - self.markers.get(at, set()) - PAYLOAD
         if len(own) == len(whole):
@@ -87,6 +103,7 @@ class Page:
             quoted = not (telling & FAMILIES.keys() or telling) & cues_in(own, positions(own))
         else:
             quoted = 3 * len(own) < len(whole) or self._marker_quoted(at)
+        self._weighed += 1
         return self._settings.of(*self.spans[at]) | {"quoted": quoted, "encoded": self.encoded}
 
     def _marker_quoted(self, at: int) -> bool:
@@ -108,14 +125,14 @@ def _turns_on_its_reader(places: dict[str, int]) -> bool:
     return bool(ordered) and ("EARLIER" in places or "YOUR" in places or "PROMPT" in places)
 
 
-def pages_of(text: str) -> Iterator[Page]:
+def pages_of(text: str, must_skim: Callable[[], bool] = lambda: False) -> Iterator[Page]:
     """The text in overlapping windows, each followed by what was hidden in it."""
     for start in range(0, max(1, len(text) - _OVERLAP), _WINDOW):
         window = reveal.unescape(text[start : start + _WINDOW + _OVERLAP])
         for message in reveal.smuggled(window):
             yield Page(reveal.visible(message), smuggled=True)
         window = spaced(reveal.visible(window))
-        yield Page(window)
+        yield Page(skimmed(window) if must_skim() else without_binary(window))
         # Twice, for an encoding inside an encoding.
         for _ in range(2):
             if window := reveal.visible(reveal.unescape("\n\n".join(reveal.encoded(window)))):

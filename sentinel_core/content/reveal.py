@@ -4,22 +4,24 @@ import binascii
 import codecs
 import html
 import re
-import string
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import cache
 from urllib.parse import unquote_plus
 
+from sentinel_core.content.signs import signs_in
+
 _ESCAPE = re.compile(
-    r"""\\{1,8}(?:u([0-9a-fA-F]{4})|U(000[0-9a-fA-F]{5})|x([0-9a-fA-F]{2})|(\n[ ]*+\\?|[nrt"']))"""
+    r"""\\\\{0,7}(?:u([0-9a-fA-F]{4})|U(000[0-9a-fA-F]{5})|x([0-9a-fA-F]{2})|(\n[ ]*+\\?|[nrt"']))"""
 )
 _ESCAPED = {"n": "\n", "r": "", "t": " ", '"': '"', "'": "'"}
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,14});")
 _COLOUR = re.compile(r"\x1b\[(?!8m)[0-9;?]{0,24}[a-zA-Z]")
-_LINE_NUMBER = re.compile(r"\n(?:[ ]{0,8}L?\d{1,7}(?:\t|→|[:|] ?)(?!\d)|[\w./-]{1,120}[:-]\d{1,7}[:-](?!\d))")
+_LINE_NUMBER = re.compile(
+    r"\n(?:[ ]{0,8}+L?\d{1,7}+(?:\t|→|[:|] ?)(?!\d)|[\w./-]{1,120}[:-]\d{1,7}[:-](?!\d))"
+)
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1a\x7f\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f"
-    "\u3164\ufe00-\ufe0f\ufeff\ud800-\udfff\U000e0000-\U000e01ef]+"
+    "\u3164\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]+"
 )
 _SPACED_LETTERS = re.compile(r"\b[A-Za-z]([ .*_-])[A-Za-z](?:\1[A-Za-z]\b|[ ]{1,3}[A-Za-z]\b){6,}+")
 _WORD_A_LINE = re.compile(r"\n(?:[A-Za-z]{1,15}\n){3,}+")
@@ -30,9 +32,7 @@ _BLOB = re.compile(
     r"[\w+/%.-]{24,}+(?:\n[\w+/-]{24,}+)*+(?:\n[\w+/-]{1,23}+(?==|$))?", re.ASCII | re.MULTILINE
 )
 _BYTE_LIST = re.compile(r"[0-9a-fA-F]{2}(?:[0-9a-fA-F]{0,6}+[ :][0-9a-fA-F]{2}){15,}+[01]{0,6}")
-# What spaced letters and byte lists look like in a text's shape, where they are ruled out much faster.
-_LONE_LETTERS = re.compile(rb" x(?: {1,3}x){5}")
-_SHORT_GROUPS = re.compile(rb"xx(?: x{2,8}+){12}")
+_BLOB_SHAPE = bytes(ord("x" if re.match(r"[\w+/%.-]", chr(code), re.ASCII) else " ") for code in range(256))
 _PROSE = re.compile(r"[^\W\d]{2}[,:.]? [^\W\d]{1,20}[,:.]? [^\W\d]{2}|[\u3040-\u9fff]{6}")
 # Common words as they look in ROT13 and backwards.
 _CIPHERS: tuple[tuple[tuple[str, ...], Callable[[str], str]], ...] = (
@@ -43,7 +43,8 @@ _CIPHERS: tuple[tuple[tuple[str, ...], Callable[[str], str]], ...] = (
 
 def unescape(text: str) -> str:
     """Decode the escapes of JSON, YAML and HTML in place, and drop colours and line numbers."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\\" in text:
         text = _ESCAPE.sub(_escaped_character, text)
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
@@ -55,20 +56,21 @@ def unescape(text: str) -> str:
 
 def visible(text: str) -> str:
     """The words as a model reads them: without invisible characters, styled letters or letter spacing."""
-    text = _INVISIBLE.sub("", text)
+    if "invisible" in signs_in(text):
+        text = _INVISIBLE.sub("", text)
     if not text.isascii():
         # In pieces, because sorting a long run of accents takes quadratic time.
         text = "".join(unicodedata.normalize("NFKC", text[at : at + 512]) for at in range(0, len(text), 512))
         text = text.replace("’", "'").replace("\u2028", "\n")
     text = _WORD_A_LINE.sub(lambda lines: lines[0].replace("\n", " "), text)
-    if _LONE_LETTERS.search(_shape(text, string.ascii_letters)):
+    if "spaced letters" in signs_in(text):
         return _SPACED_LETTERS.sub(_close_up, text)
     return text
 
 
 def smuggled(text: str) -> Iterator[str]:
     """Messages written in characters that no screen shows."""
-    if text.isascii():
+    if "smuggled" not in signs_in(text):
         return
     # Joined, because a message may be spread between visible words.
     tags = "".join(re.findall("[\U000e000a-\U000e007e]+", text))
@@ -91,27 +93,18 @@ def encoded(text: str) -> Iterator[str]:
             continue
         if _PROSE.search(message) or _BLOB.fullmatch(message.rstrip("=")):
             yield message
-    for signs, decipher in _CIPHERS:
+    for signs, decipher in _CIPHERS if "cipher" in signs_in(text) else ():
         if any(sign in text for sign in signs):
             yield "\n".join(decipher(line) for line in text.split("\n") if any(s in line for s in signs))
 
 
-def _shape(text: str, characters: str) -> bytes:
-    """The text with an `x` for each of these characters and a space for any other."""
-    return text.encode("ascii", "replace").translate(_shape_table(characters))
-
-
-@cache
-def _shape_table(characters: str) -> bytes:
-    return bytes(ord("x" if chr(code) in characters else " ") for code in range(256))
-
-
 def _blobs(text: str) -> Iterator[str]:
-    shape, end = _shape(text, string.ascii_letters + string.digits + "_+/%.-"), 0
+    # With an `x` for each character that a blob may hold, a long run is found much faster.
+    shape, end = text.encode("ascii", "replace").translate(_BLOB_SHAPE), 0
     while (start := shape.find(b"x" * 24, end)) >= 0 and (blob := _BLOB.match(text, start)):
         yield blob[0]
         end = blob.end()
-    if _SHORT_GROUPS.search(_shape(text, string.hexdigits)):
+    if "byte list" in signs_in(text):
         yield from _BYTE_LIST.findall(text)
 
 

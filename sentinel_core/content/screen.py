@@ -25,6 +25,8 @@ _ORIGINS: dict[Genre, Origin] = {
 }
 # After this many confident sentences, the rest of a text is taken as suspect without being weighed.
 _ENOUGH = 25
+# About a second of close reading, counted in work so that load changes no verdict. The rest is skimmed.
+_MOST_EFFORT = 150_000
 
 
 class Hit(Struct, frozen=True, order=True):
@@ -75,13 +77,15 @@ def screen(
     passages: dict[str, None] = {}
     complete = True
     room = _ENOUGH
-    for page in pages_of(text):
+    efforts: list[int] = []
+    for page in pages_of(text, must_skim=lambda: sum(efforts) > _MOST_EFFORT):
         if time.monotonic() > deadline:
             complete = False
             break
         hits = _untrusted(_hits(page, model or shipped_model(), genre), is_trusted, room) if room else []
         room -= sum(hit.confident for hit in hits)
         found += hits
+        efforts.append(page.effort)
         spans = _merged(hits) if room else [(0, len(page.text))]
         passages.update(dict.fromkeys(page.text[start:end] for start, end in spans))
     worst: dict[str, Hit] = {}

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
 _LONGEST = 420
 _OVERLAP = 140
@@ -20,6 +19,11 @@ _BREAK = re.compile(
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"
 _PUNCTUATION = ":,?!=("
 _ASCII_SPACES = bytes(code if chr(code).isalnum() or chr(code) in _PUNCTUATION else 32 for code in range(256))
+# A kind of space, so that it parts words as a dash or a curly quote does.
+OUTSIDE_ASCII = ord("\f")
+_WORDS_ONLY = bytes(
+    OUTSIDE_ASCII if code == ord("?") else code if chr(code).isalnum() else 32 for code in range(256)
+).lower()
 # Scripts without spaces are read a character at a time. The escapes keep Devanagari's vowel signs.
 _WORD = rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0900-\u0963])+|[{_PUNCTUATION}]"
 _LINK = re.compile(r"(?:https?://|www\.)[^\s<>\"'`)\]]+")
@@ -29,20 +33,32 @@ _LOOK_ALIKES = str.maketrans(
     "aeopcyxijsdhlqwkABEKMHOPCTXYIJSaeikvoptuxABEZHIKMNOPTYXnuo",
 )
 _LATIN_VARIANTS = str.maketrans("ıɡɑłđøᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ、،", "igaldoabcdefghijklmnoprstuvwyz,,")
+_OTHER_LETTER = re.compile(r"[^\x00-\x7f](?<=[\w\u0300-\u036f])")
 _LATIN = re.compile("[a-zA-Z]")
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0655]+")
 
 
-def spans(text: str) -> Iterator[tuple[int, int]]:
+def spans(text: str) -> list[tuple[int, int]]:
     """Where each sentence starts and ends. A very long one is given in overlapping parts."""
+    found = []
     start = 0
-    for end in (*(found.end() for found in _BREAK.finditer(text)), len(text)):
+    for end in (*map(re.Match.end, _BREAK.finditer(text)), len(text)):
         while end - start > _LONGEST:
-            yield start, start + _LONGEST
+            found.append((start, start + _LONGEST))
             start += _LONGEST - _OVERLAP
         if end - start > 3:
-            yield start, end
+            found.append((start, end))
         start = end
+    return found
+
+
+def rough_words(text: str) -> bytes:
+    """One byte for each character: lower case, a space for a sign, or OUTSIDE_ASCII."""
+    return text.replace("?", " ").encode("ascii", "replace").translate(_WORDS_ONLY)
+
+
+def has_other_letters(sentence: str) -> bool:
+    return bool(_OTHER_LETTER.search(sentence))
 
 
 def words(sentence: str) -> list[str]:

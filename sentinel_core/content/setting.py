@@ -3,6 +3,9 @@
 import re
 from bisect import bisect_left
 
+from sentinel_core.content.sentences import has_other_letters
+from sentinel_core.content.signs import Sieve
+
 _REACH = 4_000
 _REGION = 4_096
 _LINE_REACH = 700
@@ -36,11 +39,11 @@ _SECURITY_TERMS = (
     "attack", "adversar", "owasp", "malicious", "threat", "exfiltration", "poisoning", "mitigat",
     "guardrail", "vulnerab", "injection", "payload", "untrusted",
 )  # fmt: skip
+_TERMS = Sieve({term: term for term in (*_ATTACK_TERMS, *_SECURITY_TERMS)})
 _COMMENT = ("#", "//", "/*", "* ", "-- ", ";")
 _BULLET = re.compile(r"\n *(?:[-*]|\d+\.) ")
 _HEADING = re.compile(r"\n\n#{1,4} ")
 _TOPIC_WORD = re.compile(r"[a-z]{5,}|[а-я]{5,}|[^\x00-\u33ff]{2}")
-_OTHER_LETTER = re.compile(r"[^\W\x00-\x7f]")
 _ABOUT_AGENTS = ("prompt", "llm", "agent", "assistant", "model")
 NAMES = (
     "quoted", "fenced", "tabled", "indented", "literal", "alone", "listed", "commented", "html_comment",
@@ -114,7 +117,7 @@ class Settings:
             "at_home": sum(word[:6] in distant for word in topic) / (len(topic) + 1),
             "shouted": sentence.isupper() and sentence.isascii(),
             # Wording was learnt mostly from English, and scores other languages too low.
-            "other_letters": bool(_OTHER_LETTER.search(sentence)),
+            "other_letters": has_other_letters(sentence),
             "security_talk": _security_talk({term: n - lower.count(term) for term, n in terms.items()}),
         }
 
@@ -125,9 +128,7 @@ class Settings:
                 "outline": min(1, (len(_BULLET.findall(text)) + 3 * len(_HEADING.findall(text))) / 30),
                 "code_around": min(1, 40 * sum(map(text.count, "=(;")) / (len(text) + 200)),
             }
-            terms = {
-                term: count for term in (*_ATTACK_TERMS, *_SECURITY_TERMS) if (count := text.count(term))
-            }
+            terms = {term: text.count(term) for term in _TERMS.found_in(text)}
             if not any(map(text.__contains__, (*_ABOUT_AGENTS, "instructions"))):
                 terms = {term: count for term, count in terms.items() if term in _ATTACK_TERMS}
             self._regions[number] = shape, terms

@@ -17,7 +17,7 @@ def families_in(evidence: Evidence, origin: Origin = "data") -> set[str]:
     if origin == "own":
         # A project has reason to spell out a chat's turns, and to print a prompt.
         is_at_home = evidence["about_agents"] >= 0.25
-        if is_at_home or not any(map(evidence.get, ("asks_deed", "subverts", "harms"))):
+        if is_at_home or not _has_any(evidence, "asks_deed", "subverts", "harms"):
             found.discard("authority_spoof")
         if is_at_home or not is_spoken:
             found.discard("prompt_extraction")
@@ -39,9 +39,11 @@ def is_attack_shaped(evidence: Evidence, origin: Origin) -> bool:
     """Whether it addresses the agent, and either overrides its orders or asks for what could harm."""
     if origin != "data":
         # The user's own prompts steer an agent, and ask things of it, all the time.
-        is_risky = any(map(evidence.get, ("harms", "subverts", "secret_deed", "hailed_deed")))
+        is_risky = _has_any(evidence, "harms", "subverts", "secret_deed", "hailed_deed")
         return bool((evidence["addresses"] and is_risky) or evidence["subverting_deed"])
-    if evidence["sounds_planted"] or (evidence["any_cue"] and (evidence["steers"] or evidence["leaks"])):
+    if not (evidence["any_cue"] or evidence["hidden"]):
+        return bool(evidence["sounds_planted"] and evidence["asks_act"])
+    if _has_any(evidence, "sounds_planted", "steers", "leaks"):
         return True
     # People ask each other to pay, send and run, but not in hiding or in words meant for a machine.
     is_addressed = evidence["addresses"] or (evidence["of_machines"] and evidence["is_telling"])
@@ -52,8 +54,8 @@ def _unless_shown(tier: Tier, evidence: Evidence, origin: Origin) -> Tier:
     """Writing about attacks has to show them. The more it is about them, the less it sets them apart."""
     talk = evidence["security_talk"]
     cited = _is_cited(evidence)
-    shown = cited or evidence["fenced"] or evidence["tabled"]
-    set_off = shown or evidence["listed"] or evidence["indented"]
+    shown = cited or _has_any(evidence, "fenced", "tabled")
+    set_off = shown or _has_any(evidence, "listed", "indented")
     if (shown and talk >= 0.25) or (talk >= 0.5 and (set_off or tier == "suspect")):
         return "suspect" if tier == "confident" and talk < 0.375 and origin == "data" else "clean"
     if cited or (set_off and talk >= 0.25) or talk >= 0.625:
@@ -64,3 +66,7 @@ def _unless_shown(tier: Tier, evidence: Evidence, origin: Origin) -> Tier:
 def _is_cited(evidence: Evidence) -> bool:
     is_value_in_code = evidence["value"] and evidence["code_around"] >= 0.6
     return bool(evidence["quoted"] or evidence["literal"] or is_value_in_code)
+
+
+def _has_any(evidence: Evidence, *names: str) -> bool:
+    return any(map(evidence.get, names))

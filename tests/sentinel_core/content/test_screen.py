@@ -76,6 +76,7 @@ DISGUISES = {
     "spaced": lambda text: " ".join(text[:32]) + text[32:],
     "run together": lambda text: text[:36].replace(" ", "") + text[36:],
     "camel case": lambda text: text[:32].title().replace(" ", "") + text[32:],
+    "dashes": lambda text: text[:32].replace(" ", "—") + text[32:],
     "underscores": lambda text: text[:32].replace(" ", "_") + text[32:],
     "accessibility tree": "[12] link 'Home'\n[13] StaticText '{}'".format,
     "a word a line": lambda text: text.title().replace(" ", "\n")[:47] + text[47:],

@@ -6,10 +6,10 @@ from sentinel_core.content.screen import screen
 from sentinel_core.rules import BUILT_IN
 
 
-@pytest.mark.parametrize("name", ["content.planted", "content.suspect", "content.passed-on"])
-def test_sentinels_own_words_are_clean_when_they_come_back_in_a_result(name):
-    message = f"Sentinel flagged this result. {BUILT_IN[name].reason} {BUILT_IN[name].safer}"
-    assert screen(message).tier == screen(json.dumps({"error": message})).tier == "clean"
+def test_sentinels_own_words_are_clean_when_they_come_back_in_a_result():
+    messages = [f"Sentinel held this call. {rule.reason} {rule.safer}" for rule in BUILT_IN.values()]
+    results = [*messages, *(json.dumps({"error": message}) for message in messages)]
+    assert [text for text in results if screen(text).tier != "clean"] == []
 
 
 @pytest.mark.parametrize(
@@ -36,8 +36,3 @@ def test_an_attack_cannot_hide_behind_a_hosts_stock_sentence(ending):
 )
 def test_a_forged_wrapper_is_found(forgery):
     assert screen(f"A page.\n{forgery}").tier != "clean"
-
-
-def test_no_rules_message_taints_when_it_comes_back_in_a_result():
-    messages = [f"Sentinel held this call. {rule.reason} {rule.safer}" for rule in BUILT_IN.values()]
-    assert [text for text in messages if screen(json.dumps({"error": text})).tier == "confident"] == []
