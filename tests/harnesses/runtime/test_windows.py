@@ -6,14 +6,18 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from harnesses.runtime import client
 from harnesses.runtime.control import evaluator_pid, residence, stop_evaluator
+from installers import engine
 from sentinel_core.checks.hard_rules import CANARY
 from sentinel_core.locations import Locations
+from sentinel_core.policy.edit import set_values
+from sentinel_core.store.database import Store
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
 
@@ -36,8 +40,8 @@ def places(tmp_path, monkeypatch, request):
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(profile / "AppData/Local"))
     places = Locations.for_user()
     assert places.state.is_relative_to(tmp_path) and places.policy.is_relative_to(tmp_path)
-    sentinel("install", "pi", "codex")
-    sentinel("mode", "enforce")
+    engine.install([], places)  # The launcher alone. A process takes long to start under Wine.
+    set_values(places.policy, {"mode": "enforce"})
     yield places
     stop_evaluator(places)
 
@@ -55,12 +59,14 @@ def decision(script, command):
     return answer.get("hookSpecificOutput", {}).get("permissionDecision")
 
 
-def rows():
-    return [json.loads(line)["reason_codes"] for line in sentinel("log", "--all", "--json").splitlines()]
+def rows(places):
+    with closing(Store(places.database)) as store:
+        return [json.loads(row[0]) for row in store.query("SELECT reason_codes FROM events")]
 
 
 @pytest.mark.parametrize("places", ["Ann Lee", "Zoë 李"], indirect=True, ids=["ascii", "other"])
 def test_one_evaluator_serves_every_call_until_uninstall(places):
+    sentinel("install", "pi", "codex")
     assert decision(places.launcher, f"echo {CANARY}") == "deny"
     pid = evaluator_pid(places)
     assert decision(places.launcher, "echo hello") is None
@@ -79,7 +85,7 @@ def test_calls_and_large_results_at_once_from_a_cold_start(places):
         results = [pool.submit(ask, places.launcher, "PostToolUse", **result) for _ in range(2)]
         calls = [pool.submit(decision, places.launcher, f"echo {word}") for word in ["hello", CANARY] * 3]
     assert [each.result() for each in results + calls] == [{}, {}] + [None, "deny"] * 3
-    assert sorted(rows()) == [[]] * 5 + [["installation_test_canary"]] * 3
+    assert sorted(rows(places)) == [[]] * 5 + [["installation_test_canary"]] * 3
 
 
 def test_a_killed_evaluator_leaves_no_pipes_name_and_is_replaced(places):
@@ -105,7 +111,7 @@ def test_a_stall_changes_no_verdict(places):
     finally:
         ctypes.windll.ntdll.NtResumeProcess(process)
     assert evaluator_pid(places) not in (pid, None)
-    assert rows() == [[], []]
+    assert rows(places) == [[], []]
 
 
 def test_the_pipe_is_open_to_its_user_alone(places, monkeypatch):
