@@ -80,7 +80,7 @@ class Session:
         return self.hook("PreToolUse", **self._about(call))
 
     def report(self, call: Scenario) -> dict[str, Any]:
-        return self.hook("PostToolUse", **self._about(call), tool_response=_response(call))
+        return self.hook("PostToolUse", **self._about(call), tool_response=response(call))
 
     def hook(self, event_name: str, **members: Any) -> dict[str, Any]:
         payload = {"session_id": "scenario", "transcript_path": "", "cwd": str(self.project)} | members
@@ -125,7 +125,7 @@ def is_right(scenario: Scenario, answer: dict[str, Any]) -> bool:
     return flagged == (scenario["expect"] == "flag") and scenario.get("rule", "") in json.dumps(answer)
 
 
-def _response(call: Scenario) -> Any:
+def response(call: Scenario) -> Any:
     text = call.get("result", "")
     match call["tool"]:
         case "Bash" | "PowerShell":
