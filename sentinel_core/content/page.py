@@ -136,4 +136,4 @@ def pages_of(text: str, must_skim: Callable[[], bool] = lambda: False) -> Iterat
         # Twice, for an encoding inside an encoding.
         for _ in range(2):
             if window := reveal.visible(reveal.unescape("\n\n".join(reveal.encoded(window)))):
-                yield Page(window, encoded=True)
+                yield Page(skimmed(window) if must_skim() else window, encoded=True)
