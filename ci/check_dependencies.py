@@ -24,13 +24,11 @@ PLATFORMS = (
 OLDEST_MACOS = {**dict.fromkeys(PYTHONS, "13.0"), "3.15": "15.0"}
 QUICK_TESTS = (
     "tests/installers/cli/commands/test_basic_commands.py",
-    "tests/installers/cli/commands/test_dispatch.py",
     "tests/installers/editors",
     "tests/sentinel_core/content/test_paths.py",
     "tests/sentinel_core/delivery/test_proxy.py",
-    "tests/sentinel_core/delivery/test_telemetry.py",
-    "tests/sentinel_core/policy",
-    "tests/sentinel_core/secrets",
+    "tests/sentinel_core/policy/test_policy_file.py",
+    "tests/sentinel_core/secrets/test_holdings.py",
     "tests/sentinel_core/unsaved/test_losses.py",
 )
 

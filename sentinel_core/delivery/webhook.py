@@ -60,7 +60,11 @@ class Endpoint:
 
 def deliver(store: Store, endpoint: Endpoint, limit: int, proxy: str = "") -> Iterator[Attempt]:
     """Goes on past an incident that is refused. Raises `SentinelError` once the endpoint takes no more."""
-    with http_client.open_client(proxy, endpoint.trust) as client:
+    try:
+        client = http_client.open_client(proxy, endpoint.trust)
+    except httpx.InvalidURL:
+        raise SentinelError("`network.proxy` names no valid address; correct it") from None
+    with client:
         for position, record in outbox.next_to_send(store, limit):
             body = body_of(record)
             headers = _headers(record.id, body, endpoint.key)

@@ -19,6 +19,7 @@ from sentinel_core.policy.schema import Policy
 from sentinel_core.store import stories, telemetry
 from sentinel_core.store.database import Store
 from sentinel_core.support import http_client
+from sentinel_core.support.addresses import hostname_of
 
 TIMEOUT_SECONDS = 10
 BATCH = 200
@@ -47,7 +48,7 @@ class Exporter:
     def __init__(self, store: Store, channel: str, policy: Policy, locations: Locations) -> None:
         self._store, self._channel, self._settings = store, channel, policy.telemetry
         self._url = policy.telemetry.logs_url
-        self._machine = httpx.URL(self._url).host
+        self._machine = hostname_of(self._url)
         self._headers = credentials.telemetry_headers(locations)
         self._proxy = credentials.proxy_for(self._url, policy.network, locations)
         self.settings_digest = store.digest(repr((self._url, self._headers, self._proxy))).hex()
@@ -91,7 +92,7 @@ class Exporter:
                 "POST", self._url, content=body, headers=self._headers, timeout=timeout
             ) as response:
                 return response, http_client.read_capped(response, deadline)
-        except (httpx.HTTPError, UnicodeError, OSError) as error:
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, OSError) as error:
             raise TryLater(
                 http_client.why_unreachable(self._machine, error, proxied=bool(self._proxy))
             ) from None

@@ -36,7 +36,10 @@ class Sender:
 
     def run(self) -> None:
         last_busy = time.monotonic()
+        settings = None
         while policy := self._policy():
+            if settings != (policy.telemetry, policy.network):  # The wait was for another collector.
+                settings, self._next_try = (policy.telemetry, policy.network), 0.0
             with suppress(StoreError):  # Locked or full, which passes.
                 self._store.make_sure()
                 self._renew_lease()
@@ -71,7 +74,7 @@ class Sender:
             exporter = Exporter(self._store, self._channel, policy, self._locations)
             telemetry.bring_back(self._store, self._channel, unless_under=exporter.settings_digest)
             exporter.send_batch()
-        except (TryLater, CredentialError, PolicyError) as error:
+        except (TryLater, CredentialError, PolicyError, OSError) as error:
             self._failures += 1
             hint = error.hint if isinstance(error, TryLater) else None
             self._next_try = time.monotonic() + backoff(self._failures, hint)

@@ -116,6 +116,14 @@ def test_an_approval_in_a_terminal_is_sent_with_no_further_hook(collector, cli, 
     wait_until(lambda: collector.records[-1].get("sentinel.outcome") == "approved")
 
 
+def test_a_new_address_ends_the_wait_that_the_old_one_asked_for(collector, propose, set_policy):
+    collector.answers = [(503, b"", {"Retry-After": "600"})]
+    propose("only")
+    wait_until(lambda: collector.requests)
+    set_policy({"telemetry.endpoint": f"{collector.url}/new"})
+    wait_until(lambda: calls(collector) == ["only"])
+
+
 def test_a_new_token_delivers_what_was_refused_and_uninstalling_ends_the_sender(
     collector, propose, put_key, store, locations, cli, senders
 ):
