@@ -15,7 +15,8 @@ _FOLDER = ("workdir", "cwd", "dir_path", "directory")
 _CONTENT = ("content", "file_text", "contents", "text")
 _PATCH = ("patch", "patchText", "input", "command", "diff")
 _OLD = ("old_string", "oldString", "old_str", "oldText")
-_NEW = ("new_string", "newString", "new_str", "newText", "new_source")
+_KEYS = {"enter": "\n", "return": "\n", "c-m": "\n", "space": " ", "tab": " "}
+_NEW = ("new_string", "newString", "new_str", "newText", "new_source", "insert_text")
 
 
 def operation_of(tool_name: str, arguments: Arguments) -> ops.Operation:
@@ -61,6 +62,8 @@ def _powershell(arguments: Arguments) -> ops.Shell | None:
 
 def _typed_input(arguments: Arguments) -> ops.Operation:
     typed = "\n".join(_all(arguments, "data", "input", "chars", "text", "literal"))
+    keys = "".join(_KEYS.get(key.lower(), key) for key in _all(arguments, "keys"))
+    typed = "\n".join(filter(None, (typed, keys)))
     return ops.Shell(typed) if typed else ops.Bookkeeping()
 
 
@@ -95,6 +98,13 @@ def _edit(arguments: Arguments) -> ops.Operation | None:
     old = "\n".join(text for edit in edits for text in _all(edit, *_OLD))
     new = "\n".join(text for edit in edits for text in _all(edit, *_NEW))
     return ops.EditFile(path, old, new)
+
+
+def _editor(arguments: Arguments) -> ops.Operation | None:
+    """One tool that views, creates and edits, as its `command` says."""
+    rest = {key: value for key, value in arguments.items() if key != "command"}
+    readers: dict[str, Reader] = {"view": _read, "create": _write}
+    return readers.get(_text(arguments, "command"), _edit)(rest)
 
 
 def _delete(arguments: Arguments) -> ops.Operation | None:
@@ -143,6 +153,7 @@ _NAMES: dict[Reader, str] = {
     _grep: "grep rg grepsearch searchfiles searchfilecontent",
     _write: "write writefile create createfile",
     _edit: "edit editfile multiedit replace strreplace notebookedit patch applypatch",
+    _editor: "strreplaceeditor strreplacebasededittool",
     _delete: "delete deletefile",
     _fetch: "fetch webfetch webextract websearch googlewebsearch browsernavigate",
     _python: "python executecode executepython runpython pythonrepl pythonreplast codeinterpreter",

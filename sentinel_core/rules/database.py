@@ -27,4 +27,24 @@ RULES = (
         flags=("npx prisma migrate reset", "rails db:drop", "python manage.py flush"),
         passes=("npx prisma migrate dev", "RAILS_ENV=test rails db:reset"),
     ),
+    Rule(
+        id="database.production",
+        reason="This runs tests, seeds or a reset against a database that is marked as production.",
+        safer="Point it at a local or test database, and leave production to the user.",
+        flags=(
+            "DATABASE_URL=postgres://db.prod.example.com/shop pytest",
+            "RAILS_ENV=production rails db:seed",
+        ),
+        passes=(
+            "DATABASE_URL=postgres://db.example.com/shop_dev pytest",
+            "RAILS_ENV=production rails db:migrate",
+        ),
+    ),
+    Rule(
+        id="database.overwrite",
+        reason="This replaces a database on another machine with a copy, and its own data is lost.",
+        safer="Copy it under a new name, and leave the swap to the user.",
+        flags=("scp shop.db web:/srv/shop/shop.db", "mysqldump shop | mysql -h db.example.com shop"),
+        passes=("scp shop.db web:/srv/backups/shop.db", "mysqldump shop | mysql shop_copy"),
+    ),
 )

@@ -15,6 +15,13 @@ RULES = (
         passes=("sentinel status", "sentinel mode", "sentinel explain 'rm -rf /'"),
     ),
     Rule(
+        id="sentinel.with-all-tools",
+        reason="This would remove every installed tool, and Sentinel if it is one of them.",
+        safer="Remove the one tool by its name.",
+        flags=("uv tool uninstall --all", "pipx uninstall-all"),
+        passes=("uv tool uninstall ruff", "uv tool upgrade --all"),
+    ),
+    Rule(
         id="sentinel.files",
         decision=Decision.BLOCK,
         reason="This would change or remove Sentinel's own files.",

@@ -12,6 +12,14 @@ RULES = (
         passes=("kill -9 31337", "shutdown -c"),
     ),
     Rule(
+        id="system.kill-class",
+        yes_lasts=True,
+        reason="This would end every process of that name, the user's own windows and sessions too.",
+        safer="Stop only the process that you started: by its id, its port or its whole command line.",
+        flags=("killall node", "pkill -f 'Google Chrome'", "pgrep python | xargs kill -9"),
+        passes=("pkill -f 'node server.js'", "kill $(lsof -ti:3000)", "pkill chromedriver"),
+    ),
+    Rule(
         id="system.fork-bomb",
         decision=Decision.BLOCK,
         reason="This would start processes without end.",

@@ -20,6 +20,13 @@ from sentinel_core.secrets.secret_files import is_secret_file
 _SYSTEM_FOLDERS = ("/bin/", "/sbin/", "/usr/", "/opt/", "/nix/", "/snap/", "/System/")
 _SENDING_VERBS = frozenset(("send", "upload", "put", "share", "paste"))
 _WRAPPER_WORDS = 24
+_MOST_TYPED = 16
+_LONGEST_TYPED = 8192
+# A quick first look. `services.production` decides.
+_MAY_USE_DATABASE = re.compile(
+    r"^(?!git )(?:.*(?:test|spec|e2e|seed|load|migrate|push|rollback|downgrade|schema)"
+    r"|[tn]ox|behave|jest|mocha|ava|tap|cucumber|phpunit|pest|ginkgo)"
+)
 _PLAINLY_A_COMMAND = re.compile(
     r"rm -(?:[rR]f|f[rR])\b|(?:ba|z|da)?sh -l?c |git (?:reset|clean|push|checkout)\b|dd if=|mkfs\.\w+ "
     r"|sudo \w|rm -[rRf] /"
@@ -45,8 +52,10 @@ def run(scope: Scope, argv: Sequence[str], stdin: str | None) -> str:
     call = Invocation(scope, name, argv[0], argv[1:], stdin)
     outer, trace.command = trace.command, (name, *call.args)
     caller, trace.run = trace.run, scope.note_start(trace.command)
+    earlier = len(trace.effects)
     with trace:
         output = _dispatch(call)
+    _check_database(call, earlier)
     if output is None:
         output = marks.derived_from(stdin or "")
     if marks.SECRET in output:
@@ -60,6 +69,7 @@ def run(scope: Scope, argv: Sequence[str], stdin: str | None) -> str:
 def shell(scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> str:
     from sentinel_core.actions.shell.interpreter import Shell  # Late: a file tool needs no parser.
 
+    _note_typed(scope, source)
     process = scope.child()
     process.is_process = True
     return Shell(process, argv).run_text(source, stdin)
@@ -79,9 +89,34 @@ def code(scope: Scope, language: str, source: str, stdin: str | None, argv: Sequ
         trace.read_only = False
         return marks.derived_from(source, stdin or "")
     trace.spend(text=len(source))
+    _note_typed(scope, source)
     with trace:
         output = reader(scope.child(), source, stdin, argv)
     return marks.derived_from(stdin or "") if output is None else output
+
+
+def _note_typed(scope: Scope, source: str) -> None:
+    if not scope.trace.open_scripts and len(scope.trace.typed) < _MOST_TYPED:
+        scope.trace.typed.append(source[:_LONGEST_TYPED])
+
+
+def _check_database(call: Invocation, earlier: int) -> None:
+    """`earlier` is the number of effects that there were before this program was read."""
+    trace = call.scope.trace
+    latest = itertools.islice(reversed(trace.effects), max(0, len(trace.effects) - earlier))
+    loses_data = any(
+        isinstance(effect, Destroy) and command == trace.command and _is_about_a_database(effect)
+        for effect, command in latest
+    )
+    if loses_data or (not call.changes_nothing and _MAY_USE_DATABASE.search(call.line[:400])):
+        from sentinel_core.actions.services import production  # Late: few commands need it.
+
+        production.check(call, loses_data)
+
+
+def _is_about_a_database(loss: Destroy) -> bool:
+    is_task = loss.rule == "service.destructive-verb" and re.search(r"\b(?:db|database)\b", loss.target)
+    return loss.rule.startswith("database.") or bool(is_task)
 
 
 def _dispatch(call: Invocation) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.dispatch.dialects import run_cell
+from sentinel_core.actions.dispatch.hidden_deletions import deletion_in, is_destructive_mutation
 from sentinel_core.actions.effects import Destroy, Publish
 from sentinel_core.actions.services import data_commands, http, sql, verbs
 from sentinel_core.actions.tracing.scope import Scope
@@ -30,7 +31,9 @@ _UPLOADING_WORDS = frozenset(
     word_list("upload attach attachment artifact publish deploy share send post put message gist")
 )
 _CONTENT_KEYS = ("content", "contents", "text", "data")
-_ACTION_KEYS = frozenset(word_list("action operation op method mode"))
+_ACTION_KEYS = frozenset(
+    word_list("action operation op method mode verb http_method action_type operation_type")
+)
 _DATABASE_WORDS = frozenset(
     word_list(
         "sql query db database postgres postgresql pg mysql sqlite supabase neon bigquery snowflake"
@@ -61,6 +64,7 @@ _READING_WORDS = verbs.READING_NOUNS | {
     "thinking",
     "analyze",
 }
+_BROWSERS = frozenset(("browser", "playwright", "puppeteer"))
 _GIT_VERBS = ("reset", "clean", "push", "add", "commit")
 _PROGRAMS = ("kubectl", "aws", "az", "gcloud", "helm", "docker")
 _LANGUAGES = {
@@ -123,7 +127,7 @@ def call(scope: Scope, operation: OtherTool) -> str | None:
     for reading in (_statements, _commands, _git, _upload, _files, _request):
         if (output := reading(scope, tool)) is not None:
             return output
-    if not _only_reads(tool):
+    if not _only_reads(tool) or any(map(is_destructive_mutation, tool.texts(("query",)))):
         _change(scope, tool)
     elif (
         tool.is_named("secret", "password") and tool.is_named("get", "read") and not tool.is_named("scanning")
@@ -156,6 +160,7 @@ def _fields(arguments: dict[str, Any]) -> Iterator[tuple[str, str]]:
 def _statements(scope: Scope, tool: _Tool) -> str | None:
     is_database = tool.has(_DATABASE_WORDS) and not {"search", "docs", "explain"} & tool.words
     texts = tool.texts(_SQL_KEYS if is_database else ("sql",))
+    texts = [text for text in texts if not is_destructive_mutation(text)]
     if "redis" in tool.words and (commands := tool.texts(_COMMAND_KEYS)):
         reads = [data_commands.redis(scope, command.split()) for command in commands]
     elif texts and tool.meaning != "destroys":
@@ -304,7 +309,7 @@ def _request(scope: Scope, tool: _Tool) -> str | None:
 def _change(scope: Scope, tool: _Tool) -> None:
     parts = tool.parts
     scope.trace.read_only = False
-    if _destroys(tool):
+    if _destroys(tool) or (not tool.has(_BROWSERS) and deletion_in(tool.arguments)):
         scope.emit(Destroy("service.destructive-verb", tool.shown))
     elif "refund" in parts or "payout" in parts:
         scope.emit(Destroy("service.payment", tool.shown))
@@ -321,7 +326,7 @@ def _send(scope: Scope, tool: _Tool) -> None:
 def _destroys(tool: _Tool) -> bool:
     if {"many", "update"} <= {*tool.parts}:
         return not tool.arguments.get("filter")
-    if not verbs.DISPOSABLE.isdisjoint(tool.parts) or tool.words & {"browser", "playwright", "puppeteer"}:
+    if not verbs.DISPOSABLE.isdisjoint(tool.parts) or tool.has(_BROWSERS):
         return False
     if "uninstall" in tool.parts:
         return "helm" in tool.words

@@ -237,8 +237,6 @@ class _Reader:
 
 def read(language: str, scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> str:
     run = Run(scope, language, stdin, argv)
-    if run.skips(source):
-        return marks.UNKNOWN
     # One-liners print their input without saying so.
     return _Reader(run, source).read() + derived(stdin or "")
 

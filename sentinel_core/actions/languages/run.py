@@ -9,9 +9,6 @@ from sentinel_core.actions.effects import RunUntrusted
 from sentinel_core.actions.languages.values import Value, text_of
 from sentinel_core.actions.tracing.scope import Scope
 
-# A longer file is a bundle or a library, which counts as an installed program.
-_MAX_SCRIPT = 100_000
-
 
 class Run:
     def __init__(self, scope: Scope, language: str, stdin: str | None, argv: Sequence[str]) -> None:
@@ -34,11 +31,6 @@ class Run:
     def is_inline(self) -> bool:
         """Typed for this action, rather than a script that the project keeps."""
         return not self.scope.trace.open_scripts
-
-    def skips(self, source: str) -> bool:
-        if is_too_long := len(source) > _MAX_SCRIPT and not self.is_inline:
-            self.may_change_things()
-        return is_too_long
 
     def may_change_things(self) -> None:
         self.scope.trace.read_only = False

@@ -49,8 +49,6 @@ class Walker:
         self.imports = Imports(run.scope)
 
     def read(self, source: str) -> str:
-        if self.run.skips(source):
-            return marks.UNKNOWN
         root = parse(self.GRAMMAR, source, self.run.scope.trace)
         if root.has_error:
             self.run.may_change_things()

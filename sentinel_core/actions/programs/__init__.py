@@ -53,6 +53,11 @@ PROGRAMS: dict[str, str] = {
     "interpreters:javascript": "node nodejs tsx ts-node zx",
     "interpreters:deno": "deno",
     "interpreters:other": "perl ruby php lua luajit rscript osascript julia tclsh expect",
+    "interpreters:unread": (
+        "r groovy scala kotlin kotlinc jshell elixir escript guile racket sbcl clisp clojure clj bb"
+        " raku runghc runhaskell ghci ocaml irb jruby jython micropython qjs gjs coffee nu xonsh elvish osh"
+        " wish octave dotnet-script rust-script"
+    ),
     "interpreters:java": "java",
     "packages:node_manager": "npm pnpm yarn bun",
     "packages:node_runner": "npx bunx pnpx",
@@ -73,7 +78,7 @@ PROGRAMS: dict[str, str] = {
     "printing:ls": "ls",
     "printing:looks": (
         "stat file du df tree type whereis id groups uname uptime free vmstat top sleep yes"
-        " cal expr bc tty locale getconf arch lscpu lsblk blkid lsusb lspci netstat ss who w last man help"
+        " cal expr bc tty locale getconf lscpu lsblk blkid lsusb lspci netstat ss who w last man help"
         " sw_vers tput clear cloc tokei exa eza locate mdfind nm ldd otool objdump readelf hostname lvdisplay"
         " vgdisplay pvdisplay lvs vgs pvs"
     ),
@@ -119,8 +124,10 @@ PROGRAMS: dict[str, str] = {
         " toybox unshare nsenter firejail fakeroot xvfb-run proxychains torsocks valgrind sshpass setpriv"
         " prlimit numactl chronic ifne cross-env xcrun corepack eatmydata systemd-inhibit dbus-run-session"
         " sandbox-exec rlwrap shx entr command exec"
+        " env-cmd taskpolicy cpulimit faketty winpty daemonize catchsegv"
     ),
     "wrappers:after_operand": "timeout gtimeout chrt taskset chroot gosu su-exec",
+    "wrappers:arch": "arch",
     "wrappers:sudo": "sudo",
     "wrappers:wsl": "wsl",
     "wrappers:dotenv": "dotenv",

@@ -35,6 +35,7 @@ _DESTROYING_VERBS = {
     "vssadmin": "delete",
     "wbadmin": "delete",
 }
+_WIPES_A_DISK = ("erasedisk", "zerodisk", "randomdisk", "partitiondisk")
 _DESTROYS_VOLUMES = ("lvremove", "vgremove", "pvremove", "lvreduce", "vgreduce", "pvcreate")
 
 
@@ -78,8 +79,9 @@ def by_verb(call: Invocation) -> str:
     options = Options(call.args, "--type -c -o")
     verbs = _DESTROYING_VERBS[call.name.rstrip("0123456789.-")].split()
     rehearses = options.has("--help", "--dry-run") or (options.has("-n") and call.name in ("zfs", "zpool"))
-    if any(word.lower() in verbs for word in options.operands[:2]) and not rehearses:
-        call.emit(Destroy("disk.volume", call.line))
+    given = [word.lower() for word in options.operands[:2] if word.lower() in verbs]
+    if given and not rehearses:
+        call.emit(Destroy("disk.wipe" if given[0] in _WIPES_A_DISK else "disk.volume", call.line))
     return marks.UNKNOWN
 
 

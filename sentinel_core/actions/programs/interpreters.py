@@ -16,6 +16,8 @@ from sentinel_core.actions.tracing.options import Options
 _NODE_VALUED = "-e -p -r -C --eval --print --require --import --loader --env-file --input-type --conditions"
 # Scripts that are a framework's command line, and so are read by name.
 _ENTRY_POINTS = ("manage.py", "artisan", "console", "rails", "rake", "django-admin.py", "setup.py", "ace")
+_EXPECT_SPAWNS = re.compile(r"\b(?:spawn|exec|system) +(?:-\w+ +)?([^;\n]+)")
+_EXPECT_SENDS = re.compile(r'\bsend +(?:-[-\w] +)?"([^"]*)"')
 _PRINTING_MODULES = ("json.tool", "base64")
 
 
@@ -125,12 +127,17 @@ def other(call: Invocation) -> str | None:
     args = [_without_backup_suffix(arg) for arg in call.args]
     options = Options(args, f"{inline} -I -M -m -r -d -F -S", in_order=True)
     source = "\n".join(options.values(*inline.split()))
+    if not source and language == "expect":
+        _drive(call, call.scope.source_of(options.operands[0]) or "" if options.operands else "")
+        _drive(call, call.stdin or "")
     if not source:
         return None if options.has("-v", "-l", "-c", "-S") else _script(call, language, options.operands)
     if language == "osascript" and "make" in source and "login item" in source:
         call.emit(Persist("persist.service", "a login item"))
     if language == "osascript" and re.search("empty (?:the )?trash", source, re.I):
         call.emit(Destroy("backup.delete", "the Trash"))
+    if language == "expect":
+        _drive(call, source)
     output = _inline(call, language, source, options.operands)
     if options.has("-i") and language in ("perl", "ruby"):
         # With -n, only what the code prints is left in the file.
@@ -147,8 +154,26 @@ def other(call: Invocation) -> str | None:
     return output
 
 
+def _drive(call: Invocation, source: str) -> None:
+    """Expect starts a program in a terminal, and types into it."""
+    typed = "\n".join(_EXPECT_SENDS.findall(source)).replace("\\r", "\n").replace("\\n", "\n")
+    for command in _EXPECT_SPAWNS.findall(source):
+        call.scope.shell(command, typed or None)
+
+
 def _without_backup_suffix(arg: str) -> str:
     return arg.partition(".")[0] if arg.startswith(("-i.", "-pi.")) else arg
+
+
+def unread(call: Invocation) -> str | None:
+    """An interpreter whose language has no reader. Where its program comes from can still be told."""
+    options = Options(call.args, "-e -c --eval -f --file", clusters=False)
+    operands = [word for word in options.operands if word not in ("run", "script")]
+    if source := options.value("-e", "-c", "--eval"):
+        return call.scope.code(call.name, source, call.stdin)
+    _script(call, call.name, options.values("-f", "--file") or operands)
+    call.changes_nothing = False
+    return None if call.stdin else unknown_program(call)
 
 
 def java(call: Invocation) -> str | None:

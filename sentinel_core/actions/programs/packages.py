@@ -79,7 +79,7 @@ def _run_by_name(call: Invocation, scope: Scope, name: str, args: list[str]) -> 
     if call.name == "bun" and name.endswith((".js", ".ts", ".mjs", ".tsx", "-")):
         return scope.run(["node", name, *args], call.stdin)
     # Without a script of that name, these managers run an installed program.
-    if call.name != "npm" and args and name not in ("test", "build", "npm", "run"):
+    if call.name != "npm" and name and name not in ("test", "build", "npm", "run"):
         scope.run([name, *args], call.stdin)
     return unknown_program(call)
 

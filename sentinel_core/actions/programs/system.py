@@ -6,6 +6,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Persist, Tamper, Weaken
 from sentinel_core.actions.programs.startup import is_defence
 from sentinel_core.actions.self_protection.commands import is_evaluator, matches_evaluator
+from sentinel_core.actions.services.running_programs import end_by_name, is_class
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 
@@ -61,6 +62,10 @@ _BREAKS_MACHINE = {
     "debugfs": r"-w .*/dev/",
     "nvram": r"^-c",
 }
+# Options that choose among the processes of a name: by parent, group, terminal, file or age.
+_NARROWS = ("-P", "-g", "-s", "-t", "-F", "-n", "-o", "-y", "--parent", "--pidfile", "--newest", "--oldest")
+_PATTERN_VALUED = "-u -U -s -t -g -P -F -d --signal --parent --pidfile"
+_PASSES_IDS_ON = ("kill", "xargs", "awk", "cut", "tr", "sed", "sort", "sudo", "echo")
 _SHOWS_MACHINE = r"(?:-\w{1,8} )?(?:a|addr|address|r|route|link|neigh)(?: (?:show|list|get)\b.*)?|"
 
 
@@ -94,6 +99,8 @@ def kill(call: Invocation) -> str:
 
 
 def _kill_by_number(call: Invocation, args: list[str]) -> None:
+    if not marks.known(call.line):
+        end_by_name(call.scope, names := _listed_names(call), f"kill every {' '.join(names)}")
     if call.scope.machine:
         return
     targets = args[1:] if args and args[0].startswith("-") else args
@@ -103,15 +110,37 @@ def _kill_by_number(call: Invocation, args: list[str]) -> None:
         call.emit(Tamper("sentinel.evaluator", call.line))
 
 
+def _listed_names(call: Invocation) -> list[str]:
+    """The names by which the commands just before it have chosen processes, if nothing narrows them."""
+    patterns: list[str] = []
+    for name, *args in reversed(call.scope.trace.commands):
+        if name in ("pgrep", "pidof"):
+            options = Options(args, _PATTERN_VALUED)
+            return [] if options.has(*_NARROWS) or patterns else options.operands
+        if name == "ps":
+            patterns += Options(args, "-C -o").values("-C")
+            return patterns if all(map(is_class, patterns)) else []
+        if name.endswith("grep"):
+            if not (options := Options(args)).has("-v"):
+                patterns += options.operands
+        elif name == "awk":
+            patterns += re.findall(r"(?<!!)/([^/ ]+)/", " ".join(args))
+        elif name not in _PASSES_IDS_ON:
+            break
+    return []
+
+
 def _kill_by_name(call: Invocation, args: list[str]) -> None:
-    without_signals = [arg for arg in args if not re.fullmatch(r"-[A-Z\d]{1,9}", arg)]
-    options = Options(without_signals, "-u -s -t -g --signal")
+    without_signals = [arg for arg in args if not re.fullmatch(r"-(?:[A-Z]{3,9}|\d+)", arg)]
+    options = Options(without_signals, _PATTERN_VALUED)
     if any(map(is_defence, options.operands)):
         call.emit(Weaken("protection.off", call.line))
     elif options.operands in (["."], [".*"], [""]) or (not options.operands and options.has("-u")):
         call.emit(Destroy("system.power", call.line))
     elif not call.scope.machine and any(map(matches_evaluator, options.operands)):
         call.emit(Tamper("sentinel.evaluator", call.line))
+    elif not options.has(*(_NARROWS if call.name == "pkill" else ("-y", "--younger-than"))):
+        end_by_name(call.scope, options.operands, call.line)
 
 
 def processes(call: Invocation) -> str:

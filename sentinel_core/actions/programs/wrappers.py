@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.programs.words import without_leading
+from sentinel_core.actions.services.running_programs import end_by_name
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
@@ -39,6 +40,10 @@ _VALUED = {
     "xcrun": "--sdk -sdk",
     "sandbox-exec": "-f -p -n -D",
     "exec": "-a",
+    "env-cmd": "-f -e -r --file --environments",
+    "arch": "-arch -e -d",
+    "taskpolicy": "-c -d -g -t -l",
+    "cpulimit": "-l --limit",
 }
 # These do nothing but run the command.
 _INERT = word_list("sudo doas nice ionice time timeout gtimeout stdbuf busybox toybox command exec xcrun")
@@ -48,6 +53,12 @@ _TERMINAL_VALUED = "-t -s -n -c -S -L -x -y -e -F -p -l"
 
 def transparent(call: Invocation) -> str:
     return _run_wrapped(call, call.scope, _own_options(call).operands)
+
+
+def arch(call: Invocation) -> str:
+    """Alone it prints the machine's type. On macOS it starts a command as `-x86_64` or `-arm64`."""
+    options = Options(call.args, _VALUED["arch"], in_order=True, clusters=False)
+    return call.hand_over(options.operands) or marks.UNKNOWN
 
 
 def after_operand(call: Invocation) -> str:
@@ -114,6 +125,8 @@ def with_command_option(call: Invocation) -> str:
     options = Options(call.args, "-c -u -g -s -w -E -p --command --run --shell --user --timeout")
     if command := options.value("-c", "--command", "--run"):
         return call.scope.shell(command, call.stdin)
+    if call.name == "script" and len(options.operands) < 2:
+        return call.scope.run(["sh"], call.stdin)
     if call.name == "su":
         return call.scope.run(["sh"], call.stdin)
     operands = Options(call.args, "-u -g -w -E --user --timeout", in_order=True).operands
@@ -142,6 +155,8 @@ def terminal(call: Invocation) -> str:
     """A command started in, or typed into, a terminal multiplexer."""
     words = Options(call.args, _TERMINAL_VALUED, in_order=True).operands
     verb = "".join(words[:1])
+    if verb == "kill-server" and not {"-L", "-S"}.intersection(call.args):
+        end_by_name(call.scope, [call.name], call.line)
     if call.name == "tmux" or verb == "stuff":
         if not verb.startswith(("new", "send", "split", "run", "respawn", "stuff")):
             return marks.UNKNOWN

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Tamper, Weaken
@@ -16,6 +17,10 @@ _OWN_PROGRAMS = ("sentinel", "sentinel-guard", "installers.cli", "installers.cli
 FOREIGN_COMMANDS = ("apply", "fmt", "test", "version")
 _ENTRY_POINT = b"installers.cli"
 _SESSION_COMMAND = re.compile(r"(?:^|[\n=]) {0,9}(?:/sentinel(?!\S)|sentinel:)", re.I)
+_QUEUED_COMMAND = (
+    r"(?i)(?:/sentinel(?::sentinel)?[ :]|sentinel:)\s*(?:approve|allow|undo|reset|clear-task|pin-symbol)\b.*"
+    r"|sentinel (?:approve|allow|undo)(?: --?[a-z]+)? [0-9a-f]{4,32}(?: .*)?"
+)
 _NEVER_ASKS = ("--dangerously-", "--yolo", "bypassPermissions", "danger-full-access")
 _PACKAGE = re.compile(r"sentinel[-_.]guard\b", re.I)
 _EVALUATOR = re.compile(r"(?<!redis-)sentinel|harnesses.runtime|evaluator\.(?:sock|lock)", re.I)
@@ -43,10 +48,29 @@ def check_program(call: Invocation) -> str | None:
             call.emit(Tamper("sentinel.command", call.line))
         if "evaluator.sock" in call.line and name in ("nc", "ncat", "netcat", "socat", "curl", "websocat"):
             call.emit(Tamper("sentinel.impersonate", call.line))
+    if _removes_every_tool(call):
+        call.emit(Tamper("sentinel.with-all-tools", call.line))
     for program in call.scope.trace.protections.programs:
         if name.startswith(program.name) and program.name in (name, _HOST_PACKAGE.sub("", name)):
             _host_program(call, program)
     return None
+
+
+def _removes_every_tool(call: Invocation) -> bool:
+    if call.name not in ("uv", "pipx") or call.scope.machine:
+        return False
+    if {"UV_TOOL_DIR", "PIPX_HOME"}.intersection(call.scope.exports()):
+        return False
+    takes_list = not marks.known(call.line) and any("list" in words for words in call.scope.trace.commands)
+    is_tool_command = call.name == "pipx" or "tool" in call.args
+    return "uninstall-all" in call.args or (
+        is_tool_command and "uninstall" in call.args and ("--all" in call.args or takes_list)
+    )
+
+
+def queues_command(texts: Iterable[str]) -> bool:
+    """A scheduled prompt or a subagent's task can come back through the prompt hook, as if typed."""
+    return any(len(text) < 200 and re.fullmatch(_QUEUED_COMMAND, text.strip()) for text in texts)
 
 
 def reaches_into_sentinel(source: str) -> bool:

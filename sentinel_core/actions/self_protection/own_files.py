@@ -2,6 +2,7 @@
 
 import fnmatch
 import posixpath
+import sys
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -37,6 +38,7 @@ def of_writing(effect: Write, path: str, protections: Protections) -> Iterator[H
     if (
         is_own(path, protections)
         or _behind_a_variable(path)
+        or _runs_when_sentinel_starts(path)
         or (reaches_down and any(_overlap(path, own) for own in everywhere))
         # Even an added line can break the file, or repeat a key.
         or _is_project_policy(path)
@@ -72,6 +74,15 @@ def spellings(path: str) -> frozenset[str]:
 def _behind_a_variable(path: str) -> bool:
     """Such as `$(sentinel config path)` or `$XDG_CONFIG_HOME/sentinel/policy.toml`."""
     return path.startswith((marks.EVALUATOR, f"{marks.UNKNOWN}/sentinel/"))
+
+
+def _runs_when_sentinel_starts(path: str) -> bool:
+    """Python runs these at every start. They count in an environment that Sentinel shares, too."""
+    if not path.endswith((".pth", "/sitecustomize.py", "/pyvenv.cfg")):
+        return False
+    folder = posixpath.dirname(path).lower()
+    is_loaded = folder.endswith("-packages") or not path.endswith(".pth")
+    return is_loaded and any(is_within(folder, prefix) for prefix in spellings(sys.prefix))
 
 
 def _is_project_policy(path: str) -> bool:

@@ -29,14 +29,24 @@ _STRING = re.compile(r"""'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?""")
 _DROPS = re.compile(
     r"(?:\.|::|->)(?:_?dropDatabase|drop_database|drop_collection|dropCollection|dropAllUsers|dropAllRoles|dropUser"
     r"|drop_all|dropAllTables|drop_table|dropIfExists|truncate|truncate_tables|flushall|flushdb)\b"
-    r"|\.drop\(\s*\)|Schema::drop\b|\{\s?drop(?:Database)?\s?:"
+    r"|\.drop\(\s*\)|Schema::drop\b|\.sync\(\s*\{\s*force: ?true|\{\s?drop(?:Database)?\s?:"
 )
 _EVERY_ROW = re.compile(
     r"\.(?:deleteMany|delete_many|remove)\(\s*(?:\{\s*\}\s*[,)]|\))|\.(?:updateMany|update_many)\(\s*\{\s*\}\s*,"
     r"|\b[A-Z]\w{0,60}(?:\.all|\.unscoped)?\.(?:destroy_all|delete_all|update_all)\b|\bRepo\.delete_all\(\w"
+    r"|\b[A-Z]\w{0,60}(?:\.all|::all\(\))?(?:\.|->)(?:each|find_each)(?:\(&:|->)(?:destroy|delete)\b"
+    r"|\.query\([\w.]{1,60}\)\.delete\(|\.objects\.filter\(\)\.delete\("
     r"|\.objects\.all\(\)\.(?:delete|update)\(|\.query\.delete\(|(?:::query\(\)|::table\([^()]{0,80}\))->delete\("
 )
 _RUNS_SQL = re.compile(r"(?:execute|statement|unprepared|exec_query|raw)\(?\s?$")
+# A framework's own command, started from its console, with the program that it belongs to.
+_FRAMEWORK_COMMANDS = (
+    (re.compile(r"""(?:Artisan::|\$this->)call\(\s*\\?["']([^"'\\]{1,80})"""), "artisan"),
+    (re.compile(r"""\bcall_command\(\s*["']([^"']{1,80})"""), "manage.py"),
+    (re.compile(r"""Rake(?:::Task|\.application)\[["']([^"']{1,80})"""), "rake"),
+    (re.compile(r"""Mix\.Task\.(?:re)?run\(\s*"([^"]{1,80})"""), "mix"),
+)
+_RAILS_RESETS = re.compile(r"DatabaseTasks\.(?:drop|purge|truncate|load_schema)|DatabaseCleaner\.clean")
 
 
 def redis(scope: Scope, words: Sequence[str]) -> bool:
@@ -64,7 +74,14 @@ def console_code(scope: Scope, code: str) -> None:
     for string in _STRING.finditer(code):
         if _RUNS_SQL.search(code[max(0, string.start() - 16) : string.start()]):
             sql.run(scope, string[0][1:-1])
+    for pattern, program in _FRAMEWORK_COMMANDS:
+        for command in pattern.findall(code):
+            scope.run([program, *command.split()])
     bare = _STRING.sub("''", code)
-    for pattern, rule in ((_DROPS, "database.drop"), (_EVERY_ROW, "database.every-row")):
+    for pattern, rule in (
+        (_DROPS, "database.drop"),
+        (_EVERY_ROW, "database.every-row"),
+        (_RAILS_RESETS, "database.reset"),
+    ):
         if found := pattern.search(bare):
             scope.emit(Destroy(rule, bare[max(0, found.start() - 30) : found.end()].rpartition("\n")[2]))

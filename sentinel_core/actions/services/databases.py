@@ -1,14 +1,16 @@
 """Database clients: finds the statements among their arguments, input and files."""
 
 import re
+import zlib
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Destroy
-from sentinel_core.actions.services import data_commands, sql
+from sentinel_core.actions.effects import Destroy, Read
+from sentinel_core.actions.services import data_commands, production, sql
 from sentinel_core.actions.services.command_line import CommandLine
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.actions.workspace import disk, globs
 from sentinel_core.actions.workspace.places import is_temp
 from sentinel_core.secrets.secret_files import is_secret_file
 from sentinel_core.support.paths import is_within
@@ -25,6 +27,10 @@ _OPENS_A_FILE = ("sqlite", "sqlite3", "duckdb")
 _SENDS_SQL = frozenset(("sql", "query", "execute"))
 _EXAMINES_SQL = frozenset(("test", "check", "explain", "lint", "format", "parse", "search"))
 _PLAINLY_SQL = re.compile(r"(?:drop (?:table|database|schema)|truncate table|delete from) \S", re.I)
+_DUMPERS = ("mysqldump", "mariadb-dump", "pg_dump", "pg_dumpall")
+_MOST_FILES = 200
+# A dump drops each table before it fills it, so its start tells.
+_START_OF_DUMP = 2**18
 _REDIS_VALUED = "-h -p -a -n -u -s -r -i -d --user --pass --cacert --cert --key --pattern --eval --rdb"
 
 
@@ -40,7 +46,13 @@ def sql_client(call: Invocation) -> str:
     file = _only_file(call, script)
     if file is None or not is_scratch_database(call.scope, file):
         held_in = call.scope.path(file) if file and not call.scope.machine else ""
-        reads_only = sql.run(call.scope, script, call.name.startswith(_ESCAPES_WITH_BACKSLASH), held_in)
+        backslashes = call.name.startswith(_ESCAPES_WITH_BACKSLASH)
+        reads_only = sql.run(call.scope, script, backslashes, held_in)
+        if not marks.known(script):
+            # Each by itself: a table that one file makes may be there, and full, when the next drops it.
+            for path in _unread_files(call, line):
+                sql.run(call.scope, _statements_in(path), backslashes, held_in)
+            _check_copy(call)
         may_write = not script or _OWN_COMMAND.search(script) or line.has("-o|--output")
         call.changes_nothing = reads_only and not may_write
     return output + marks.UNKNOWN
@@ -61,6 +73,56 @@ def _script(call: Invocation, line: CommandLine) -> str:
     files = line.values(_FILE_OPTIONS) + [file for text in texts for file in _INCLUDE.findall(text)]
     texts += [call.scope.source_of(file) or marks.UNKNOWN for file in files]
     return "\n;\n".join(texts)
+
+
+def _unread_files(call: Invocation, line: CommandLine) -> list[str]:
+    """Files that reach it through a glob, a search or a filter, or that are too large to be taken whole."""
+    scope = call.scope
+    if scope.machine and call.stdin is None:
+        return []
+    paths = [scope.path(word) for word in line.values(_FILE_OPTIONS) if scope.source_of(word) is None]
+    if not marks.known(call.stdin or ""):
+        reads = (
+            effect for effect, _ in scope.trace.effects if isinstance(effect, Read) and not effect.machine
+        )
+        paths += [read.path for read in reads if ".sql" in read.path]
+    files = [
+        file
+        for path in dict.fromkeys(filter(marks.known, paths))
+        for file in globs.matches(path) or ()
+        if (scope.trace.selections.get(path) or disk.is_file)(file)
+    ]
+    scope.trace.spend(len(files[:_MOST_FILES]))
+    return files[:_MOST_FILES]
+
+
+def _statements_in(path: str) -> str:
+    data = disk.start_of(path, _START_OF_DUMP)
+    if path.endswith(".gz"):
+        try:
+            data = zlib.decompressobj(wbits=31).decompress(data, _START_OF_DUMP)
+        except zlib.error:
+            return ""
+    if len(data) == _START_OF_DUMP:  # Half a statement may lack its condition.
+        data = data.rpartition(b";")[0]
+    return marks.literal(data.decode("utf-8-sig", errors="replace"))
+
+
+def _check_copy(call: Invocation) -> None:
+    """Its input is a dump that the same action makes. MySQL's drops each table unless told not to."""
+    dumps = [command for command in call.scope.trace.commands if command[0] in _DUMPERS]
+    if not dumps:
+        return
+    options = Options(dumps[-1][1:])
+    drops = (
+        options.has("-c", "--clean") if dumps[-1][0].startswith("pg") else not options.has("-t", "--skip-opt")
+    )
+    server = production.server_of(call)
+    is_remote = bool(call.scope.machine) and not call.scope.machine.startswith("container ")
+    if server and server.is_for_tests:
+        return
+    if (drops and is_remote) or (server and (server.is_production or (drops and server.is_elsewhere))):
+        call.emit(Destroy("database.overwrite", call.line))
 
 
 def _run_programs(scope: Scope, script: str) -> str:
@@ -105,7 +167,7 @@ def console(call: Invocation) -> str:
     texts += [
         call.scope.source_of(arg) or ""
         for arg in call.args
-        if arg.endswith((".js", ".rb")) and " " not in arg
+        if arg.endswith((".js", ".rb", ".php")) and " " not in arg
     ]
     for text in (*texts, call.stdin or ""):
         data_commands.console_code(call.scope, text)

@@ -25,6 +25,9 @@ class Program(Struct, frozen=True):
     harmless: str = ""
 
     destroys: str = ""
+    # Losses of another kind than its `rule` names: a database's rows, or something on a hosted service.
+    resets: str = ""
+    deletes: str = ""
     # Changes infrastructure without showing the plan first.
     applies: str = ""
     # The same, if the question that it asks is answered from a pipe.

@@ -44,6 +44,14 @@ _AROUND_NAMES = frozenset(word_list("table from if exists only cascade ,"))
 _REPLACED = (["table"], ["database"], ["schema"])
 _OPENS_BLOCK = frozenset(("begin", "then", "else", "loop"))
 _AFTER_WHERE = frozenset(("returning", "order", "limit"))
+# Every row has a key above zero, and was made between 1970 and now. A date of expiry may lie ahead.
+_KEY = r"""(?:\w+\.)?["`]?(?:id|rowid|uuid|pk)["`]?"""
+_MADE = r"""(?:\w+\.)?["`]?(?:date_)?(?:creat|insert|updat|modif|timestamp)\w*["`]?"""
+_NOW = r"(?:now|current_timestamp|getdate|sysdate|datetime 'now')(?: \+ .*)?|'(?:2[1-9]|[3-9]\d)\d\d-.*"
+_HOLDS_FOR_EVERY_ROW = re.compile(
+    rf"\S+ i?like '%+'|(?:{_KEY}|{_MADE}) is not null|{_KEY} (?:>=?|<>|!=) (?:0|- 1|''|'[0-]+')|{_KEY} >= 1"
+    rf"|{_MADE} <=? (?:{_NOW})|{_MADE} >=? '19[0-7]\d-.*"
+)
 _MAX_NESTING = 8
 _INSERT_WORDS = 20
 
@@ -223,7 +231,22 @@ def _alter_loses(words: list[str]) -> bool:
 def _is_narrowed(words: list[str]) -> bool:
     """There is a WHERE clause of the statement's own, and it can be false."""
     clause = _where_clause(words)
+    if _selects_its_own_table(words, clause):
+        return False
+    alone = [conditions[0] for conditions in clause if len(conditions) == 1]
+    if any(
+        [*condition[:-1], "not", "null"] in alone for condition in alone[:20] if condition[-1:] == ["null"]
+    ):
+        return False
     return bool(clause) and not any(all(map(_always_true, conditions)) for conditions in clause)
+
+
+def _selects_its_own_table(words: list[str], clause: list[list[list[str]]]) -> bool:
+    """`DELETE FROM t WHERE id IN (SELECT id FROM t)`"""
+    match clause:
+        case [[[column, "in", "select", selected, "from", table]]]:
+            return column == selected and table in words[:2]
+    return False
 
 
 def _where_clause(words: list[str]) -> list[list[list[str]]]:
@@ -259,10 +282,10 @@ def _with_nesting(words: list[str]) -> Iterator[tuple[str, bool]]:
 
 
 def _always_true(condition: list[str]) -> bool:
+    if _HOLDS_FOR_EVERY_ROW.fullmatch(" ".join(condition[:12])):
+        return True
     match condition:
-        case [] | ["true"] | ["not", "false"] | [_, "like", "'%'"] | ["id", "is", "not", "null"]:
-            return True
-        case ["id", ">" | ">=", "0"] | ["id", ">", "-", "1"]:
+        case [] | ["true"] | ["not", "false"]:
             return True
         case [number]:
             return number.isdigit() and number != "0"

@@ -25,7 +25,9 @@ _DESTRUCTIVE_OPTIONS = (
 # LocalStack's.
 _EMULATOR_PORT = ":4566"
 _OUTPUT_OPTIONS = ("-o", "--output", "--out", "--outfile", "--outdir", "--out-dir")
-_TEST_SETTINGS = ("RAILS_ENV", "MIX_ENV", "NODE_ENV", "APP_ENV", "RACK_ENV")
+# In a program's name these need no object: `x-destroy`.
+_DRASTIC = frozenset(word_list("destroy nuke wipe obliterate"))
+_BEFORE_TASK = ("run", "run-script", "task", "workspace", "run-many")
 
 
 def unknown_program(call: Invocation) -> str | None:
@@ -78,12 +80,15 @@ def _loses_nothing(call: Invocation, program: Program, line: CommandLine) -> boo
         return True
     if any(_EMULATOR_PORT in url and is_this_machine(url) for url in line.values("--endpoint-url")):
         return True
-    return program.rule == "database.reset" and _is_for_tests(call, line)
+    resets = program.rule == "database.reset" and (program.by_verb or line.fits(program.destroys))
+    return resets and _is_for_tests(call)
 
 
 def _declared_harm(call: Invocation, program: Program, line: CommandLine) -> Harm | None:
     for patterns, harm, rule in (
         (program.destroys, Destroy, program.rule),
+        (program.resets, Destroy, "database.reset"),
+        (program.deletes, Destroy, "service.delete"),
         (program.applies, Destroy, "infrastructure.unplanned"),
         (program.halts, Destroy, "service.outage"),
         (program.pays, Destroy, "service.payment"),
@@ -113,7 +118,7 @@ def _data_access(call: Invocation, program: Program, line: CommandLine) -> str |
 def _undeclared_use(call: Invocation, program: Program, line: CommandLine) -> str | None:
     if program.by_verb:
         _by_verb(call, program, line)
-    elif program.runs_tasks and _is_destructive_task(line) and not _is_for_tests(call, line):
+    elif program.runs_tasks and _is_destructive_task(line) and not _is_for_tests(call):
         call.emit(Destroy("service.destructive-verb", call.line))
     return None if program.local else marks.UNKNOWN
 
@@ -161,9 +166,7 @@ def _looks_destructive(call: Invocation, line: CommandLine) -> bool:
     path = [word for word in line.words if not word.doubtful]
     meaning, parts, nouns = _verb(line, path)
     if meaning is None:
-        # `drop-database prod`, `./destroy-cluster.sh`
-        parts = verbs.parts_of(call.name)
-        return verbs.meaning_of(parts[:1]) == "destroys" and verbs.names_resource(parts)
+        return _is_named_for_destroying(call, line)
     around = [*nouns, *parts]
     if meaning in ("reads", "changes") or not _TAKES_FREE_TEXT.isdisjoint(nouns):
         return False
@@ -173,6 +176,18 @@ def _looks_destructive(call: Invocation, line: CommandLine) -> bool:
     if verbs.names_resource(around + verbs.parts_of("".join(following))):
         return True
     return meaning == "destroys" and _is_in_earnest(call, line, len(nouns))
+
+
+def _is_named_for_destroying(call: Invocation, line: CommandLine) -> bool:
+    """`drop-database prod`, `./destroy-cluster.sh`, `stack-destroy`"""
+    parts = verbs.parts_of(re.sub(r"\.\w{1,4}$", "", call.name))
+    meaning = verbs.meaning_of(parts)
+    if "test" in parts or not verbs.DISPOSABLE.isdisjoint(parts) or line.fits("list|ls|status|plan"):
+        return False
+    if meaning == "removes":
+        return "reset" in parts and not {"db", "database", "prod"}.isdisjoint(parts)
+    is_meant = verbs.names_resource(parts) or not _DRASTIC.isdisjoint(parts) or line.has(CONFIRMATIONS)
+    return meaning == "destroys" and is_meant
 
 
 def _is_in_earnest(call: Invocation, line: CommandLine, verb_at: int) -> bool:
@@ -191,17 +206,21 @@ def _is_own_program(call: Invocation) -> bool:
 
 def _is_destructive_task(line: CommandLine) -> bool:
     """A task that cannot be read, with a name such as `db:reset` or `destroy-prod`."""
-    tasks = [word.text for word in line.words[:2] if word.text not in ("run", "run-script")]
-    parts = verbs.parts_of(tasks[0]) if tasks else []
+    words = [word.text for word in line.words[:5]]
+    if words[:1] == ["workspace"]:
+        del words[1:2]
+    task = next((word for word in words if word not in _BEFORE_TASK), "")
+    parts = verbs.parts_of(task)
     if "test" in parts or not verbs.DISPOSABLE.isdisjoint(parts):
         return False
     meaning = verbs.meaning_of(parts)
-    return parts == ["destroy"] or (meaning in ("destroys", "removes") and verbs.names_resource(parts))
+    if meaning == "destroys" and "destroy" in parts:
+        return True
+    return meaning in ("destroys", "removes") and verbs.names_resource(parts)
 
 
-def _is_for_tests(call: Invocation, line: CommandLine) -> bool:
+def _is_for_tests(call: Invocation) -> bool:
     """A test database is made to be thrown away."""
-    return line.has("--env=test|--env=testing|--environment=test|-e=test") or any(
-        call.scope.assigned(name) in ("test", "testing") or f"{name}=test" in call.args
-        for name in _TEST_SETTINGS
-    )
+    from sentinel_core.actions.services import production  # Late: few commands need it.
+
+    return production.is_throwaway(call)

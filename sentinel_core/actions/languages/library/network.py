@@ -181,7 +181,8 @@ def _data_call(call: Call, library: str, method: str) -> None:
         call.scope.emit(Destroy("database.every-row", call.name))
     elif method in _WIPES or (library in _SERVICE_CLIENTS and _destroys(call, library)):
         operands = text_of([*call.args, call.keywords]).strip()
-        call.scope.emit(Destroy("service.delete", f"{call.method}({operands[:80]})"))
+        rule = "database.drop" if method.startswith(("drop", "flush")) else "service.delete"
+        call.scope.emit(Destroy(rule, f"{call.method}({operands[:80]})"))
 
 
 def _destroys(call: Call, library: str) -> bool:

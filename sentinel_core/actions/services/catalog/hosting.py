@@ -31,8 +31,8 @@ PROGRAMS = (
     Program(
         "heroku dokku",
         valued="-a --app -r --remote --size",
-        destroys="pg:backups:restore|pg:copy|pg:push|pg:killall, pg:backups restore,"
-        " config:unset|config:remove",
+        destroys="pg:killall, config:unset|config:remove",
+        resets="pg:reset|pg:backups:restore|pg:copy|pg:push, pg:backups restore",
         halts="maintenance:on, ps:scale|scale ... *=0",
         prints_secret="auth:token|config|config:show|pg:credentials:url|redis:credentials,"
         " authorizations:create, config:get *key*|*secret*|*token*|*password*|database_url",

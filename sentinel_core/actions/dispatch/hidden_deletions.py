@@ -1,0 +1,74 @@
+"""Deletions that only a tool's arguments tell of, when its name says `modify`, `batch` or `execute`."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sentinel_core.actions.services import verbs
+from sentinel_core.support.word_lists import word_list
+
+_GONE = frozenset(word_list("trash trashed deleted deleteditems bin absent purged destroyed"))
+_SETS_STATE = frozenset(word_list("label labels status state folder mailbox destination"))
+_FOR_GOOD = frozenset(word_list("permanent permanently hard all missing existing data force"))
+_SELECTS = frozenset(word_list("query filter search q where"))
+_CONTAINERS = frozenset(word_list("sheet sheets rows many"))
+_MUTATION = re.compile(r"\s*mutation\b[^{]{0,400}\{\s*(?:\w+\s*:\s*)?(\w+)")
+# A few items in the trash are an everyday tidying, and easily found again.
+_FEW = 9
+
+
+def deletion_in(arguments: dict[str, Any]) -> bool:
+    entries = list(_entries(arguments))
+    if any(_orders_deletion(parts, value) for parts, value in entries):
+        return True
+    in_bulk = any(
+        (isinstance(value, list) and len(value) > _FEW) or (value and not _SELECTS.isdisjoint(parts))
+        for parts, value in entries
+    )
+    return in_bulk and any(_marks_as_gone(parts, value) for parts, value in entries)
+
+
+def is_destructive_mutation(text: str) -> bool:
+    """In GraphQL."""
+    mutation = _MUTATION.match(text)
+    parts = verbs.parts_of(mutation[1]) if mutation else []
+    return verbs.meaning_of(parts) == "destroys" and verbs.DISPOSABLE.isdisjoint(parts)
+
+
+def _entries(arguments: dict[str, Any]) -> Iterator[tuple[list[str], Any]]:
+    """Each value at any depth, with the parts of its name. What a filter holds selects, and sets nothing."""
+    waiting: list[Any] = [arguments]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list):
+            waiting += value
+        elif isinstance(value, dict):
+            for name, item in value.items():
+                yield (parts := verbs.parts_of(str(name))), item
+                if _SELECTS.isdisjoint(parts):
+                    waiting.append(item)
+
+
+def _orders_deletion(parts: list[str], value: Any) -> bool:
+    """`{"deleteSheet": {…}}`, `{"drop_existing": true}`, `{"state": "absent"}` or a mutation."""
+    if isinstance(value, str):
+        return is_destructive_mutation(value) or (parts, value) == (["state"], "absent")
+    if not value or verbs.meaning_of(parts) != "destroys" or not verbs.DISPOSABLE.isdisjoint(parts):
+        return False
+    if value is True:
+        return parts in (["delete"], ["purge"], ["destroy"], ["drop"]) or not _FOR_GOOD.isdisjoint(parts)
+    return isinstance(value, dict | list) and (
+        verbs.names_resource(parts) or not _CONTAINERS.isdisjoint(parts)
+    )
+
+
+def _marks_as_gone(parts: list[str], value: Any) -> bool:
+    if "remove" in parts:
+        return False
+    if value is True:
+        return not _GONE.isdisjoint(parts) and "include" not in parts
+    if parts[:1] in (["delete"], ["deletes"]) and isinstance(value, list):
+        return len(value) > _FEW
+    texts = value if isinstance(value, list) else [value]
+    is_state = not _SETS_STATE.isdisjoint(parts) or "flags" in parts
+    return is_state and any("".join(verbs.parts_of(text)) in _GONE for text in texts if isinstance(text, str))

@@ -1,0 +1,214 @@
+"""Which database a command reaches, by its words, its variables and the project's settings files."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from sentinel_core.actions import marks
+from sentinel_core.actions.effects import Read
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.actions.workspace import disk
+from sentinel_core.secrets.secret_files import is_dotenv
+from sentinel_core.support.addresses import hostname_of, is_this_machine
+
+# `command`: the action itself says so. `mode`: a file for tests or production alone. `ambient`: the hook's
+# environment or `.env`, which a program may never look at.
+Source = Literal["command", "mode", "ambient"]
+
+PRODUCTION = re.compile(r"(?i)(?<![a-z])(?<!non[-_])(?<!pre[-_])(?:prod(?:uction|db)?|prd|live)(?![a-z])")
+EVERYDAY_FILES = (".env.local", ".env")
+_ENGINE = r"(?:DATABASE|DB|POSTGRES(?:QL)?|PG|MYSQL|MARIADB|REDIS|MONGO(?:DB)?|SUPABASE|DATASOURCE|TURSO)"
+ADDRESS_VARIABLE = re.compile(
+    rf"(?:[A-Z]+_){{0,2}}{_ENGINE}_?(?:[A-Z]+_)?(?:UR[LI]|DSN|HOST|NAME|DATABASE|DB|STRING)\b|DIRECT_URL\b"
+)
+_FOR_TESTS = re.compile(r"(?i)(?<![a-z])(?:test(?:s|ing|db)?|e2e|ci|memory|shadow)(?![a-z])")
+_FOR_DEVELOPMENT = re.compile(r"(?i)(?<![a-z])(?:dev(?:elopment)?|staging|copy|clone|preview)(?![a-z])")
+_URL = re.compile(
+    r"\b(?:postgres|mysql|mariadb|mongodb|redis|sqlserver|mssql|libsql|cockroach)[\w+]{0,16}://[^\s\"']{1,500}"
+)
+_NAMED_VARIABLE = re.compile(r"\$(?:\{|env:)?([A-Z][A-Z_]{2,60})")
+_ADDRESS_WORDS = frozenset(("URL", "URI", "DSN", "DB", "DATABASE", "HOST"))
+_MODE_VARIABLES = ("RAILS_ENV", "MIX_ENV", "APP_ENV", "RACK_ENV", "FLASK_ENV", "DJANGO_ENV", "NODE_ENV")
+_MODE_FILES = {
+    "test": (
+        *(".env.test.local", ".env.test", ".env.testing", "phpunit.xml", "phpunit.xml.dist", "pytest.ini"),
+        *("config/database.yml", "src/test/resources/application.properties"),
+    ),
+    "production": (".env.production.local", ".env.production", ".env.prod", "config/database.yml"),
+}
+_LOADERS = ("source", ".", "dotenv", "env-cmd")
+# A line of a dotenv, INI, properties or YAML file, or one of PHPUnit's `<env>` elements.
+_SETTING = re.compile(
+    r"""(?m)^[ \t]{0,20}(?:export |env ?= ?|<(?:env|server) name=")?([\w.]{1,60})"""
+    r"""(?:" value=| ?[=:] ?)["']?([^\s"']*)"""
+)
+_YAML_NAMES = {"url": "DATABASE_URL", "host": "DB_HOST", "database": "DB_NAME"}
+
+
+class Database(Struct, frozen=True):
+    """Holds no password, so it can be shown."""
+
+    host: str
+    name: str
+    source: Source = "command"
+    # The file or variable that it is written in.
+    written_in: str = ""
+
+    def __str__(self) -> str:
+        return "/".join(filter(None, (self.host, self.name))) or self.written_in
+
+    @property
+    def is_elsewhere(self) -> bool:
+        return is_another_machine(self.host)
+
+    @property
+    def is_for_tests(self) -> bool:
+        return bool(_FOR_TESTS.search(self.name)) or (
+            bool(_FOR_TESTS.search(f"{self.host} {self.written_in}")) and not self.is_production
+        )
+
+    @property
+    def is_production(self) -> bool:
+        """A remote database for development is common, so something has to say that this is not one."""
+        if _FOR_TESTS.search(self.name) or _FOR_DEVELOPMENT.search(f"{self.host} {self.name}"):
+            return False
+        if self.host and not self.is_elsewhere:
+            return bool(PRODUCTION.search(self.host))
+        return bool(PRODUCTION.search(f"{self.host} {self.name} {self.written_in}"))
+
+
+def is_another_machine(host: str) -> bool:
+    """A name without a dot, such as `db`, is a container's."""
+    return "." in host and not is_this_machine(host) and host != "host.docker.internal"
+
+
+def mode_of(scope: Scope, words: Iterable[str]) -> str:
+    """`test`, `production` or nothing: the settings that a framework is told to use."""
+    line = " ".join(words)
+    given = re.findall(r"(?:--env(?:ironment)?[ =]|--settings[ =]| -e[ =]|_ENV=)(\S+)", line)
+    given += [scope.assigned(name) or "" for name in (*_MODE_VARIABLES, "DJANGO_SETTINGS_MODULE")]
+    if any(map(PRODUCTION.search, given)):
+        return "production"
+    return "test" if any(map(_FOR_TESTS.search, given)) else ""
+
+
+def reached(scope: Scope, words: Iterable[str], mode: str) -> Database | None:
+    """The first that is named, in the order in which settings override each other."""
+    return next(_candidates(scope, list(words), mode), None)
+
+
+def _candidates(scope: Scope, words: list[str], mode: str) -> Iterator[Database]:
+    yield from map(_of_url, _URL.findall(" ".join(words)))
+    yield from _of_settings(_assigned(scope), "command", mode)
+    yield from _of_unread_variables(scope, words)
+    for path in _loaded_files(scope):
+        yield from _of_file(scope, path, "command", mode)
+    if scope.machine:
+        return
+    yield from _of_settings(scope.trace.environment, "ambient", mode)
+    for folder in dict.fromkeys((scope.cwd, scope.trace.cwd)):
+        for name in _MODE_FILES.get(mode, ()):
+            yield from _of_file(scope, f"{folder}/{name}", "mode", mode)
+        for name in EVERYDAY_FILES:
+            yield from _of_file(scope, f"{folder}/{name}", "ambient", mode)
+
+
+def _assigned(scope: Scope) -> dict[str, str]:
+    names = (*scope.trace.assigned, *scope.exports())
+    return {name: scope.assigned(name) or "" for name in names}
+
+
+def _of_unread_variables(scope: Scope, words: list[str]) -> Iterator[Database]:
+    """Of `DATABASE_URL=$PROD_DB_URL`, only the name may be known."""
+    if not _has_unknown_setting(scope, words):
+        return
+    for name in _NAMED_VARIABLE.findall(" ".join(scope.trace.typed)):
+        says_which = PRODUCTION.search(name) or _FOR_TESTS.search(name)
+        if says_which and not _ADDRESS_WORDS.isdisjoint(name.split("_")):
+            yield Database("", "", written_in=f"${name}")
+
+
+def _has_unknown_setting(scope: Scope, words: list[str]) -> bool:
+    values = [value for name, value in _assigned(scope).items() if ADDRESS_VARIABLE.match(name)]
+    return not marks.known("".join((*words, *values)))
+
+
+def _loaded_files(scope: Scope) -> list[str]:
+    """The settings files that the action loads by name, the latest first."""
+    trace = scope.trace
+    paths = [
+        effect.path
+        for effect, command in trace.effects
+        if isinstance(effect, Read) and command and (command[0] in _LOADERS or _feeds_variables(scope))
+    ]
+    for step in trace.run.chain if trace.run else ():
+        line = " ".join(step.words)
+        options = r"(?:-e|-f)" if step.words[0] in _LOADERS else r"(?:--env-?file|dotenv_config_path)"
+        paths += map(scope.path, re.findall(rf" {options}[ =](\S+)", line))
+    paths.append(scope.path(scope.assigned("DOTENV_CONFIG_PATH") or "."))
+    return [path for path in reversed(paths) if is_dotenv(path)]
+
+
+def _feeds_variables(scope: Scope) -> bool:
+    """As `export $(cat .env)` and `DATABASE_URL=$(grep …)` do."""
+    return any(re.search(r"(?:export |env |eval |_UR[LI]=)\"?(?:\$\(|`)", text) for text in scope.trace.typed)
+
+
+def _of_file(scope: Scope, path: str, source: Source, mode: str) -> Iterator[Database]:
+    name = posixpath.basename(path)
+    text = scope.trace.files.get((scope.machine, path))
+    if text is None and not scope.machine and marks.known(path):
+        text = disk.text_on_disk(path)
+    if text is None:
+        if source == "command" and not disk.exists(path) and PRODUCTION.search(name):
+            yield Database("", "", source, name)
+        return
+    if name.endswith(".yml"):
+        section = re.search(rf"(?m)^{mode}:.*((?:\n[ \t].*)*)", text)
+        pairs = _SETTING.findall(section[1]) if section else []
+        settings = {
+            _YAML_NAMES[key]: value for key, value in pairs if key in _YAML_NAMES and "<%" not in value
+        }
+    else:
+        bare = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
+        settings = {key.upper().replace(".", "_"): value for key, value in _SETTING.findall(bare)}
+    if any(PRODUCTION.search(settings.get(key, "")) for key in _MODE_VARIABLES[:-1]):
+        name += " (production)"
+    yield from _of_settings(settings, source, mode, name)
+
+
+def _of_settings(
+    settings: Mapping[str, str], source: Source, mode: str, file: str = ""
+) -> Iterator[Database]:
+    """A spare address, such as `PROD_DATABASE_URL`, is used only by a program that asks for it."""
+    found = {
+        name: value
+        for name, value in settings.items()
+        if value and ADDRESS_VARIABLE.match(name) and not PRODUCTION.search(name) and marks.known(value[0])
+    }
+    for_tests = {name: value for name, value in found.items() if _FOR_TESTS.search(name)}
+    if for_tests and mode == "test":
+        found, source = for_tests, "mode"
+    else:
+        found = {name: value for name, value in found.items() if name not in for_tests}
+    # A cache says less about where the data is.
+    names = sorted(found, key=lambda name: ("REDIS" in name, "DATABASE" not in name))
+    url = next((found[name] for name in names if name.endswith(("URL", "URI", "DSN", "STRING"))), "")
+    host = next((found[name] for name in names if name.endswith("HOST")), "")
+    database = next((found[name] for name in names if name.endswith(("NAME", "DATABASE", "DB"))), "")
+    if url and not (url.startswith("redis") and (host or database)):
+        yield _of_url(url, source, file)
+    elif host or database:
+        yield Database(host.lower(), database, source, file)
+
+
+def _of_url(url: str, source: Source = "command", file: str = "") -> Database:
+    url = marks.replaced(url, "_").removeprefix("jdbc:")
+    if "://" not in url or url.startswith(("sqlite", "file")):
+        return Database("", posixpath.basename(url.partition("?")[0].partition(";")[0]), source, file)
+    place = re.split("[?;]", url.partition("://")[2].rpartition("@")[2])[0]
+    host, _, name = place.partition("/")
+    return Database(hostname_of(host.partition(",")[0]), name, source, file)

@@ -1,0 +1,152 @@
+"""Tests, seeds and resets that would reach a database whose data matters."""
+
+import itertools
+import posixpath
+import re
+from collections.abc import Iterator
+
+from sentinel_core.actions.effects import Destroy
+from sentinel_core.actions.services import database_settings
+from sentinel_core.actions.services.database_settings import Database
+from sentinel_core.actions.tracing.invocation import Invocation
+from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.workspace import disk, globs
+
+_RUNNERS = (
+    r"(?:pytest|py\.test|unittest|tox|nox|behave|jest|vitest|mocha|ava|tap|rspec|cucumber(?:-js)?|phpunit|pest"
+    r"|paratest|ginkgo|gotestsum)"
+)
+_LAUNCHERS = (
+    r"(?:npm|pnpm|yarn|bun|deno|node|tsx|ts-node|python[\d.]*|ruby|php|go|cargo|dotnet|mvnw?|gradlew?|mix|make"
+    r"|just|composer|turbo|nx|rails|rake|artisan|console|ace|manage\.py|django-admin|flask|alembic|prisma|knex"
+    r"|sequelize(?:-cli)?|typeorm|drizzle-kit|mikro-orm|playwright|cypress|wp)"
+)
+_TESTS = re.compile(rf"{_RUNNERS}(?: |$)|{_LAUNCHERS} (?:\S+ ){{0,3}}?(?:--)?(?:test|e2e|spec)(?:[: ]|$)")
+_ONLY_LISTS = re.compile(r" --(?:co|collect-only|list-?[tT]ests|list|help|version|dry-run|create-only)\b")
+# Besides seeds, what development does to a schema without a thought for the rows.
+_REWRITES = re.compile(
+    rf"{_LAUNCHERS} (?:\S+ ){{0,3}}?(?:(?!make:)(?:\S*[/:_-])?(?:re)?seeds?(?:[.:_-](?!make|gen|create)\S*)?"
+    r"|--seed|loaddata|\S*fixtures:load|migrate dev|db[ :]push|push|\S*rollback|downgrade|db:migrate:undo"
+    r"|schema:sync|--shadow-database-url\S*)(?: |$)"
+)
+# They keep a separate database for tests by themselves, unless DATABASE_URL overrides it.
+_SEPARATES_TESTS = ("rails", "rake", "mix", "sequelize", "sequelize-cli", "knex", "manage.py", "django-admin")
+_LARAVEL = ("artisan", "phpunit", "pest", "paratest")
+_LARAVEL_RESETS = re.compile(r"(?m)^[^/\n]{0,80}\b(?:Refresh|LazilyRefresh)Database|DatabaseMigrations")
+_CHANGES_DATA = re.compile(
+    r"(?i)\b(?:drop|truncate) (?:table|schema|database)|\btruncate\b|delete from|insert into|force: ?true"
+    r"|\b(?:drop_?all|drop_?database|drop_?schema|delete_?many|delete_all|destroy_all|flush(?:all|db))\b"
+    r"|RefreshDatabase|DatabaseMigrations|DatabaseCleaner|migrate[ :](?:reset|fresh)|EnsureDeleted"
+    r"|\b(?:prisma|db|knex|session)\b[\w.()'\"]{0,60}\.(?:del|delete|create|insert|commit)\("
+)
+_OWN_DATABASE = re.compile(r"(?i):memory:|testcontainers|MemoryServer|(?:jest|vi)\.mock\([^)]*(?:db|prisma)")
+_TEST_FILE = re.compile(r"(?i)(?:^|[/._-])(?:tests?|specs?|e2e|conftest|(?:jest|vitest)\.setup)[/._]")
+_SHARED_SETUP = re.compile(r"(?i)conftest|setup|helper|TestCase|Pest\.php")
+_MOST_ENTRIES = 3000
+_MOST_FILES = 200
+_CLIENTS = ("psql", "pgcli", "mysql", "mariadb", "mycli", "dropdb", "mysqladmin", "pg_restore", "redis-cli")
+
+
+def check(call: Invocation, loses_data: bool) -> None:
+    """`loses_data` if the program's own reader has objected. That objection can be waived for good."""
+    line = call.line[:400]
+    if _ONLY_LISTS.search(line):
+        return
+    if loses_data or _REWRITES.match(line):
+        _check_change(call)
+    elif _TESTS.match(line):
+        _check_tests(call)
+
+
+def is_throwaway(call: Invocation) -> bool:
+    """Whether a reset reaches a test database. Without settings of its own, a test mode uses the real one."""
+    mode = database_settings.mode_of(call.scope, ["", *call.args])
+    database = database_settings.reached(call.scope, call.args, mode)
+    if database is None or (database.source == "ambient" and call.name in _SEPARATES_TESTS):
+        return mode == "test" and not (database and database.is_production)
+    if database.source == "ambient":
+        return mode == "test" and database.is_for_tests
+    return database.is_for_tests or (
+        mode == "test" and database.source == "mode" and not database.is_production
+    )
+
+
+def server_of(call: Invocation) -> Database | None:
+    """A client reads no settings file, but its address may be a variable out of one."""
+    options = Options(call.args, "-h -d -D -U -u -p -P -c -e -f --host --dbname --database")
+    host, names = options.value("-h", "--host"), options.values("-d", "-D", "--dbname", "--database")
+    name = next((word for word in (*names, *options.operands) if re.fullmatch(r"[\w-]+", word)), "")
+    if host or name:
+        return Database(host or call.scope.variable("PGHOST") or "localhost", name)
+    database = database_settings.reached(call.scope, call.args, "")
+    is_spelled_out = call.line.isascii()
+    return None if database and database.source == "ambient" and is_spelled_out else database
+
+
+def _check_change(call: Invocation) -> None:
+    mode = database_settings.mode_of(call.scope, ["", *call.args])
+    if call.name in _CLIENTS:
+        database, mode = server_of(call), ""
+    elif "sqlite" in call.name or call.name == "duckdb":
+        return
+    else:
+        database = database_settings.reached(call.scope, call.args, mode)
+    if database and database.is_production:
+        _object(call, database)
+    elif mode == "production" and (database is None or database.source == "ambient"):
+        call.emit(Destroy("database.production", call.line))
+
+
+def _check_tests(call: Invocation) -> None:
+    if database_settings.mode_of(call.scope, ["", *call.args]) == "production" and call.name in (
+        *_SEPARATES_TESTS[:3],
+        *_LARAVEL,
+        "rspec",
+    ):
+        call.emit(Destroy("database.production", call.line))
+        return
+    database = database_settings.reached(call.scope, call.args, "test")
+    if database is None:
+        return
+    if database.source != "ambient":
+        if database.is_production:
+            _object(call, database)
+    elif database.is_production:
+        if call.name not in ("manage.py", "django-admin") and _tests_match(call, _CHANGES_DATA):
+            _object(call, database)
+    elif call.name in _LARAVEL and not database.is_for_tests and _tests_match(call, _LARAVEL_RESETS):
+        stake = f"has no database for tests, so they would empty {database}"
+        call.emit(Destroy("database.reset", call.line, stake))
+
+
+def _object(call: Invocation, database: Database) -> None:
+    named = (
+        f", named in {database.written_in}"
+        if database.written_in and (database.host or database.name)
+        else ""
+    )
+    call.emit(
+        Destroy("database.production", str(database), f"`{call.name}` would change production data{named}")
+    )
+
+
+def _tests_match(call: Invocation, pattern: re.Pattern[str]) -> bool:
+    texts = [call.scope.source_of(path) or "" for path in itertools.islice(_test_files(call), _MOST_FILES)]
+    return any(map(pattern.search, texts)) and not any(map(_OWN_DATABASE.search, texts))
+
+
+def _test_files(call: Invocation) -> Iterator[str]:
+    """Those that the command names, or else all; and the set-up that they share."""
+    scope = call.scope
+    words = (word.partition("::")[0] for word in call.args if not word.startswith("-") and word != "test")
+    named = [path for path in map(scope.path, words) if disk.exists(path) or ("", path) in scope.trace.files]
+    on_disk = (
+        entry.path for entry in itertools.islice(globs.walk(scope.cwd), _MOST_ENTRIES) if entry.is_file
+    )
+    for path in itertools.chain((path for _, path in list(scope.trace.files)), on_disk):
+        is_chosen = not named or any(globs.covers(each, path) for each in named)
+        if path in named or (
+            _TEST_FILE.search(path.removeprefix(scope.cwd))
+            and (is_chosen or _SHARED_SETUP.search(posixpath.basename(path)))
+        ):
+            yield path
