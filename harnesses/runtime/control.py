@@ -55,10 +55,18 @@ def clear_abandoned(locations: Locations) -> None:
                 shutil.rmtree(folder)
 
 
+def _refuses_writers(path: Path) -> bool:
+    try:
+        path.open("r+b").close()
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
+
+
 def _watch(folder: Path, stack: ExitStack) -> Callable[[], bool]:
     """Tells whether the folder's evaluator is still running, even after its lock has been revoked."""
     if sys.platform == "win32":
-        return lambda: any(folder.glob(f"{client.LOCK}*"))
+        return lambda: any(map(_refuses_writers, folder.glob(f"{client.LOCK}*")))
     import fcntl
 
     try:

@@ -10,6 +10,8 @@ from sentinel_core.locations import Locations
 from sentinel_core.protections import CODE_ROOT, PACKAGES
 
 _CODE_CHECK_SECONDS = 0.1
+# Installed code changes only with its version file, and looking at every module would slow each call.
+_IS_INSTALLED = CODE_ROOT.name in ("site-packages", "dist-packages")
 
 
 class Freshness:
@@ -31,7 +33,7 @@ class Freshness:
 
     def code_changed(self) -> bool:
         """Whether a loaded module has been edited, as happens in a checkout."""
-        if time.monotonic() - self._code_checked < _CODE_CHECK_SECONDS:
+        if _IS_INSTALLED or time.monotonic() - self._code_checked < _CODE_CHECK_SECONDS:
             return False
         self._code_checked = time.monotonic()
         if self._modules_seen != len(sys.modules):
@@ -40,9 +42,14 @@ class Freshness:
             own = (module for name, module in modules.items() if name.partition(".")[0] in PACKAGES)
             self._files = [file for module in own if (file := getattr(module, "__file__", None))]
         try:
-            return any(os.stat(file).st_ctime_ns > self._started for file in self._files)
+            return any(_last_change(file) > self._started for file in self._files)
         except OSError:
             return True
+
+
+def _last_change(file: str) -> int:
+    status = os.stat(file)
+    return status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns  # There it is the creation.
 
 
 def _identity(path: Path) -> tuple[int, ...]:

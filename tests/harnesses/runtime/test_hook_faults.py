@@ -181,6 +181,17 @@ def test_thirty_large_results_at_once_on_one_core_all_pass(hook, locations, stor
     assert len(list(locations.state.glob("run-*"))) == 1
 
 
+def test_a_large_table_passes(hook, store):
+    rows = (
+        f"{number},2024-03-{number % 28 + 1:02},item {number % 977},{number * 7 % 9973}.50"
+        for number in range(290_000)
+    )
+    output = {"stdout": "\n".join(rows), "stderr": ""}
+    assert len(output["stdout"]) > 9_500_000
+    assert hook("claude", "PostToolUse", payload("cat x.csv", "PostToolUse", tool_response=output)) == {}
+    assert codes(store) == [[]]
+
+
 def test_a_large_image_passes(hook, store):
     image = {
         "type": "image",
