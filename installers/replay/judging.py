@@ -15,7 +15,9 @@ from sentinel_core.evaluation import rows, wording
 from sentinel_core.evaluation.assessment import Assessment
 from sentinel_core.event import MAX_NAME_LENGTH, Context, Event, Source, Stage, Turn
 from sentinel_core.locations import Locations
+from sentinel_core.operations import EditFile, WriteFile
 from sentinel_core.policy.schema import Policy
+from sentinel_core.support.display import printable
 
 _BATCH_TURNS = 500
 _LATEST_TIME = 2**33
@@ -151,5 +153,8 @@ def _ruling(case: Case, assessment: Assessment) -> Ruling:
 
 def _shown_action(case: Case, assessment: Assessment) -> str:
     with suppress(Exception):  # Showing nothing is safer than showing it unscrubbed.
+        if isinstance(case.operation, WriteFile | EditFile) and not case.findings:
+            # Scrubbing a whole file's text would take a tenth of the replay.
+            return printable(f"{case.event.tool_name} {case.scrubber.text(case.operation.path)}")
         return assessment.shown_action or wording.shown_action(case)
     return case.event.tool_name

@@ -38,6 +38,8 @@ class Story(Struct, frozen=True, omit_defaults=True):
     @property
     def summary(self) -> str:
         """Such as "git reset: would discard uncommitted edits in 1 file (a.py)"."""
+        if losses := [told.stake for told in self.findings if told.rule == "undo.loss"]:
+            return f"files of yours: {losses[0]}"
         return self.source or "; ".join(dict.fromkeys(self._line(told) for told in self.findings[:3]))
 
     def _line(self, told: Told) -> str:

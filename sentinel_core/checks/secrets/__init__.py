@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from sentinel_core import rules
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.secrets.known import files_of, learn_known
+from sentinel_core.checks.secrets.known import files_of, has_learned, learn_known
 from sentinel_core.secrets import PRIVATE, SIGHTED
 from sentinel_core.secrets.holdings import holds_secrets
 from sentinel_core.secrets.secret_files import is_secret_file
@@ -24,7 +24,8 @@ def check(case: Case) -> Iterator[Finding]:
         _learn_from_result(case)
         yield from masking.in_result(case, files, read)
         return
-    learn_known(case)
+    if _may_need_news(case):
+        learn_known(case)
     if case.event.stage == "context":
         _learn_sighted(case, case.event.content, SIGHTED)
     elif case.event.stage == "ingress":
@@ -34,6 +35,14 @@ def check(case: Case) -> Iterator[Finding]:
         yield from _before_call(case)
     elif case.event.stage == "egress":
         yield from _tokens_in_output(case)
+
+
+def _may_need_news(case: Case) -> bool:
+    """A call that only reads can neither send a secret nor destroy its file. Its result is seen anew."""
+    only_looks = (
+        case.event.stage == "tool_before" and case.analysis.read_only and not case.analysis.printed_files
+    )
+    return not (only_looks and has_learned(case))
 
 
 def _touched(case: Case) -> list[str]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
+from sentinel_core.actions.analysis import SHARED_GIT_FACTS
 from sentinel_core.actions.workspace.disk import text_on_disk
-from sentinel_core.actions.workspace.facts import Workspace
+from sentinel_core.actions.workspace.facts import GitFacts, Workspace
 from sentinel_core.actions.workspace.globs import is_glob, matches
 from sentinel_core.checks.case import Case
 from sentinel_core.secrets import CREDENTIAL, KNOWN, PUBLIC, discovery
-from sentinel_core.secrets.holdings import holding_of, holds_secrets, stamp_of
+from sentinel_core.secrets.holdings import Stamp, holding_of, holds_secrets, stamp_of
 from sentinel_core.secrets.naming import is_secret_variable
 from sentinel_core.support.paths import from_disk
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 _SEEN = "secret sources"
 _MOST_ENCODED = 50
+_STILL_STAMPS: WeakKeyDictionary[GitFacts, dict[str, dict[str, Stamp]]] = WeakKeyDictionary()
 
 
 def secret_sources(case: Case) -> list[str]:
@@ -38,12 +41,16 @@ def files_of(path: str) -> list[str]:
     return [path] if found is None else [file for file in found if holds_secrets(file)]
 
 
+def has_learned(case: Case) -> bool:
+    return case.conversation.remembers_any(_SEEN)
+
+
 def learn_known(case: Case, read: Iterable[str] = ()) -> list[str]:
     """Returns the files, with those that the call reads first.
 
     Their values are learned as credentials, so that they stay known when a file has changed or gone.
     """
-    stamps = {path: stamp for path in (*read, *secret_sources(case)) if (stamp := stamp_of(path))}
+    stamps = _stamps(read) | _source_stamps(case)
     variables = {name: value for name, value in case.context.environment.items() if is_secret_variable(name)}
     # The last name that is learned for a value wins.
     states = {repr(variables): ""} | {f"{path} {stamps[path]}": path for path in reversed(stamps)}
@@ -53,6 +60,20 @@ def learn_known(case: Case, read: Iterable[str] = ()) -> list[str]:
             _learn(case, path, list(holding_of(path).secrets if path else _in_environment(variables)))
             case.conversation.remember(_SEEN, [state])
     return list(stamps)
+
+
+def _stamps(paths: Iterable[str]) -> dict[str, Stamp]:
+    return {path: stamp for path in paths if (stamp := stamp_of(path))}
+
+
+def _source_stamps(case: Case) -> dict[str, Stamp]:
+    """In a replay the disk stands still, so each folder is looked at once."""
+    if not (still := SHARED_GIT_FACTS.get()):
+        return _stamps(secret_sources(case))
+    known = _STILL_STAMPS.setdefault(still, {})
+    if case.context.cwd not in known:
+        known[case.context.cwd] = _stamps(secret_sources(case))
+    return known[case.context.cwd]
 
 
 def _in_environment(variables: dict[str, str]) -> Iterator["Secret"]:
