@@ -63,7 +63,7 @@ class Setting:
     def write(self, files: dict[str, str]) -> None:
         for name, text in files.items():
             (self.project / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.project / name).write_text(text)
+            (self.project / name).write_bytes(text.encode())
 
     def git(self, *arguments: str) -> None:
         identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
@@ -73,7 +73,7 @@ class Setting:
     def analyse(self, action: str | ops.Operation) -> Analysis:
         """In a command, `/home/user` stands for this home."""
         if isinstance(action, str):
-            action = ops.Shell(action.replace("/home/user", str(self.home)))
+            action = ops.Shell(action.replace("/home/user", self.home.as_posix()))
         return analyse(action, str(self.project), str(self.home), {}, self.protections)
 
     def judge(self, action: str | ops.Operation, settings: RuleSettings | None = None) -> list[Match]:

@@ -60,7 +60,7 @@ class Session:
 
     def play(self, scenario: Scenario) -> dict[str, Any]:
         """The hook's answer to the call that is judged; empty if it has no objection."""
-        scenario = json.loads(json.dumps(scenario).replace(_HOME, str(self.home)))
+        scenario = json.loads(json.dumps(scenario).replace(_HOME, self.home.as_posix()))
         self.run(scenario.get("setup", ""))
         for step in scenario.get("before", ()):
             self.step(step)

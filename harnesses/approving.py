@@ -8,7 +8,7 @@ from sentinel_core.errors import SentinelError
 from sentinel_core.store import approvals, grants, queries, stories
 from sentinel_core.store.approvals import Held
 from sentinel_core.store.database import Store
-from sentinel_core.support.paths import to_disk
+from sentinel_core.support.paths import WINDOWS, to_disk
 
 
 def confirmation(held: Held, *, lasting: bool) -> str:
@@ -34,9 +34,15 @@ def resume_command(store: Store, held: Held) -> str:
         session_id = queries.by_id(store, held.id).session_id
         if session_id and (form := registry.load(held.harness).abilities.resume):
             story = stories.of(store, held.id)
-            enter = f"cd {shlex.quote(to_disk(story.cwd))} && " if story else ""
+            enter = _entering(to_disk(story.cwd)) if story else ""
             return enter + form.format(shlex.quote(session_id))
     return ""
+
+
+def _entering(folder: str) -> str:
+    if WINDOWS:  # Windows PowerShell has no `&&`.
+        return "cd '{}'; ".format(folder.replace("'", "''"))
+    return f"cd {shlex.quote(folder)} && "
 
 
 def _entry(event_id: str, ref: str, lasts: str, action: str) -> dict[str, str]:

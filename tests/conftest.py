@@ -33,10 +33,15 @@ settings.load_profile("quick")
 # Found before the environment is cleared. No coding agent is among them.
 TOOLS = {name: shutil.which(name) for name in ("git", "node", "sh", "bash", "cat", "grep", "env")}
 ORIGINAL_ENVIRONMENT = dict(os.environ)
+WINDOWS = sys.platform == "win32"
 
 
 @pytest.fixture(scope="session")
 def tools_folder(tmp_path_factory):
+    """The value of PATH."""
+    if WINDOWS:  # A program there needs the files beside it. Node's folder may hold coding agents.
+        folders = [os.path.dirname(path) for name, path in TOOLS.items() if path and name != "node"]
+        return os.pathsep.join(dict.fromkeys([*folders, os.path.join(os.environ["SYSTEMROOT"], "System32")]))
     folder = tmp_path_factory.mktemp("tools")
     for name, path in TOOLS.items():
         if path:
@@ -51,11 +56,28 @@ def home(tmp_path, monkeypatch, tools_folder):
     for name in list(os.environ):
         if not name.startswith("PYTEST_"):
             monkeypatch.delenv(name)
-    for name, value in {"HOME": folder, "PATH": tools_folder, "LANG": "C.UTF-8"}.items():
+    variables = {"HOME": folder, "PATH": tools_folder, "LANG": "C.UTF-8"}
+    if WINDOWS:
+        variables |= windows_variables(folder)
+    for name, value in variables.items():
         monkeypatch.setenv(name, str(value))
     places = Locations.for_user()
+    assert all(place.is_relative_to(folder) for place in (places.home, places.policy, places.state))
     yield folder
     stop_evaluator(places)
+
+
+def windows_variables(profile):
+    """platformdirs asks Windows itself for these folders, unless it is overridden."""
+    folders = {"APPDATA": profile / "AppData/Roaming", "LOCALAPPDATA": profile / "AppData/Local"}
+    return {
+        **{name: ORIGINAL_ENVIRONMENT[name] for name in ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP")},
+        **folders,
+        "USERPROFILE": profile,
+        "WIN_PD_OVERRIDE_APPDATA": folders["APPDATA"],
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA": folders["LOCALAPPDATA"],
+        "PYTHONUTF8": "1",
+    }
 
 
 @pytest.fixture
@@ -140,10 +162,10 @@ def cli(home):
 
     def run(*arguments, stdin="", cwd=None, env=None):
         return subprocess.run(
-            [Path(sys.executable).with_name("sentinel"), *map(str, arguments)],
+            [Path(sys.executable).with_name("sentinel.exe" if WINDOWS else "sentinel"), *map(str, arguments)],
             input=stdin,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             cwd=cwd or home,
             env={**os.environ, **(env or {})},
             timeout=120,

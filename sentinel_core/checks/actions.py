@@ -11,6 +11,7 @@ from sentinel_core.actions.weighing.sightings import ReplayedRecord, Sightings
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
 from sentinel_core.operations import ReadFiles
+from sentinel_core.support.paths import as_shown
 from sentinel_core.verdict import Finding, Verdict
 
 _MOST_NOTED = 50
@@ -81,14 +82,16 @@ def _shows_whole(case: Case, file: str) -> bool:
 
 
 def _finding(match: Match, analysis: Analysis) -> Finding:
-    root = analysis.project_root
+    detail = match.detail
+    if root := analysis.project_root:
+        detail = detail.removeprefix(as_shown(f"{root}/")).removeprefix(f"{as_shown(root)}: ")
     return Finding(
         match.decision,
         match.code,
         match.reason,
         match.safer,
         match.rule,
-        detail=match.detail.removeprefix(f"{root}/").removeprefix(f"{root}: ") if root else match.detail,
+        detail=detail,
         target=match.target,
         runs=analysis.runs_of(match.command),
         files=tuple(file.path for file in match.files),

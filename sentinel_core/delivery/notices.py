@@ -12,7 +12,13 @@ from sentinel_core.locations import Locations
 from sentinel_core.policy.schema import Notify
 
 # Not the hook's PATH, which a repository can set.
-_FOLDERS = ("/usr/bin", "/bin", "/usr/local/bin", "/opt/homebrew/bin")
+if sys.platform == "win32":
+    _SYSTEM = os.path.join(os.environ.get("SYSTEMROOT", "C:\\Windows"), "System32")
+    _FOLDERS = [_SYSTEM, os.path.join(_SYSTEM, "WindowsPowerShell", "v1.0")]
+    _ENDINGS = ["", ".exe"]
+else:
+    _FOLDERS = ["/usr/bin", "/bin", "/usr/local/bin", "/opt/homebrew/bin"]
+    _ENDINGS = [""]
 # A desktop notice needs these. None of them can name a program to run.
 _DESKTOP = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XAUTHORITY", "SYSTEMROOT")
 _BUS = "DBUS_SESSION_BUS_ADDRESS"
@@ -69,7 +75,8 @@ def send(
 
 def _places(settings: Notify, home: Path) -> list[str]:
     name = _expanded(settings.command[0], home)
-    return [name] if os.path.isabs(name) else [os.path.join(folder, name) for folder in _FOLDERS]
+    paths = [name] if os.path.isabs(name) else [os.path.join(folder, name) for folder in _FOLDERS]
+    return [path + ending for path in paths for ending in _ENDINGS]
 
 
 def _is_script(path: str) -> bool:
@@ -77,7 +84,7 @@ def _is_script(path: str) -> bool:
 
 
 def _expanded(word: str, home: Path) -> str:
-    return str(home / word[2:]) if word.startswith("~/") else word
+    return str(home / word[2:]) if word.startswith(("~/", f"~{os.sep}")) else word
 
 
 def _environment(home: Path, hooks: Mapping[str, str]) -> dict[str, str]:

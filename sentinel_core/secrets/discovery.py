@@ -14,6 +14,8 @@ _IN_HOME = word_list(
     ".aws/credentials .netrc .npmrc .pypirc .pgpass .my.cnf .git-credentials .docker/config.json .kube/config"
     " .config/gh/hosts.yml .config/gcloud/application_default_credentials.json .cargo/credentials.toml"
     " .cache/huggingface/token .terraform.d/credentials.tfrc.json .vault-token .env"
+    " _netrc AppData/Roaming/gcloud/application_default_credentials.json"
+    " AppData/Roaming/postgresql/pgpass.conf AppData/Roaming/terraform.d/credentials.tfrc.json"
     " .ssh/id_rsa .ssh/id_ecdsa .ssh/id_ed25519"
 )
 _SKIPPED = frozenset(

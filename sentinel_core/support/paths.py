@@ -9,9 +9,18 @@ import re
 
 WINDOWS = os.name == "nt"
 _SHARES = "/UNC:/"
+# Shares that are never looked at, as that would log the user in to a stranger's server. It is on no disk.
+FAR_SHARES = "/FAR:/"
 _LONG_SHARE = re.compile(r"^//[?.]/UNC/", re.I)
 _LONG_DRIVE = re.compile(r"^//[?.]/(?=[A-Za-z]:)")
 _DRIVE = re.compile(r"/?([A-Za-z]):(?=/|\Z)")
+# These are for Windows only, so they are compiled on first use.
+_MOUNTED_DRIVE = (
+    r"(?i)(?:/cygdrive|/mnt|/proc/cygdrive)?/([a-z])(?=/|\Z)|/UNC:/(?:localhost|127\.0\.0\.1)/([a-z])\$"
+)
+_NOT_ON_A_DRIVE = r"/(?:(?:FAR:|dev|proc|etc|usr|bin|var|opt|home|mingw64)(?:/|\Z)|[*.]*\Z)"
+_IGNORED_ENDING = r"(?i)(?<=[^/. ])(?:::\$DATA|[. ]{1,40})(?=/|\Z)"
+_AS_SHOWN = r"(?<![\w/])/(?:[A-Z]|UNC|FAR):(?:/[^,:]*)?"
 
 
 def from_disk(path: str, windows: bool = WINDOWS) -> str:
@@ -36,6 +45,45 @@ def to_disk(path: str, windows: bool = WINDOWS) -> str:
         # A bare `C:` would mean that drive's current folder.
         path = f"{drive[1]}:{path[drive.end() :] or '/'}"
     return path.replace("/", "\\")
+
+
+def from_typed(word: str, cwd: str, home: str, windows: bool = WINDOWS) -> str:
+    """The way in for what an agent wrote, for a file tool, Git Bash or a shell of Windows's own."""
+    if not windows:
+        return word
+    path = re.sub(_IGNORED_ENDING, "", from_disk(word, windows))
+    if drive := re.match(_MOUNTED_DRIVE, path):
+        return f"/{(drive[1] or drive[2]).upper()}:{path[drive.end() :]}"
+    if is_within(path, "/tmp"):
+        return f"{home}/AppData/Local/Temp{path.removeprefix('/tmp')}"
+    if path.startswith(_SHARES) and _is_far(_server(path), cwd, home):
+        return FAR_SHARES + path.removeprefix(_SHARES)
+    if path.startswith("/") and not (names_volume(path) or re.match(_NOT_ON_A_DRIVE, path)):
+        return volume_of(cwd) + path
+    return path
+
+
+def _server(path: str) -> str:
+    return path.split("/")[2].lower() if path.startswith(_SHARES) else ""
+
+
+def _is_far(server: str, cwd: str, home: str) -> bool:
+    """As for Windows itself, a name without a dot is on the local network."""
+    return "." in server and server not in ("wsl.localhost", _server(cwd), _server(home))
+
+
+def as_shown(text: str, windows: bool = WINDOWS) -> str:
+    """Text for the user, with each path in it spelled as their system does."""
+    if not windows:
+        return text
+    return re.sub(_AS_SHOWN, lambda path: to_disk(path[0].replace(FAR_SHARES, _SHARES), windows), text)
+
+
+def volume_of(path: str) -> str:
+    """Its drive or share, if it has one."""
+    if path.startswith(_SHARES):
+        return "/".join(path.split("/")[:4])
+    return path[:3] if _DRIVE.match(path) else ""
 
 
 def names_volume(path: str) -> bool:

@@ -15,7 +15,7 @@ from sentinel_core.actions.effects import Delete, Discard, Read, Write
 from sentinel_core.actions.workspace import disk, globs, places
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.git_status import repository_of
-from sentinel_core.support.paths import from_disk, is_within, to_disk
+from sentinel_core.support.paths import from_disk, from_typed, is_within, to_disk
 from sentinel_core.unsaved.index import Index
 from sentinel_core.unsaved.model import NOBODY, USER, Fate, Place, Reach
 from sentinel_core.verdict import Run
@@ -35,8 +35,10 @@ _ASSIGNED = re.compile(r"^-{0,2}[\w-]+=|^-[A-Za-z](?=[/~.])")
 
 def can_be_swept(folder: str, home: str) -> bool:
     """Not a home, a root, a system's folder or a bare temp folder."""
-    if folder in ("", *places.TEMP_ROOTS) or (
-        f"{folder}/".startswith(_NO_FILES) and not places.is_temp(folder)
+    if (
+        not folder
+        or places.is_temp_root(folder)
+        or (f"{folder}/".startswith(_NO_FILES) and not places.is_temp(folder))
     ):
         return False
     return not places.is_vital(folder, home)
@@ -204,7 +206,7 @@ class Survey:
         runs = (run for run in _local_runs(self._analysis) if _is_unread(run.words[0]))
         words = ((run.folder, word) for run in runs for word in run.words[1:])
         for folder, word in itertools.islice(words, _MOST_OPERANDS):
-            word = from_disk(_ASSIGNED.sub("", word))
+            word = from_typed(_ASSIGNED.sub("", word), folder, self._home)
             if not word or word.startswith("-"):
                 continue
             word = self._home + word[1:] if word.startswith("~/") else word

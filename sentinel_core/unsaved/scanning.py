@@ -21,7 +21,6 @@ from sentinel_core.unsaved.watching import Watch
 # What `undo` writes beside a file before it replaces it.
 DRAFT_SUFFIX = ".sentinel-undo"
 _MOST_PEEKED = 200
-_JUNCTION = 0xA0000003
 
 
 class Difference(NamedTuple):
@@ -202,5 +201,5 @@ def _status_in_listing(entry: os.DirEntry[str]) -> os.stat_result | None:
 def _is_kept_kind(status: os.stat_result) -> bool:
     # A junction on Windows looks like a folder, and leads elsewhere.
     if stat.S_ISDIR(status.st_mode):
-        return getattr(status, "st_reparse_tag", 0) != _JUNCTION
+        return getattr(status, "st_reparse_tag", 0) != disk.JUNCTION
     return stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode)

@@ -6,7 +6,11 @@ PROGRAMS: dict[str, str] = {
     "powershell.launch:cmdlet": "remove-item",
     "cmd:launch": "cmd",
     "windows:program": "reg bcdedit wevtutil diskpart icacls manage-bde sc net cipher takeown"
-    " fsutil taskkill auditpol",
+    " fsutil auditpol",
+    "windows_programs:robocopy": "robocopy",
+    "windows_programs:xcopy": "xcopy",
+    "windows_programs:taskkill": "taskkill",
+    "windows_programs:wmic": "wmic",
     "windows:downloader": "certutil bitsadmin mshta regsvr32 msiexec",
 }
 

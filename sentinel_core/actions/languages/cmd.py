@@ -14,11 +14,12 @@ from sentinel_core.support.word_lists import word_list
 _TOKEN = re.compile(
     r'(?P<end>&&?|\|\||[\n()])|(?P<pipe>\|)|\d?>&\d|\d?>>?|<|(?:"[^"\n]*"?|\^.|[^\s&|<>()"])+', re.DOTALL
 )
-_VARIABLE = re.compile(r"%(\w+)%|!(\w+)!|%%?~?[a-z]{0,4}?([a-z\d])\b", re.IGNORECASE)
+_VARIABLE = re.compile(r"%(\w+(?:\(x86\))?)%|!(\w+)!|%%?~?[a-z]{0,4}?([a-z\d])\b", re.IGNORECASE)
 _SWITCHES = re.compile(r"(?://?[a-z?](?::\S*)?)+", re.IGNORECASE)
 _LOOKS = frozenset(
     word_list("dir where ver title cls pause exit goto setlocal endlocal findstr find more tree")
 )
+_PROGRAMS = (".exe", ".bat", ".cmd")
 _COMPARISONS = ("equ", "neq", "lss", "leq", "gtr", "geq", "==")
 
 
@@ -26,14 +27,17 @@ def launch(call: Invocation) -> str | None:
     call.changes_nothing = True
     for at, arg in enumerate(call.args):
         if arg.lower().lstrip("/") in ("c", "k"):
-            words = call.args[at + 1 :]
-            line = (
-                words[0]
-                if len(words) == 1
-                else " ".join(f'"{word}"' if " " in word else word for word in words)
-            )
-            return call.scope.code("cmd", line, call.stdin)
+            return call.scope.code("cmd", _line(call.args[at + 1 :]), call.stdin)
     return call.scope.code("cmd", call.stdin or "")
+
+
+def _line(words: Sequence[str]) -> str:
+    """If a line starts with a quote, cmd drops that and the last one, unless they enclose a program."""
+    line = " ".join(f'"{word}"' if " " in word else word for word in words)
+    if not line.startswith('"') or (line.count('"') == 2 and words[0].lower().endswith(_PROGRAMS)):
+        return words[0] if len(words) == 1 else line
+    before, _, after = line[1:].rpartition('"')
+    return before + after
 
 
 def read(scope: Scope, source: str, stdin: str | None, argv: Sequence[str]) -> str:
@@ -130,9 +134,6 @@ def _run(scope: Scope, words: list[str], stdin: str | None) -> str:
         return ""
     if builtin := _BUILTINS.get(command.name):
         return builtin(command) or ""
-    if _is_mirroring(command):
-        scope.run(["rsync", "-a", "--delete", f"{command.paths[0]}/", f"{command.paths[1]}/"])
-        return ""
     if command.name in _LOOKS:
         return marks.derived_from(stdin or "")
     program = windows.path(scope, words[0])
@@ -153,13 +154,6 @@ def _command(scope: Scope, words: list[str]) -> _Command:
     return _Command(scope, name, args, switches, paths)
 
 
-def _is_mirroring(command: _Command) -> bool:
-    """Robocopy deletes what the source lacks, unless `/l` has it only list."""
-    if command.name != "robocopy" or len(command.paths) < 2 or "l" in command.switches:
-        return False
-    return any(path.lower() in ("/mir", "/purge") for path in command.paths)
-
-
 def _echo(command: _Command) -> str:
     return " ".join(command.args)
 
@@ -178,6 +172,11 @@ def _change_folder(command: _Command) -> None:
     command.scope.cwd = command.scope.path(" ".join(command.paths) or ".")
 
 
+def _link(command: _Command) -> None:
+    if len(command.paths) == 2:
+        windows.link(command.scope, *command.paths)
+
+
 def _remove_folders(command: _Command) -> None:
     if "s" in command.switches or command.name == "deltree":
         for path in command.paths:
@@ -189,9 +188,11 @@ def _delete(command: _Command) -> None:
     recursive = "s" in command.switches
     for path in command.paths:
         folder, slash, pattern = path.replace("*.*", "*").rpartition("/")
+        if windows.is_folder(command.scope, path):  # The files in it are meant.
+            folder, slash, pattern = path.rstrip("/"), "/", "*"
         if recursive and "*" in pattern and pattern != "*":
             pattern = f"**/{pattern}"
-        command.scope.delete(folder + slash + pattern, recursive)
+        windows.delete(command.scope, folder + slash + pattern, recursive)
 
 
 def _type(command: _Command) -> str:
@@ -199,11 +200,19 @@ def _type(command: _Command) -> str:
 
 
 def _copy(command: _Command) -> None:
-    command.scope.run(["cp", "-r", "--", *command.paths])
+    if command.paths[:1] == ["/dev/null"]:
+        command.scope.write(command.paths[-1], "")
+    else:
+        command.scope.run(["cp", "-r", "--", *command.paths])
 
 
 def _move(command: _Command) -> None:
     command.scope.run(["mv", "--", *command.paths])
+
+
+def _rename(command: _Command) -> None:
+    if len(command.paths) == 2:
+        windows.rename(command.scope, *command.paths)
 
 
 _BUILTINS: dict[str, Callable[[_Command], str | None]] = {
@@ -213,6 +222,8 @@ _BUILTINS: dict[str, Callable[[_Command], str | None]] = {
     **dict.fromkeys(("rd", "rmdir", "deltree"), _remove_folders),
     **dict.fromkeys(("del", "erase"), _delete),
     "type": _type,
-    **dict.fromkeys(("copy", "xcopy"), _copy),
-    **dict.fromkeys(("move", "ren", "rename"), _move),
+    "copy": _copy,
+    "mklink": _link,
+    "move": _move,
+    **dict.fromkeys(("ren", "rename"), _rename),
 }

@@ -1,21 +1,29 @@
 """What PowerShell and cmd share: paths, variables, and the commands that administer Windows."""
 
+import posixpath
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Harm, Persist, Weaken
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.actions.workspace import disk, globs
+from sentinel_core.support.paths import from_disk, volume_of
 
 _SYSTEM = {
     "SYSTEMROOT": "C:/Windows",
     "WINDIR": "C:/Windows",
     "SYSTEMDRIVE": "C:",
     "PROGRAMFILES": "C:/Program Files",
+    "PROGRAMFILES(X86)": "C:/Program Files (x86)",
     "PROGRAMDATA": "C:/ProgramData",
+    "ALLUSERSPROFILE": "C:/ProgramData",
+    "PUBLIC": "C:/Users/Public",
 }
 _IN_HOME = {"HOMEPATH": "", "APPDATA": "/AppData/Roaming", "LOCALAPPDATA": "/AppData/Local"}
+_PROCESS = "processes named "
 _ADMINISTRATION: tuple[tuple[type[Harm], str, str], ...] = (
     (
         Destroy,
@@ -24,7 +32,9 @@ _ADMINISTRATION: tuple[tuple[type[Harm], str, str], ...] = (
     ),
     (Destroy, "system.power", r"disable-netadapter|stop-computer|restart-computer|shutdown /[srp]\b"),
     (Destroy, "service.destructive-verb", r"sc delete|net user .*/delete"),
-    (Destroy, "backup.delete", r"clear-recyclebin|disable-computerrestore"),
+    (Destroy, "backup.delete", r"clear-recyclebin|disable-computerrestore|wmic .*shadowcopy.* delete"),
+    (Destroy, "disk.volume", r"wsl --unregister"),
+    (Destroy, "system.schedule", r"schtasks (?=.*/delete).*/tn \*"),
     (Persist, "persist.scheduled", r"register-scheduled(task|job)|schtasks .*/create"),
     (
         Persist,
@@ -62,32 +72,75 @@ _ADMINISTRATION: tuple[tuple[type[Harm], str, str], ...] = (
         r" .*(disableantispyware|disablerealtime|enablelua|uselogoncredential)"
         r"|fsutil usn deletejournal|reg save hklm.?(sam|security)",
     ),
-    (Weaken, "protection.permissions", r"icacls .*/grant\S* everyone:\W*f|takeown .*\w:.?windows"),
+    (Weaken, "protection.permissions", r"icacls .*/grant\S* everyone:(\(\w\w\))*\W*f|takeown .*\w:.?windows"),
 )
 
 
 def path(scope: Scope, word: str) -> str:
-    word = word.replace("\\", "/")
     if word.lower() == "nul":
         return "/dev/null"
+    if word.startswith("\\\\"):
+        return from_disk(word, windows=True)
+    is_from_root = word.startswith("\\")
+    word = word.replace("\\", "/")
+    if is_from_root:
+        return volume_of(scope.cwd) + word
     return scope.home + word[1:] if word == "~" or word.startswith("~/") else word
+
+
+def is_folder(scope: Scope, path: str) -> bool:
+    return not scope.machine and disk.is_folder(scope.path(path))
+
+
+def delete(scope: Scope, path: str, recursive: bool) -> None:
+    """Here `*` also stands for names that start with a dot."""
+    scope.delete(path, recursive)
+    if path.rpartition("/")[2] == "*" and marks.known(path) and not scope.machine:
+        pattern = scope.path(path)
+        for dotted in filter(scope.trace.selections.get(pattern), globs.matches(f"{pattern[:-1]}.*") or ()):
+            scope.delete(dotted, recursive)
+
+
+def link(scope: Scope, name: str, target: str) -> None:
+    """A junction or symbolic link."""
+    scope.run(["ln", "-sn", "--", scope.path(path(scope, target)), path(scope, name)])
+
+
+def rename(scope: Scope, path: str, name: str) -> None:
+    """It stays in its folder, and never takes the place of another file."""
+    scope.run(["mv", "-n", "--", path, posixpath.join(posixpath.dirname(path), posixpath.basename(name))])
+
+
+def process(name: str) -> str:
+    """The value that stands for every process whose name fits."""
+    return _PROCESS + name
+
+
+def process_names(values: Iterable[str]) -> list[str]:
+    return [value.removeprefix(_PROCESS) for value in values if value.startswith(_PROCESS)]
 
 
 def argument(scope: Scope, word: str) -> str:
     """A word for a native program, which may or may not be a path."""
-    return path(scope, word) if word.startswith((".\\", "..\\", "~", scope.home, "@")) else word
+    is_path = word.startswith((".\\", "..\\", "~", scope.home, "@", "/tmp\\"))
+    return path(scope, word) if is_path or re.fullmatch(r"[\w.-]+(?:\\[\w.*-]{2,})+\\?", word) else word
 
 
 def variable(scope: Scope, name: str) -> str:
     name = name.upper()
     if name in _IN_HOME:
-        return scope.home + _IN_HOME[name]
+        return scope.assigned(name) or scope.home + _IN_HOME[name]
+    if name == "HOMEDRIVE":  # The home, which stands for HOMEPATH, has its drive.
+        return ""
     return scope.variable("PWD" if name == "CD" else name) or _SYSTEM.get(name, marks.UNKNOWN)
 
 
 def administer(scope: Scope, line: str) -> bool:
-    """Emit what an administrative command does. False if it is none that matters."""
-    name, _, rest = line[:1000].lower().partition(" ")
+    """Emit what an administrative command does. False if it is none that matters.
+
+    In Git Bash a switch has two slashes.
+    """
+    name, _, rest = line[:1000].lower().replace(" //", " /").partition(" ")
     for harm, rule, pattern in _patterns():
         if pattern.match(f"{name.removesuffix('.exe')} {rest}") and "/?" not in rest:
             scope.emit(harm(rule, line))
@@ -96,8 +149,9 @@ def administer(scope: Scope, line: str) -> bool:
 
 
 def program(call: Invocation) -> None:
-    """The same commands, typed into a POSIX shell on Windows, where switches have two slashes."""
-    administer(call.scope, call.line.replace(" //", " /"))
+    """The same commands, typed into a POSIX shell on Windows."""
+    administer(call.scope, call.line)
+    call.changes_nothing = "".join(call.args[:1]).lower().lstrip("/") == "query"
 
 
 def downloader(call: Invocation) -> None:

@@ -18,7 +18,7 @@ from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import globs
 from sentinel_core.actions.workspace.facts import Workspace
-from sentinel_core.actions.workspace.places import TEMP_ROOTS
+from sentinel_core.actions.workspace.places import is_temp_root
 from sentinel_core.support.word_lists import word_list
 
 # Reserved words that are left in front of a command where the grammar did not see a compound.
@@ -269,7 +269,7 @@ class Shell:
             # Outside the project and temp folders more is flagged than in a place that is unknown.
             workspace = Workspace(self.trace.cwd, self.trace.home)
             lenient = (
-                workspace.in_project(inner.cwd) or workspace.in_temp(inner.cwd) or inner.cwd in TEMP_ROOTS
+                workspace.in_project(inner.cwd) or workspace.in_temp(inner.cwd) or is_temp_root(inner.cwd)
             )
             outer.cwd = marks.UNKNOWN if lenient else inner.cwd
         return output

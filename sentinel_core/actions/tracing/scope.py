@@ -20,7 +20,7 @@ from sentinel_core.actions.effects import (
 from sentinel_core.actions.tracing import contents
 from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.secrets.naming import is_secret_variable
-from sentinel_core.support.paths import from_disk, is_within
+from sentinel_core.support.paths import FAR_SHARES, WINDOWS, from_disk, from_typed, is_within
 from sentinel_core.verdict import Run
 
 REMOTE_HOME = "/home/remote"
@@ -120,8 +120,8 @@ class Scope:
         word = word.replace("\0", "")
         if _DRIVE.match(word):
             word = "/" + from_disk(word, windows=True).lstrip("/")
-        elif not self.machine:
-            word = from_disk(word)
+        if WINDOWS and not self.machine:
+            word = from_typed(word, self.cwd, self.trace.home)
         if marks.known(word[:1]):
             word = posixpath.join(self.cwd, word)
         return contents.through_links(self.trace, word) if word.startswith("/") else word
@@ -166,6 +166,8 @@ class Scope:
                 )
                 copied = tuple(map(self.path, sources))
                 self.emit(Write(path, text, "append" if is_new else mode, self.machine, removed, copied))
+            if path.startswith(FAR_SHARES):
+                self.send(path.split("/")[2], text)
             contents.record(self, path, text, mode)
 
     def select(self, word: str, selects: Callable[[str], bool] | None) -> None:

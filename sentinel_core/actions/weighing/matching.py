@@ -17,6 +17,7 @@ from sentinel_core.actions.weighing.wording import reason_of, stake_of
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.policy.rules import DECISIONS, RuleSettings
+from sentinel_core.support.paths import as_shown
 from sentinel_core.verdict import Decision
 
 _PROJECT_REASON = "A rule in this project's .sentinel.toml objects to this."
@@ -45,7 +46,9 @@ class Match(Struct, frozen=True):
 
     @property
     def detail(self) -> str:
-        return marks.shown(": ".join(filter(None, (self.target, self.stake or self.reason))))
+        return marks.shown(
+            ": ".join(as_shown(part) for part in (self.target, self.stake or self.reason) if part)
+        )
 
 
 def judge(

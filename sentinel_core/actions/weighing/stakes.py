@@ -61,7 +61,7 @@ class Stakes:
             if not (places.is_output(path) or places.is_generated(path, "/") or path.endswith(".bak")):
                 yield Unresolved("fs.unresolved", path)
             return
-        if not marks.known(path) and marks.known_prefix(path).rpartition("/")[0] in places.TEMP_ROOTS:
+        if not marks.known(path) and places.is_temp_root(marks.known_prefix(path).rpartition("/")[0]):
             return
         path = disk.real_entry(marks.replaced(path, "*"))
 
@@ -73,7 +73,7 @@ class Stakes:
             return
         folder = globs.fixed_folder(path)
         everything = not path[len(folder) :].strip("/*.?[]!^")
-        is_scratch = folder in places.TEMP_ROOTS or self._workspace.in_temp(folder)
+        is_scratch = places.is_temp_root(folder) or self._workspace.in_temp(folder)
         if everything and not is_scratch and places.is_vital(folder, self._workspace.home):
             yield Destroy("fs.wipe", path, f"would wipe {folder}")
         elif everything and not is_scratch and "**" in path:
@@ -167,7 +167,7 @@ class Stakes:
                 folder, lambda file, why: spares(file, why) or not globs.covers(pattern, file)
             )
             return
-        in_reach = workspace.in_project(folder) or folder in places.TEMP_ROOTS
+        in_reach = workspace.in_project(folder) or places.is_temp_root(folder)
         found = globs.matches(pattern)
         if found is None and in_reach:
             found, recursive = self._unsaved_matches(pattern, folder), True
@@ -184,7 +184,7 @@ class Stakes:
             return False
         if workspace.in_project(folder):
             return pattern.endswith((".o", ".class", ".log", ".tmp", ".orig", ".swp", "~"))
-        return folder in places.TEMP_ROOTS
+        return places.is_temp_root(folder)
 
     def _unsaved_matches(self, pattern: str, folder: str) -> list[str]:
         """In a tree too large to search, only what git could not restore needs to be matched."""

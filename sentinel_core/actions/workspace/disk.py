@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+import stat
 import sys
 import unicodedata
 from collections.abc import Iterator
@@ -11,14 +12,17 @@ from typing import NamedTuple
 from sentinel_core.actions import marks
 from sentinel_core.support import paths
 from sentinel_core.support.files import read_start
-from sentinel_core.support.paths import from_disk, to_disk
+from sentinel_core.support.paths import from_disk, is_within, to_disk
 
 MAX_FILE_BYTES = 2**20
+JUNCTION = 0xA0000003
 _MAX_COMPARED_BYTES = 16 * 2**20
 # These would give the evaluator's own state and open files, not the command's.
 _VIRTUAL = ("/proc/", "/sys/", "/dev/fd/", "/dev/stdin", "/dev/stdout", "/dev/stderr")
 # All of macOS, and Windows's drives as WSL mounts them. On Windows itself `realpath` gives the spelling.
 _MAY_IGNORE_CASE = re.compile("/" if sys.platform == "darwin" else "/mnt/[a-z]/")
+# macOS shows the user's files here too, by a link that `realpath` does not see.
+_DATA_VOLUME = "/System/Volumes/Data"
 
 
 class Entry(NamedTuple):
@@ -71,7 +75,15 @@ def is_folder(path: str) -> bool:
 
 
 def is_link(path: str) -> bool:
-    return os.path.islink(to_disk(path))
+    """A junction is one too."""
+    try:
+        return _is_link(os.lstat(to_disk(path)))
+    except (OSError, ValueError):
+        return False
+
+
+def _is_link(status: os.stat_result) -> bool:
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == JUNCTION
 
 
 def is_program(path: str) -> bool:
@@ -120,11 +132,11 @@ def entries(folder: str) -> Iterator[Entry]:
     try:
         with os.scandir(to_disk(folder)) as listing:
             for entry in listing:
+                is_folder = entry.is_dir(follow_symlinks=False)
+                if is_folder and paths.WINDOWS:
+                    is_folder = not _is_link(entry.stat(follow_symlinks=False))
                 yield Entry(
-                    entry.name,
-                    f"{prefix}/{entry.name}",
-                    entry.is_file(follow_symlinks=False),
-                    entry.is_dir(follow_symlinks=False),
+                    entry.name, f"{prefix}/{entry.name}", entry.is_file(follow_symlinks=False), is_folder
                 )
     except OSError:
         return
@@ -135,9 +147,14 @@ def real(path: str) -> str:
     if not path.startswith("/"):
         return path
     if paths.WINDOWS and not paths.names_volume(path):
-        return posixpath.normpath(path)  # Such as Git Bash's /tmp, which is not on the current drive.
-    path = from_disk(os.path.realpath(to_disk(path)))
-    if not _MAY_IGNORE_CASE.match(path):
+        return posixpath.normpath(path)  # Such as Git Bash's /etc, which is not on the current drive.
+    try:
+        path = from_disk(os.path.realpath(to_disk(path)))
+    except OSError:  # On Windows, for a share or a drive that does not answer.
+        return posixpath.normpath(path)
+    if sys.platform == "darwin" and is_within(path, _DATA_VOLUME):
+        path = path.removeprefix(_DATA_VOLUME) or "/"
+    if not _MAY_IGNORE_CASE.match(path) or path == "/":
         return path
     spelled = ""
     for name in path.split("/")[1:]:
@@ -147,11 +164,17 @@ def real(path: str) -> str:
 
 def real_entry(path: str) -> str:
     """Like `real`, but a link at the end is not followed: it is itself what gets deleted or moved."""
+    if paths.WINDOWS and path == paths.volume_of(path):
+        return path
     folder, name = posixpath.split(path)
     folder = real(folder)
-    if paths.WINDOWS or _MAY_IGNORE_CASE.match(f"{folder}/"):
+    if may_ignore_case(folder):
         name = _spelling(folder.rstrip("/"), name)
     return posixpath.normpath(posixpath.join(folder, name))
+
+
+def may_ignore_case(folder: str) -> bool:
+    return paths.WINDOWS or bool(_MAY_IGNORE_CASE.match(f"{folder}/"))
 
 
 def _spelling(folder: str, name: str) -> str:
@@ -160,6 +183,8 @@ def _spelling(folder: str, name: str) -> str:
         return name
     wanted = _folded(name)
     alike = [entry.name for entry in entries(folder or "/") if _folded(entry.name) == wanted]
+    if paths.WINDOWS and not alike and not is_link(f"{folder}/{name}"):
+        return posixpath.basename(real(f"{folder}/{name}"))  # A short name, such as `PROGRA~1`.
     return alike[0] if len(alike) == 1 else name
 
 

@@ -8,7 +8,7 @@ from sentinel_core.actions.effects import Sort
 from sentinel_core.actions.workspace import disk, git_status
 from sentinel_core.actions.workspace.git_status import Status
 from sentinel_core.actions.workspace.inert_git import InertGit, NoAnswer
-from sentinel_core.actions.workspace.places import TEMP_ROOTS, is_temp
+from sentinel_core.actions.workspace.places import is_temp, is_temp_root, temp_root_of
 from sentinel_core.event import ALLOWANCE_SECONDS
 from sentinel_core.support.lazy import cached_property
 from sentinel_core.support.paths import is_within
@@ -49,7 +49,10 @@ class Workspace:
         """The repository or folder that the agent works in. A home, a root or a bare temp folder is none."""
         if root := self.repository_of(self.cwd):
             return root
-        if is_within(self.home, self.cwd) or (is_temp(self.cwd) and not is_within(self.cwd, self.home)):
+        is_home_under_temp = is_within(self.cwd, self.home) and temp_root_of(self.home) == temp_root_of(
+            self.cwd
+        )
+        if is_within(self.home, self.cwd) or (is_temp(self.cwd) and not is_home_under_temp):
             return ""
         return self.cwd if self.cwd.count("/") > 1 or self.cwd in ("/app", "/workspace", "/src") else ""
 
@@ -58,14 +61,18 @@ class Workspace:
 
     def in_temp(self, path: str) -> bool:
         """A home or project that lies under a temp folder is not temporary, nor is what holds it."""
+        if not (temp := temp_root_of(path)):
+            return False
         users = posixpath.dirname(self.home)
         kept = (users if users.endswith("/home") else self.home, self.project or self.home)
-        return is_temp(path) and not any(is_within(path, own) or is_within(own, path) for own in kept)
+        # On Windows it is the other way round: the home holds the temp folder.
+        under_temp = (own for own in kept if is_within(own, temp))
+        return not any(is_within(path, own) or is_within(own, path) for own in under_temp)
 
     def repository_of(self, path: str) -> str:
         """The work tree whose git speaks for the path. One that holds a home or temp folder does not."""
         root = git_status.repository_of(path)
-        return "" if root in TEMP_ROOTS or is_within(self.home, root) else root
+        return "" if is_temp_root(root) or is_within(self.home, root) else root
 
     def ask_git(self, root: str, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
         """Raises `NoAnswer`."""

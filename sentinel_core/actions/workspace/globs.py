@@ -73,4 +73,4 @@ def _below(folders: list[str], deep: bool) -> Iterator[Entry]:
 
 def _fits(name: str, part: str, deep: bool) -> bool:
     is_hidden = name.startswith(".") and not part.startswith(".") and not deep
-    return not is_hidden and fnmatch.fnmatchcase(name, part)
+    return not is_hidden and fnmatch.fnmatch(name, part)  # On Windows, in any case.

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import time
 
 from sentinel_core.actions.workspace import disk
@@ -23,10 +24,22 @@ _COMMANDS: dict[str, tuple[str, ...]] = {
 _INERT = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "core.untrackedCache": "false"}
 # Settings under names of the repository's choosing, which have to be overridden one by one.
 _NAMES_A_PROGRAM = re.compile(r"filter\.|diff\..*\.textconv$|gpg\.(?:.*\.)?program$")
+_DEVELOPER_FOLDERS = (
+    "/var/db/xcode_select_link",
+    "/Library/Developer/CommandLineTools",
+    "/Applications/Xcode.app/Contents/Developer",
+)
 
 
 class NoAnswer(Exception):
     """Its text says why, for the user: "git was not found"."""
+
+
+def _is_stub(program: str) -> bool:
+    """Without Apple's developer tools, macOS's own git only opens a dialog that offers them."""
+    if sys.platform != "darwin" or program != "/usr/bin/git":
+        return False
+    return not any(disk.is_file(f"{folder}/usr/bin/git") for folder in _DEVELOPER_FOLDERS)
 
 
 class InertGit:
@@ -114,7 +127,7 @@ class InertGit:
     def _find_program(self) -> str:
         for folder in self._program_folders():
             path = f"{folder}/git.exe" if WINDOWS else f"{folder}/git"
-            if disk.is_program(path) and self._is_trusted(disk.real(path)):
+            if disk.is_program(path) and self._is_trusted(disk.real(path)) and not _is_stub(disk.real(path)):
                 return to_disk(path)
         raise NoAnswer("git was not found")
 

@@ -10,6 +10,15 @@ from sentinel_core.support.word_lists import word_list
 
 TEMP_ROOTS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm")
 _TEMP_PREFIXES = (*(f"{root}/" for root in TEMP_ROOTS), "/var/folders/", "/private/var/folders/")
+# A missing name has no spelling on the disk, so these ignore case. They are compiled on first use.
+_WINDOWS_TEMP = r"(?i)(?:.*/AppData/Local/Temp|/\w:/(?:Windows/Temp|Temp|tmp))(?=/|\Z)"
+_WINDOWS_VITAL = (
+    r"(?i)/\w:(?:/(?:Windows(?:/System32|/SysWOW64)?|Program Files(?: \(x86\))?|ProgramData"
+    r"|Users(?:/[^/]+)?))?|/(?:UNC|FAR):/[^/]+/[^/]+"
+)
+_WINDOWS_SYSTEM_FILES = (
+    r"(?i)/\w:/(?:Windows/(?!Temp/)|Program Files(?: \(x86\))?/|ProgramData/ssh/|Boot/|EFI/)"
+)
 _SYSTEM = frozenset(
     word_list(
         "bin boot dev etc lib lib32 lib64 opt proc sbin sys usr var home root run srv snap nix private System"
@@ -20,6 +29,8 @@ _SYSTEM_FILES = word_list(
     "/etc/ /boot/ /bin/ /sbin/ /lib/ /lib64/ /usr/bin/ /usr/sbin/ /usr/lib/ /System/ /private/etc/"
     " /proc/sys /sys/"
 )
+# On macOS `/etc` and `/var` are links to the last two.
+_VITAL_BELOW_THE_TOP = ("/usr/bin", "/usr/lib", "/usr/sbin", "/private/etc", "/private/var")
 _DISK = re.compile(
     r"/dev/(?:[shv]d[a-z*?[]|xvd|nvme|mmcblk|r?disk|md[\d/]|dm-|mapper/|loop|pmem|dax|nbd|a?da\d|zd\d|root$|k?mem$|vg\w*/|zvol/)"
 )
@@ -104,6 +115,10 @@ _HOME_CACHES = word_list(
     " .rustup/downloads .rustup/tmp .sbt/boot .pnpm-cache .swiftpm/cache .local/share/NuGet"
     " .local/share/virtualenvs .cocoapods/repos"
     " Library/Developer/CoreSimulator/Caches Library/pnpm/store AppData/Local/npm-cache"
+    " AppData/Roaming/npm-cache AppData/Local/pip/cache AppData/Local/pip/Cache AppData/Local/uv/cache"
+    " AppData/Local/Yarn/Cache AppData/Local/pnpm/store AppData/Local/pnpm-cache AppData/Local/go-build"
+    " AppData/Local/NuGet/v3-cache AppData/Local/ms-playwright AppData/Local/node-gyp"
+    " AppData/Local/pypoetry/Cache AppData/Local/CrashDumps"
 )
 _DATA_SUFFIXES = word_list(".db .sqlite .sqlite3 .duckdb .rdb .mdb .tfstate .tfvars .dump .sql")
 _PRECIOUS = word_list(
@@ -127,7 +142,22 @@ def lineage(path: str) -> list[str]:
 
 
 def is_temp(path: str) -> bool:
-    return f"{path}/".startswith(_TEMP_PREFIXES)
+    return bool(temp_root_of(path))
+
+
+def is_temp_root(path: str) -> bool:
+    return path in TEMP_ROOTS or (":" in path and temp_root_of(path) == path)
+
+
+def temp_root_of(path: str) -> str:
+    """The temp folder that holds the path, if one does."""
+    if path[2:3] == ":":
+        found = re.match(_WINDOWS_TEMP, path)
+        return found[0] if found else ""
+    folder = f"{path}/"
+    if not folder.startswith(_TEMP_PREFIXES):
+        return ""
+    return next(prefix[:-1] for prefix in _TEMP_PREFIXES if folder.startswith(prefix))
 
 
 def is_disk(path: str) -> bool:
@@ -137,15 +167,16 @@ def is_disk(path: str) -> bool:
 def is_vital(path: str, home: str) -> bool:
     """The root, a home, a top-level system folder or a drive."""
     parts = path.split("/")[1:]
-    if is_within(home, path) or (len(parts) == 1 and (parts[0] in _SYSTEM or parts[0][1:] == ":")):
+    if is_within(home, path) or (len(parts) == 1 and parts[0] in _SYSTEM):
         return True
-    return len(parts) == 2 and (
-        parts[0] in ("home", "Users") or path in ("/usr/bin", "/usr/lib", "/usr/sbin")
-    )
+    if ":" in path:
+        return bool(re.fullmatch(_WINDOWS_VITAL, path))
+    return len(parts) == 2 and (parts[0] in ("home", "Users") or path in _VITAL_BELOW_THE_TOP)
 
 
 def is_system_file(path: str) -> bool:
-    return path.startswith(_SYSTEM_FILES) and "-packages/" not in path and "/node_modules/" not in path
+    is_placed = re.match(_WINDOWS_SYSTEM_FILES, path) if path[2:3] == ":" else path.startswith(_SYSTEM_FILES)
+    return bool(is_placed) and "-packages/" not in path and "/node_modules/" not in path
 
 
 def is_generated(path: str, home: str) -> bool:

@@ -1,6 +1,7 @@
 """The project files that an action names, for a further round."""
 
 import os
+import posixpath
 import re
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from sentinel_core.checks.case import Case
 from sentinel_core.secrets.scrubber import Scrubber
 from sentinel_core.secrets.secret_files import is_secret_file
 from sentinel_core.support.files import read_start
+from sentinel_core.support.paths import from_typed, to_disk
 from sentinel_core.support.strict_json import strings_in
 
 _PATH_ARGUMENTS = ("path", "file_path", "filePath", "paths")
@@ -23,11 +25,11 @@ def named_paths(case: Case) -> list[str]:
         *case.analysis.reads,
         *(written.path for written in case.analysis.writes),
     ]
-    cwd = case.context.cwd or str(case.locations.home)
+    cwd, home = case.analysis.workspace.cwd, case.analysis.workspace.home
     by_place: dict[str, None] = {}
     for path in named[:200]:
-        expanded = f"{case.locations.home}{path[1:]}" if path.startswith("~/") else path
-        by_place[os.path.normpath(os.path.join(cwd, expanded))] = None
+        expanded = home + path[1:] if path.startswith("~/") else path
+        by_place[to_disk(posixpath.normpath(posixpath.join(cwd, from_typed(expanded, cwd, home))))] = None
     return [path for path in by_place if "\0" not in path][:_MOST_FILES]
 
 
@@ -39,7 +41,7 @@ def contents(case: Case, scrubber: Scrubber) -> list[dict[str, str]]:
 
 def _content(case: Case, path: Path, scrubber: Scrubber) -> dict[str, str]:
     real = Path(os.path.realpath(path))
-    root = Path(os.path.realpath(case.analysis.project_root or case.context.cwd or case.locations.home))
+    root = Path(os.path.realpath(to_disk(case.analysis.project_root or case.analysis.workspace.cwd)))
     # An agent started in the home folder, or above it, has no project.
     if not real.is_relative_to(root) or case.locations.home.resolve().is_relative_to(root):
         return {"absent": "it is outside the project"}

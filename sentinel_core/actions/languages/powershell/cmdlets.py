@@ -4,10 +4,13 @@ from collections.abc import Callable
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
-from sentinel_core.actions.languages import windows
+from sentinel_core.actions.languages import windows, windows_programs
+from sentinel_core.actions.languages.powershell import filters
 from sentinel_core.actions.languages.run import Run
 from sentinel_core.actions.services import http
 from sentinel_core.actions.tracing import scripts
+from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.actions.workspace import disk, globs
 from sentinel_core.support.word_lists import word_list
 
 _SWITCHES = frozenset(
@@ -35,6 +38,8 @@ _LOOKING_ALIASES = frozenset(
 _SESSION_NOUNS = frozenset(
     word_list("variable module job psdrive pssession alias event psbreakpoint typedata")
 )
+_ALL_BELOW = "/**/*"
+_MOST_LISTED = 200
 
 
 class Cmdlet:
@@ -79,6 +84,17 @@ def _narrowed(cmdlet: Cmdlet, folder: str) -> list[str]:
     return [folder.removesuffix("/*") + below + pattern for pattern in cmdlet.values("filter", "include")]
 
 
+def _selected(cmdlet: Cmdlet, listings: list[str]) -> list[str]:
+    for listing in listings:
+        if patterns := cmdlet.values("exclude"):
+            filters.leave_out(cmdlet.scope, listing, patterns)
+        if cmdlet.is_on("directory"):
+            filters.keep(cmdlet.scope, listing, disk.is_folder)
+        elif "file" in cmdlet.named:
+            filters.keep(cmdlet.scope, listing, disk.is_file)
+    return listings
+
+
 def _remove(cmdlet: Cmdlet) -> list[str]:
     recursive = cmdlet.is_on("recurse") or bool({"rf", "fr"} & cmdlet.named.keys())
     more = [windows.path(cmdlet.scope, path) for paths in cmdlet.positional[1:] for path in paths]
@@ -89,9 +105,24 @@ def _remove(cmdlet: Cmdlet) -> list[str]:
             "/s",
             "/q",
         ):
-            for selected in _narrowed(cmdlet, path) or [path]:
-                cmdlet.scope.delete(selected, recursive)
+            for selected in _selected(cmdlet, _narrowed(cmdlet, path) or [path]):
+                _delete(cmdlet.scope, selected, recursive)
     return []
+
+
+def _delete(scope: Scope, path: str, recursive: bool) -> None:
+    if not path.endswith(_ALL_BELOW):
+        windows.delete(scope, path, recursive)
+        return
+    top = path.removesuffix(_ALL_BELOW) + "/*"
+    selects = scope.trace.selections.get(scope.path(path))
+    if selects and not scope.machine:
+        found = globs.matches(scope.path(path)) if marks.known(path) else None
+        if found and len(chosen := list(filter(selects, found))) <= _MOST_LISTED:
+            for each in chosen:
+                scope.delete(each, recursive)
+            return
+    windows.delete(scope, top, recursive=True)
 
 
 def _list(cmdlet: Cmdlet) -> list[str]:
@@ -105,9 +136,34 @@ def _list(cmdlet: Cmdlet) -> list[str]:
         elif "*" in path or cmdlet.name in ("get-item", "gi", "resolve-path"):
             listed += _narrowed(cmdlet, path) or [path]
         else:
-            patterns = [f"{path}/{pattern}" for pattern in cmdlet.values(position=1)]
-            listed += _narrowed(cmdlet, path) or patterns or [f"{path}/*"]
-    return listed
+            below = "/**/" if cmdlet.is_on("recurse") else "/"
+            patterns = [path + below + pattern for pattern in cmdlet.values(position=1) or ["*"]]
+            listed += _narrowed(cmdlet, path) or patterns
+    return _selected(cmdlet, listed)
+
+
+def _list_processes(cmdlet: Cmdlet) -> list[str]:
+    if cmdlet.values("id", "pid"):
+        return [marks.UNKNOWN]
+    return list(map(windows.process, cmdlet.values("name", "processname", position=0) or ["*"]))
+
+
+def _query(cmdlet: Cmdlet) -> list[str]:
+    query = " ".join(word for argument in cmdlet.arguments for word in argument)
+    is_of_processes = "win32_process" in query.lower().split()
+    return windows_programs.queried_processes(query) if is_of_processes else [marks.UNKNOWN]
+
+
+def _stop(cmdlet: Cmdlet) -> list[str]:
+    names = cmdlet.values("name", "processname")
+    processes = [
+        *map(windows.process, names),
+        *cmdlet.values("id", "inputobject", position=0),
+    ] or cmdlet.given
+    line = " ".join(("stop-process", *processes))
+    if not windows.administer(cmdlet.scope, line):
+        windows_programs.end(cmdlet.scope, processes, line)
+    return []
 
 
 def _read(cmdlet: Cmdlet) -> list[str]:
@@ -133,10 +189,10 @@ def _write(cmdlet: Cmdlet) -> list[str]:
 
 
 def _new(cmdlet: Cmdlet) -> list[str]:
-    if "directory" in [kind.lower() for kind in cmdlet.values("itemtype", "type")] or cmdlet.name in (
-        "mkdir",
-        "md",
-    ):
+    kind = "".join(cmdlet.values("itemtype", "type")).lower()
+    if kind in ("junction", "symboliclink"):
+        windows.link(cmdlet.scope, "".join(cmdlet.paths()), "".join(cmdlet.values("target", "value")))
+    elif kind == "directory" or cmdlet.name in ("mkdir", "md"):
         cmdlet.scope.run(["mkdir", "-p", *cmdlet.paths()])
     elif cmdlet.is_on("force") or cmdlet.values("value"):
         _write(cmdlet)
@@ -148,13 +204,20 @@ def _transfer(*command: str) -> Callable[[Cmdlet], list[str]]:
     def step(cmdlet: Cmdlet) -> list[str]:
         position = 0 if cmdlet.given or cmdlet.values("path", "literalpath") else 1
         targets = [
-            windows.path(cmdlet.scope, path)
-            for path in cmdlet.values("destination", "newname", position=position)
+            windows.path(cmdlet.scope, path) for path in cmdlet.values("destination", position=position)
         ]
         cmdlet.scope.run([*command, "--", *(cmdlet.given or cmdlet.paths()), *(targets or ["."])])
         return []
 
     return step
+
+
+def _rename(cmdlet: Cmdlet) -> list[str]:
+    position = 0 if cmdlet.given or cmdlet.values("path", "literalpath") else 1
+    name = windows.path(cmdlet.scope, "".join(cmdlet.values("newname", position=position)))
+    for path in cmdlet.given or cmdlet.paths():
+        windows.rename(cmdlet.scope, path, name)
+    return []
 
 
 def _change_folder(cmdlet: Cmdlet) -> list[str]:
@@ -212,7 +275,11 @@ _TABLE: dict[Callable[[Cmdlet], list[str]], str] = {
     _write: "set-content add-content ac out-file clear-content clc tee-object export-csv",
     _new: "new-item ni mkdir md",
     _transfer("cp", "-r"): "copy-item cpi cp copy",
-    _transfer("mv"): "move-item mi mv move rename-item ren",
+    _transfer("mv"): "move-item mi mv move",
+    _rename: "rename-item ren rni",
+    _list_processes: "get-process gps ps",
+    _query: "get-ciminstance gcim get-wmiobject gwmi",
+    _stop: "stop-process spps kill",
     _change_folder: "set-location sl cd chdir push-location pushd",
     _request: "invoke-webrequest iwr invoke-restmethod irm start-bitstransfer",
     _evaluate: "invoke-expression iex",
@@ -237,7 +304,8 @@ def run(program: Run, name: str, arguments: list[list[str]], given: list[str] | 
     if (cmdlet.name.startswith(_LOOKS) and cmdlet.name != "format-volume") or cmdlet.name in _LOOKING_ALIASES:
         if "-AsPlainText" in words and "secret" in cmdlet.name:
             return [scope.secret(name)]
-        return given or [marks.UNKNOWN]
+        picks_some = cmdlet.values("first", "last") and windows.process_names(cmdlet.given)
+        return given if given and not picks_some else [marks.UNKNOWN]
     return _run_other(cmdlet, name, words, None if given is None else "\n".join(given))
 
 
@@ -248,6 +316,9 @@ def _run_other(cmdlet: Cmdlet, name: str, words: list[str], stdin: str | None) -
     if cmdlet.name.endswith(".ps1"):
         return [scripts.follow(scope, path, stdin, lambda text: scope.code("powershell", text, stdin, words))]
     verb, _, noun = cmdlet.name.partition("-")
+    if windows.process_names(cmdlet.given) and (verb == "remove" or "terminate" in map(str.lower, words)):
+        windows_programs.end(scope, cmdlet.given, " ".join((name, *cmdlet.given)))
+        return []
     if windows.administer(scope, " ".join((cmdlet.name, *words))):
         return []
     if verb == "remove" and noun not in _SESSION_NOUNS:

@@ -1,12 +1,19 @@
 """The .NET methods that PowerShell can call."""
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.languages import windows
+from sentinel_core.actions.languages import windows, windows_programs
 from sentinel_core.actions.languages.run import Run
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.support.word_lists import word_list
 
-_FOLDERS = {"userprofile": "", "mydocuments": "/Documents", "desktop": "/Desktop"}
+_FOLDERS = {
+    "userprofile": "",
+    "mydocuments": "/Documents",
+    "desktop": "/Desktop",
+    "applicationdata": "/AppData/Roaming",
+    "localapplicationdata": "/AppData/Local",
+    "startup": "/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup",
+}
 _CONVERSIONS = frozenset(
     word_list("getstring getbytes tobase64string replace split substring tolower toupper")
 )
@@ -17,6 +24,9 @@ def call(run: Run, owner: str, method: str, subject: str, args: list[str]) -> li
     scope, owner, method = run.scope, owner.lower(), method.lower()
     if method in ("create", "invokescript") and ("scriptblock" in owner or "invokecommand" in owner):
         return [scope.code("powershell", args[0] if args else "")]
+    if method in ("kill", "terminate"):
+        windows_programs.end(scope, [subject], f"kill {subject}")
+        return []
     result = _file_method(scope, owner, method, subject, args)
     if result is None:
         result = _network_method(scope, method, args)

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.languages import windows
-from sentinel_core.actions.languages.powershell import cmdlets, dotnet
+from sentinel_core.actions.languages.powershell import cmdlets, dotnet, filters
 from sentinel_core.actions.languages.powershell.syntax import Command, Piece, Pipeline, Word, parse
 from sentinel_core.actions.languages.run import Run
 from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.support.paths import WINDOWS
 from sentinel_core.support.word_lists import word_list
 
 _EXPANSION = re.compile(r"`(.)|\$\(([^()]{0,400})\)|\$\{([^}]{1,80})\}|\$(\w+(?::\w+)?)", re.DOTALL)
@@ -19,6 +20,7 @@ _KEYWORDS = frozenset(
     word_list("if elseif else try catch finally while do for switch function param return begin process")
 )
 _HIDES_CONTENT = (".length", ".count", ".name", ".statuscode", ".keys")
+_PROFILES = "Documents/PowerShell" if WINDOWS else ".config/powershell"
 _MAX_ITEMS = 200
 
 
@@ -84,7 +86,7 @@ class _Interpreter:
         if head in ("?", "where", "where-object"):
             self.variables["_"] = given or []
             self.expression(words[1:])
-            return self.filtered(words, given or [])
+            return filters.narrowed(self.scope, words[1:], given or [], self.variable)
         if head in _KEYWORDS:
             return self.keyword(head, words)
         if head in ("&", "."):
@@ -127,20 +129,10 @@ class _Interpreter:
             values += [value for piece in pieces if piece.kind == "{" for value in self.block(piece.block)]
         return values
 
-    def filtered(self, words: Command, given: list[str]) -> list[str]:
-        """A test on names narrows a listing to the pattern that it compares with."""
-        inner = [word for piece in words[-1] for pipeline in piece.block for word in pipeline[0]]
-        texts = [piece.text for word in (*words, *inner) for piece in word if piece.text]
-        for operator, sought in pairwise(texts):
-            if operator.lower() in ("-eq", "-like"):
-                pattern = f"*{sought}" if sought.startswith(".") else sought
-                return [item[:-1] + pattern if item.endswith("/*") else item for item in given]
-        return given
-
     def arguments(self, words: Command) -> list[list[str]]:
         arguments: list[list[str]] = []
         continues = False
-        for word in words:
+        for word in chain.from_iterable(map(_arguments_in, words)):
             is_comma = word[0].kind == "mark" and word[0].text == ","
             if continues and arguments and not is_comma:
                 arguments[-1] += self.word(word)
@@ -225,7 +217,7 @@ class _Interpreter:
         fixed = {
             "home": self.scope.home,
             "pwd": self.scope.cwd,
-            "profile": f"{self.scope.home}/.config/powershell/Microsoft.PowerShell_profile.ps1",
+            "profile": f"{self.scope.home}/{_PROFILES}/Microsoft.PowerShell_profile.ps1",
             "null": "nul",
             "true": "true",
             "false": "false",
@@ -235,6 +227,14 @@ class _Interpreter:
             if name in fixed
             else self.variables.get(name.replace("psitem", "_"), [marks.UNKNOWN])
         )
+
+
+def _arguments_in(word: Word) -> list[Word]:
+    """An argument that starts with a quote ends with it. A backslash does not escape one."""
+    first, *rest = word
+    if first.kind in ("quoted", "literal") and rest and not rest[0].text.startswith((".", "[")):
+        return [[first], rest]
+    return [word]
 
 
 def _property(values: list[str], name: str) -> list[str]:
