@@ -114,6 +114,12 @@ def test_a_heartbeat_for_each_conversation_mode_and_hour(collector, call, flush,
     assert [record["session.id"] for record in collector.records] == list("ababb")
 
 
+def test_an_odd_session_id_stays_text(collector, call, flush):
+    call(session='"},\n\ud800\x1b[2J')
+    assert flush().sent == 2
+    assert all(record["session.id"].isprintable() for record in collector.records)
+
+
 def test_with_no_endpoint_nothing_is_queued_or_even_looked_for(call, store, started):
     statements = []
     with store.transaction() as connection:
@@ -301,6 +307,12 @@ def test_only_https_or_loopback_is_taken(set_policy, url):
     with pytest.raises(PolicyError, match=r"telemetry\.endpoint") as error:
         set_policy({"telemetry.endpoint": url})
     assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize("options", [(), ("--telemetry",), ("--telemetry", "--url", "https://127.0.0.1")])
+def test_the_command_needs_one_place_to_send_to(cli, options):
+    done = cli("dispatch", *options)
+    assert (done.returncode, done.stderr.count("\n"), "telemetry" in done.stderr) == (2, 1, True)
 
 
 def test_the_command_flushes_and_status_tells(collector, call, cli):
