@@ -61,9 +61,9 @@ import subprocess, sys, venv
 subprocess.run(["reg", "add", r"HKCU\Software\Wine", "/v", "Version", "/d", "win10", "/f"], capture_output=True)
 venv.create(sys.argv[1])
 # Only Windows' own pip makes sentinel.exe.
-install = ["install", "--quiet", "--no-index", "--no-deps", "--no-compile", "--force-reinstall", sys.argv[2]]
+install = ["install", "--quiet", "--no-index", "--no-deps", "--force-reinstall", sys.argv[2]]
 subprocess.run([sys.argv[1] + r"\Scripts\python.exe", "-m", "pip", *install], check=True)
-# Compiles what an evaluator loads, which would make the first hook late.
+# Compiles the packages that an evaluator loads, which would make the first hook late.
 warm_up = "import harnesses.runtime.server, sentinel_core.content.screen"
 subprocess.run([sys.argv[1] + r"\Scripts\python.exe", "-I", "-c", warm_up], check=True)
 PYTHON

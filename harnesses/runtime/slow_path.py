@@ -17,6 +17,7 @@ _BOOT = (
 )
 _MOST_FAILED_TRIES = 3
 _MOST_LANES = 4
+_TURN_PAUSE_SECONDS = 0.15 if sys.platform == "win32" else 0.04  # Opening a file costs more there.
 _MOST_LOADING_SECONDS = 20
 _LAST_WORD_SECONDS = 2.5
 
@@ -61,7 +62,7 @@ class Errand:
                         return self._ask("serve-large", lane)
                     finally:
                         os.close(turn)
-            time.sleep(0.04)
+            time.sleep(_TURN_PAUSE_SECONDS)
         return b""
 
     def _ask(self, role: str, folder: str) -> bytes:
@@ -77,6 +78,7 @@ class Errand:
 
     def _try(self, role: str, folder: str) -> bytes:
         give_up_at = min(self._due, time.monotonic() + client.PATIENCE_SECONDS)
+        pause = 0.005
         while (seconds := give_up_at - time.monotonic()) > 0:
             if (held := lock.take(folder)) is not None:
                 try:
@@ -85,7 +87,9 @@ class Errand:
                     os.close(held)
             if (reply := client.exchange(folder, self._message, seconds)) is not None:
                 return reply
-            time.sleep(0.005)  # An evaluator is starting, or the last one is leaving.
+            # An evaluator is starting, or the last one is leaving. Many eager callers would slow it.
+            time.sleep(pause)
+            pause = min(pause * 1.5, 0.15)
         raise TimeoutError
 
     if sys.platform == "win32":
