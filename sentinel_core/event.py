@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from msgspec import Struct
@@ -56,9 +57,12 @@ class Event(Struct, frozen=True):
 
     @property
     def session_ref(self) -> str:
-        if not self.session_id:
-            return ""
-        return hashlib.sha256(json.dumps([self.harness, self.profile, self.session_id]).encode()).hexdigest()
+        return _reference(self.harness, self.profile, self.session_id) if self.session_id else ""
+
+
+@lru_cache(maxsize=256)
+def _reference(harness: str, profile: str, session_id: str) -> str:
+    return hashlib.sha256(json.dumps([harness, profile, session_id]).encode()).hexdigest()
 
 
 class Turn(Struct, frozen=True):
