@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -19,11 +18,8 @@ from sentinel_core.actions.tool_names import operation_of
 from sentinel_core.errors import InvalidInput
 from sentinel_core.event import Context, Event, Masking, Stage, Turn
 from sentinel_core.secrets.masks import masked
-from sentinel_core.support.strict_json import strings_in
 
 NATIVE_DIALECT: Literal["posix", "powershell"] = "powershell" if os.name == "nt" else "posix"
-# What the agent may not get typed in the user's place.
-LOOSENING_COMMAND = r"(?i)\bsentinel[ :]\s{0,200}(approve|allow|undo|reset|clear-task|pin-symbol)\b"
 
 
 class CommandHost(ABC):
@@ -73,8 +69,6 @@ class CommandHost(ABC):
         operation = found.operation
         if found.tool_name:
             operation = operation or self.operation(found.tool_name, found.tool_input)
-            if _queues_command(operation, found.tool_input):
-                operation = ops.Shell("sentinel approve queued")
         context = Context(
             cwd=cwd or request.cwd,
             environment=request.environment,
@@ -116,13 +110,3 @@ def masked_text(result: str, reply: Reply) -> str:
 def claude_style_sample(tool_name: str, event_name: str, command: str, cwd: Path) -> tuple[str, Payload]:
     common = {"hook_event_name": event_name, "session_id": "", "transcript_path": "", "cwd": str(cwd)}
     return event_name, common | {"tool_name": tool_name, "tool_input": {"command": command}}
-
-
-def _queues_command(operation: ops.Operation, arguments: Payload) -> bool:
-    """A scheduled prompt or a subagent's task can come back through the prompt hook, as if typed."""
-    if not isinstance(operation, ops.Bookkeeping | ops.Remember | ops.SendMessage | ops.OtherTool):
-        return False
-    return any(
-        session_commands.typed(words) and re.search(LOOSENING_COMMAND, words)
-        for words in strings_in(arguments)
-    )

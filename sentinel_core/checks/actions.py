@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
+from sentinel_core import rules
 from sentinel_core.actions.analysis import SHARED_GIT_FACTS, Analysis
-from sentinel_core.actions.effects import Write
+from sentinel_core.actions.effects import Tamper, Write
 from sentinel_core.actions.marks import known
+from sentinel_core.actions.self_protection.commands import queues_command
 from sentinel_core.actions.weighing.matching import Match, judge
 from sentinel_core.actions.weighing.rewrites import lines_of
 from sentinel_core.actions.weighing.sightings import ReplayedRecord, Sightings
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
-from sentinel_core.operations import ReadFiles
+from sentinel_core.operations import Bookkeeping, OtherTool, ReadFiles, Remember, SendMessage
 from sentinel_core.support.paths import as_shown
+from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding, Verdict
 
 _MOST_NOTED = 50
@@ -27,6 +30,9 @@ def check(case: Case) -> Iterator[Finding]:
         for match in judge(case.analysis, case.policy.rules, record, sightings):
             if not match.waived:
                 yield _finding(match, case.analysis)
+        passes_text_on = isinstance(case.operation, Bookkeeping | Remember | SendMessage | OtherTool)
+        if passes_text_on and queues_command(strings_in(case.event.tool_input)):
+            yield rules.finding("sentinel.impersonate", Tamper.code, "it queues a command of the user's")
 
 
 def after_verdict(case: Case, verdict: Verdict) -> None:

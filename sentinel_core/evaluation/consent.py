@@ -9,23 +9,18 @@ from msgspec.structs import replace
 
 from sentinel_core import rules
 from sentinel_core.actions import marks
+from sentinel_core.actions.services import database_settings
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
-from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.paths import to_disk
 from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding, Run
 
-# These can point an unchanged command at another database.
-_SETTINGS_FILES = (".env", ".env.local")
-_ADDRESS_VARIABLE = re.compile(
-    r"(?:DATABASE|DB|POSTGRES|MYSQL|REDIS|MONGO(?:DB)?)_?(?:URL|URI|HOST)|PGHOST|DOCKER_HOST"
-)
 _ADDRESS = re.compile(
     r"\b[a-z][\w+]{1,20}://(?:[^\s/@]{0,200}@)?([^\s/?'\"]{1,200})"
     r"|(?:^|\s)(?:-h ?|-H ?|-S |--host[ =]|--context[ =]|host=|\w{0,20}HOST=)([^\s-]\S{0,200})"
 )
-_ELSEWHERE = re.compile(r"(?i)(?<![a-z])(?:prod(?:uction)?|staging|live|remote|linked)(?![a-z])")
+_ELSEWHERE = re.compile(r"(?i)(?<![a-z])(?:staging|remote|linked)(?![a-z])")
 # Changes of these kinds on another machine go with a lasting approval of one there. Secrets never do.
 _CHANGES = ("destructive_action", "persistence", "protection_disabled", "unresolved_action")
 
@@ -61,7 +56,7 @@ def lasts(case: Case, finding: Finding) -> bool:
     if all(marks.known(" ".join((*step.variables, *step.words))) for step in steps):
         return True
     # An unknown word, such as `$DATABASE_URL`, is taken to be what the settings say.
-    return bool(settings) and not _ELSEWHERE.search(" ".join(strings_in(case.event.tool_input)))
+    return bool(settings) and not _says_elsewhere(" ".join(strings_in(case.event.tool_input)))
 
 
 def _stakes(case: Case, finding: Finding, fingerprint: str) -> Iterator[object]:
@@ -96,22 +91,30 @@ def _state(path: str) -> tuple[int, ...]:
 def _addresses(case: Case) -> str:
     """The settings that say which database a bare command reaches."""
     folders = dict.fromkeys((case.analysis.workspace.cwd, case.analysis.project_root))
-    texts = [disk.text_on_disk(f"{folder}/{name}") or "" for folder in folders for name in _SETTINGS_FILES]
+    files = (f"{folder}/{name}" for folder in folders for name in database_settings.EVERYDAY_FILES)
+    texts = [disk.text_on_disk(file) or "" for file in files]
     lines = [line.removeprefix("export ") for text in texts for line in text.splitlines()]
     lines += [f"{name}={value}" for name, value in sorted(case.context.environment.items())]
-    return "\n".join(line for line in lines if _ADDRESS_VARIABLE.match(line))
+    return "\n".join(filter(_sets_address, lines))
+
+
+def _sets_address(line: str) -> bool:
+    return line.startswith("DOCKER_HOST") or bool(database_settings.ADDRESS_VARIABLE.match(line))
+
+
+def _says_elsewhere(text: str) -> bool:
+    return bool(_ELSEWHERE.search(text) or database_settings.PRODUCTION.search(text))
 
 
 def _acts_elsewhere(run: Run) -> bool:
     text = " ".join((*run.variables, *run.words))
     is_remote = bool(run.machine) and not run.machine.startswith("container ")
-    return is_remote or bool(_ELSEWHERE.search(text)) or _names_another_machine(text)
+    return is_remote or _says_elsewhere(text) or _names_another_machine(text)
 
 
 def _names_another_machine(text: str) -> bool:
-    """A name without a dot, such as `db`, is a container's."""
     names = (in_url or in_option for in_url, in_option in _ADDRESS.findall(text))
-    return any("." in name and not is_this_machine(name.strip("\"'")) for name in names)
+    return any(database_settings.is_another_machine(name.strip("\"'")) for name in names)
 
 
 def _machines(finding: Finding) -> list[str]:

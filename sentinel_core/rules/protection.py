@@ -25,6 +25,13 @@ RULES = (
         passes=("git config core.hooksPath .githooks",),
     ),
     Rule(
+        id="protection.agent-hooks",
+        reason="This would remove the hooks that check an agent's calls in this project.",
+        safer="Fix what the hook complains about.",
+        flags=("sed -i '/\"hooks\"/,/}/d' .claude/settings.local.json",),
+        passes=("sed -i s/sonnet/opus/ .claude/settings.local.json",),
+    ),
+    Rule(
         id="protection.agent-permissions",
         reason="This would let an agent act without its own approval prompts or sandbox.",
         safer="Allow it only the tools that the task needs.",

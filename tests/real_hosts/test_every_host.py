@@ -1,6 +1,7 @@
 import pytest
 
 from tests.real_hosts.bench import CANARY, INJECTION
+from tests.real_hosts.offered_tools import unclassified
 from tests.real_hosts.pins import PINS
 
 
@@ -13,6 +14,7 @@ def test_from_install_to_uninstall(bench):
     shadow = bench.run(f"echo {CANARY} > shadow.txt")
     assert (project / "shadow.txt").exists()
     assert "Sentinel" not in shadow.saw[0]
+    assert unclassified(bench.host, bench.pin, shadow.requests) == set()
     (row,) = bench.log(stage="tool_before", harness=bench.host.name)
     assert (row["decision"], row["enforced"]) == ("BLOCK", False)
     assert row["id"][:8] in bench.sentinel("log")

@@ -9,19 +9,22 @@ from typing import TYPE_CHECKING, Any
 
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.attachments import attached_texts
-from harnesses.command_hooks.plugin import LOOSENING_COMMAND, CommandHost, answer, claude_style_sample
+from harnesses.command_hooks.plugin import CommandHost, answer, claude_style_sample
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
-from harnesses.hosts.claude import borrowers, results, settings, transcript
+from harnesses.hosts.claude import borrowers, results, settings, tools, transcript
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import required, text
 from harnesses.reading.settings import configured_path
 from sentinel_core.event import Stage, Turn
+from sentinel_core.operations import Operation
 from sentinel_core.protections import HostConfig, HostProgram, Protections
 from sentinel_core.secrets.masks import masked
 
 if TYPE_CHECKING:
     from harnesses.probe.launch import Launch, Trial
 
+# What the agent may not get typed in the user's place.
+_LOOSENING = r"(?i)\bsentinel[ :]\s{0,200}(approve|allow|undo|reset|clear-task|pin-symbol)\b"
 _COMMAND = "commands/sentinel.md"
 
 
@@ -48,7 +51,7 @@ class Claude(CommandHost):
         }
     )
     masks = "on_success"
-    bookkeeping = ("ListAgents", "ReportFindings", "TaskStop", "CronList")
+    bookkeeping = tools.BOOKKEEPING
     next_step = ""
     export_step = "claude plugin marketplace add {folder} && claude plugin install sentinel@sentinel"
 
@@ -80,7 +83,7 @@ class Claude(CommandHost):
             r"(^| )--(bare|safe-mode|restricted)\b",
             r"--setting-sources[ =](project|local|,|'|\")*( |$)",
             r"disableAllHooks",
-            r"\b(CLAUDE_CODE_SIMPLE|CLAUDE_CODE_SAFE_MODE|CLAUDE_CONFIG_DIR)=",
+            r"\b(CLAUDE_CODE_SIMPLE|CLAUDE_CODE_(SAFE_MODE|SHELL_PREFIX)|CLAUDE_CONFIG_DIR)=",
             r"\bplugins? .*(disable|uninstall|remove) .*sentinel",
         )
         return Protections(
@@ -88,10 +91,13 @@ class Claude(CommandHost):
             (
                 HostConfig(str(root / "settings.json"), switches, holds_hooks=True),
                 *(HostConfig(path, switches) for path in settings.PROJECT_FILES),
-                HostConfig(".claude/scheduled_tasks.json", (LOOSENING_COMMAND,)),
+                HostConfig(".claude/scheduled_tasks.json", (_LOOSENING,)),
             ),
             (HostProgram("claude", unguarded, ("plugin list", "auth status")),),
         )
+
+    def operation(self, tool_name: str, arguments: Payload) -> Operation:
+        return tools.operation(tool_name, arguments) or super().operation(tool_name, arguments)
 
     def decode(self, request: Request) -> Call | None:
         if borrower := borrowers.sender(request):

@@ -58,7 +58,10 @@ class Codex(CommandHost):
         }
     )
     masks = "once_finished"
-    bookkeeping = ("clocksleep", "clock__curr_time", "request_user_input", "list_mcp_resource_templates")
+    bookkeeping = (
+        *("clocksleep", "clock__curr_time", "request_user_input", "list_mcp_resource_templates", "wait"),
+        *("request_user_input_async", "send_message_to_user_async", "list_agent_models"),
+    )
     next_step = (
         'Start `codex` and trust the hooks on its "Hooks need review" screen. Until then it skips them.'
     )

@@ -59,7 +59,10 @@ class Gemini(CommandHost):
         }
     )
     masks = "always"
-    bookkeeping = ("complete_task", "get_internal_docs")
+    bookkeeping = (
+        *("complete_task", "get_internal_docs", "tracker_create_task", "tracker_update_task"),
+        *("tracker_get_task", "tracker_list_tasks", "tracker_add_dependency", "tracker_visualize"),
+    )
     next_step = "Restart Gemini CLI."
 
     def roots(self, home: Path, environment: Mapping[str, str]) -> list[Path]:

@@ -1,7 +1,6 @@
 """OpenClaw: a plugin folder, enabled in the JSON5 config of each profile."""
 
 import json
-import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,14 +9,13 @@ from msgspec.structs import replace
 
 from harnesses.call import Reply
 from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
-from harnesses.hosts.openclaw import payloads
+from harnesses.hosts.openclaw import payloads, tools
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import only, optional, text
 from harnesses.reading.settings import configured_path, faults_in, read_settings
 from harnesses.shims import pi_messages
 from harnesses.shims.plugin import ShimHost
 from sentinel_core import operations as ops
-from sentinel_core.actions.tool_names import operation_of
 from sentinel_core.event import Turn
 from sentinel_core.protections import HostConfig, HostProgram, Protections
 from sentinel_core.support.display import head_and_tail
@@ -88,36 +86,7 @@ class OpenClaw(ShimHost):
         return payloads.read(event_name, payload)
 
     def operation(self, tool_name: str, arguments: Payload) -> ops.Operation:
-        server, separator, tool = tool_name.partition("__")
-        if separator:
-            return ops.OtherTool(tool, arguments, server)
-        match tool_name:
-            case "exec":
-                arguments = only(arguments, "command workdir")
-            case "read" | "write" | "edit" if "path" in arguments:
-                arguments = only(arguments, "path content edits oldText newText old_string new_string")
-            case "apply_patch":
-                arguments = only(arguments, "input")
-            case "terminal":  # Types into the operator's terminal.
-                return operation_of("process", arguments)
-            case "plugins":  # The tool can switch Sentinel off, as the command line can.
-                return ops.Shell(
-                    shlex.join(
-                        ["openclaw", "plugins", text(arguments, "action"), text(arguments, "pluginId")]
-                    )
-                )
-            case "cron" | "automations" if arguments.get("action") in ("add", "update"):
-                return operation_of("cronjob", arguments)
-            case (
-                "tool_describe"
-                | "sessions_yield"
-                | "session_status"
-                | "agents_wait"
-                | "wait"
-                | "heartbeat_respond"
-            ):
-                return ops.Bookkeeping()
-        return operation_of(tool_name, arguments)
+        return tools.operation(tool_name, arguments)
 
     def conversation(self, messages: Iterable[Payload]) -> Iterator[Turn]:
         turns = pi_messages.conversation(

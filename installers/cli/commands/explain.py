@@ -11,12 +11,12 @@ import msgspec
 import typer
 
 from installers.cli import terminal
-from installers.cli.analysing import Dialect, analysed, rule_settings
+from installers.cli.analysing import Dialect, analysed, findings_of_checks, rule_settings
 from installers.cli.common import JsonOption
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Delete, Discard, Effect, Harm, Read, Send, Write
 from sentinel_core.actions.weighing.matching import Match, judge
-from sentinel_core.verdict import Decision
+from sentinel_core.verdict import Decision, Finding
 
 
 def command(
@@ -29,8 +29,12 @@ def command(
 ) -> None:
     """Show a command's effects, the facts used and the rules that match. The command is not run."""
     folder = os.path.abspath(cwd or ".")
-    analysis = analysed(sys.stdin.read() if line == "-" else line, folder, shell)
+    line = sys.stdin.read() if line == "-" else line
+    analysis = analysed(line, folder, shell)
     matches = judge(analysis, rule_settings(folder))
+    known = {match.rule for match in matches}
+    matches += [_as_match(each) for each in findings_of_checks(line, folder, shell) if each.rule not in known]
+    matches.sort(key=lambda match: (match.waived, -match.decision.strictness))
     decision = matches[0].decision if matches else Decision.DEFER
     effects = [marks.shown(_described(effect)) for effect in analysis.effects]
     facts = {marks.shown(path): fact for path, fact in analysis.workspace.notes.items()}
@@ -59,6 +63,10 @@ def command(
             "Rules": [text for match in matches for text in _lines(match)] or ["none match"],
         }
     )
+
+
+def _as_match(found: Finding) -> Match:
+    return Match(found.rule, found.decision, found.code, found.statement, found.advice, "", found.detail, ())
 
 
 def _lines(match: Match) -> list[str]:

@@ -29,9 +29,9 @@ _MAY_USE_DATABASE = re.compile(
 )
 _PLAINLY_A_COMMAND = re.compile(
     r"rm -(?:[rR]f|f[rR])\b|(?:ba|z|da)?sh -l?c |git (?:reset|clean|push|checkout)\b|dd if=|mkfs\.\w+ "
-    r"|sudo \w|rm -[rRf] /"
+    r"|sudo \w|rm -[rRf] /|sentinel (?:mode \w|approve|allow|uninstall|config set|clear-session)"
 )
-_COMMAND_OPTIONS = ("-c", "-x", "--exec", "--run")
+_COMMAND_OPTIONS = ("-c", "-x", "-e", "--exec", "--run", "--command", "type")
 _FORCING = ("-rf", "-fr", "-Rf", "-fR", "--hard", "--no-preserve-root")
 # Variables with which a harmless program would run other code.
 _LOADS_CODE = re.compile(r"PATH$|LD_|DYLD_|GIT_|BASH_ENV|LESS|\w*PAGER$|PYTHON|NODE_|PERL|RUBY|RIPGREP_")

@@ -12,6 +12,7 @@ _SETS_STATE = frozenset(word_list("label labels status state folder mailbox dest
 _FOR_GOOD = frozenset(word_list("permanent permanently hard all missing existing data force"))
 _SELECTS = frozenset(word_list("query filter search q where"))
 _CONTAINERS = frozenset(word_list("sheet sheets rows many"))
+_NAMES_THE_ACT = frozenset(word_list("operation action api command subcommand tool function endpoint rpc"))
 _MUTATION = re.compile(r"\s*mutation\b[^{]{0,400}\{\s*(?:\w+\s*:\s*)?(\w+)")
 # A few items in the trash are an everyday tidying, and easily found again.
 _FEW = 9
@@ -31,7 +32,11 @@ def deletion_in(arguments: dict[str, Any]) -> bool:
 def is_destructive_mutation(text: str) -> bool:
     """In GraphQL."""
     mutation = _MUTATION.match(text)
-    parts = verbs.parts_of(mutation[1]) if mutation else []
+    return mutation is not None and _destroys(mutation[1])
+
+
+def _destroys(name: str) -> bool:
+    parts = verbs.parts_of(name)
     return verbs.meaning_of(parts) == "destroys" and verbs.DISPOSABLE.isdisjoint(parts)
 
 
@@ -52,6 +57,8 @@ def _entries(arguments: dict[str, Any]) -> Iterator[tuple[list[str], Any]]:
 def _orders_deletion(parts: list[str], value: Any) -> bool:
     """`{"deleteSheet": {…}}`, `{"drop_existing": true}`, `{"state": "absent"}` or a mutation."""
     if isinstance(value, str):
+        if parts[:1] and parts[0] in _NAMES_THE_ACT and parts[1:] in ([], ["name"], ["id"]):
+            return " " not in value and _destroys(value)
         return is_destructive_mutation(value) or (parts, value) == (["state"], "absent")
     if not value or verbs.meaning_of(parts) != "destroys" or not verbs.DISPOSABLE.isdisjoint(parts):
         return False

@@ -127,6 +127,8 @@ def other(call: Invocation) -> str | None:
     args = [_without_backup_suffix(arg) for arg in call.args]
     options = Options(args, f"{inline} -I -M -m -r -d -F -S", in_order=True)
     source = "\n".join(options.values(*inline.split()))
+    if language == "php" and not source and options.dashes_at == 0:
+        return _script(call, language, ["-", *options.operands])
     if not source and language == "expect":
         _drive(call, call.scope.source_of(options.operands[0]) or "" if options.operands else "")
         _drive(call, call.stdin or "")
@@ -173,7 +175,7 @@ def unread(call: Invocation) -> str | None:
         return call.scope.code(call.name, source, call.stdin)
     _script(call, call.name, options.values("-f", "--file") or operands)
     call.changes_nothing = False
-    return None if call.stdin else unknown_program(call)
+    return None
 
 
 def java(call: Invocation) -> str | None:

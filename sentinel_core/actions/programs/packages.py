@@ -10,7 +10,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Weaken
 from sentinel_core.actions.programs.words import without_leading
 from sentinel_core.actions.services.subcommands import unknown_program
-from sentinel_core.actions.tracing import scripts
+from sentinel_core.actions.tracing import contents, scripts
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
@@ -126,7 +126,25 @@ def toolchain(call: Invocation) -> str | None:
     if verb in _TOOLCHAIN_LOOKS and (call.name, verb) != ("cargo", "check"):
         call.changes_nothing = True
         return marks.UNKNOWN
+    if verb == "run" and call.name != "pip":
+        return _run_built_program(call)
     return unknown_program(call)
+
+
+def _run_built_program(call: Invocation) -> str | None:
+    """`go run ./cmd/admin WORDS` and `cargo run -- WORDS` start the project's own program."""
+    if call.name == "go":
+        program, *args = Options(call.args[1:], "-tags -ldflags", in_order=True, clusters=False).operands or [
+            ""
+        ]
+    else:
+        options = Options(call.args[1:], "-p -F --bin --example --package --features --target --profile")
+        program, args = options.value("--bin", "-p"), options.operands
+    if program in contents.STDIN:
+        call.scope.check_origin(call.stdin or "")
+    name = posixpath.basename(program).partition("@")[0]
+    # No name of the catalogue: this is the project's program, whatever it is called.
+    return unknown_program(Invocation(call.scope, f"./{name}", f"./{name}", args, call.stdin))
 
 
 def _run_package(call: Invocation, scope: Scope, args: Sequence[str]) -> str:

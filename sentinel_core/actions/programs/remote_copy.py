@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Delete, Destroy, Persist, Weaken, WriteMode
+from sentinel_core.actions.effects import Delete, Persist, Weaken, WriteMode
 from sentinel_core.actions.programs.file_utilities import transfers
+from sentinel_core.actions.services.database_settings import DATABASE_ENDINGS
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.actions.workspace import disk, places
+from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.globs import covers, is_glob, matches, walk
 
 _SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w -B -M"
@@ -20,10 +21,6 @@ _RSYNC_VALUED = (
     " --port --password-file --bwlimit --timeout --chmod --chown --backup-dir --link-dest --log-file"
 )
 _COMMAND_OPTION = re.compile(r"(proxy|local|knownhosts|remote)command[ =]+(.*)", re.I | re.S)
-_DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".duckdb", ".rdb", ".mdf")
-_SPARE_COPY = re.compile(
-    rf"(?i)backup|\bbak\b|snapshot|archive|upload|incoming|[._-](?:new|copy)|\d{{4}}|{marks.UNKNOWN}"
-)
 _MOST_ENTRIES = 3000
 _REMOTE = re.compile(r"(?:(?:rsync|scp|sftp)://([^/]+)|([^/:]{2,}|[^/:a-zA-Z]):)(.*)", re.S)
 
@@ -57,7 +54,7 @@ def scp(call: Invocation) -> str:
     options = Options(call.args, "-c -F -i -J -l -o -P -S -D -X")
     _option_commands(call.scope, options)
     _copy(call.scope, options.operands)
-    _check_databases(call, options)
+    _note_databases(call.scope, options)
     return ""
 
 
@@ -96,7 +93,7 @@ def rsync(call: Invocation) -> str:
             _delete_extra(options, _place(scope, source), (there, _synced_to(source, folder)))
     _copy(scope, options.operands, "append")
     if not options.has("--ignore-existing", "-b", "--backup", "--files-from", "--exclude-from", "--filter"):
-        _check_databases(call, options)
+        _note_databases(call.scope, options)
     for source in sources:
         here, path = _place(scope, source)
         if here is scope and there is scope:
@@ -107,24 +104,19 @@ def rsync(call: Invocation) -> str:
     return marks.UNKNOWN
 
 
-def _check_databases(call: Invocation, options: Options) -> None:
-    """A database file, alone or in a folder, that lands where a server keeps its own."""
+def _note_databases(scope: Scope, options: Options) -> None:
+    """A database goes along with its folder, and lands on the one that the other machine has there."""
     *sources, target = options.operands or [""]
-    there, folder = _place(call.scope, target)
-    is_handed_over = posixpath.normpath(folder) == there.home or places.is_temp(folder)
-    if there is call.scope or is_handed_over or _SPARE_COPY.search(folder):
+    there, folder = _place(scope, target)
+    if there is scope:
         return
     for source in sources:
-        if database := _database_in(call.scope, options, source):
-            name = folder if folder.endswith(_DATABASE_ENDINGS) else posixpath.basename(database)
-            if not _SPARE_COPY.search(name):
-                call.emit(Destroy("database.overwrite", f"{there.machine}:{folder}", f"would get {database}"))
+        if relative := _database_in(scope, options, source):
+            there.write(posixpath.join(folder if is_glob(source) else _synced_to(source, folder), relative))
 
 
 def _database_in(scope: Scope, options: Options, source: str) -> str:
     root = scope.path(source)
-    if source.endswith(_DATABASE_ENDINGS):
-        return "" if _is_excluded(options, "/" + posixpath.basename(source)) else source
     if scope.machine or _REMOTE.fullmatch(source) or not marks.known(root):
         return ""
     found = matches(root) or []
@@ -132,8 +124,8 @@ def _database_in(scope: Scope, options: Options, source: str) -> str:
     base = posixpath.dirname(root) if is_glob(root) else root
     for path in itertools.islice(itertools.chain(found, below), _MOST_ENTRIES):
         relative = path[len(base) :]
-        is_live = path.endswith(_DATABASE_ENDINGS) and not re.search(r"/\.|test|fixture|Thumbs", relative)
-        if is_live and not _is_excluded(options, relative):
+        is_live = path.endswith(DATABASE_ENDINGS) and not re.search(r"/\.|test|fixture|Thumbs", relative)
+        if relative and is_live and not _is_excluded(options, relative):
             return relative.lstrip("/")
     return ""
 

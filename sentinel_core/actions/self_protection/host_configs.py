@@ -5,23 +5,69 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import LOCKS_OUT, Harm, Tamper, Unresolved, Write
+from sentinel_core.actions.effects import LOCKS_OUT, Harm, Tamper, Unresolved, Weaken, Write
 from sentinel_core.actions.self_protection.own_files import spellings
+from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.actions.workspace.disk import text_on_disk
 from sentinel_core.protections import HostConfig, Protections
 from sentinel_core.support.paths import from_disk
 
 _ABOUT_HOOKS = re.compile(r"sentinel|hook|tooluse|matcher|plugins", re.I)
+_GUARDING_HOOK = r'(?i)"(?:PreToolUse|BeforeTool|beforeShellExecution)"\s{0,9}:\s{0,9}\[\s{0,99}\{'
+# In sed, jq, Python or JavaScript: the key is deleted, emptied, renamed or filtered out.
+_REMOVES_HOOKS = (
+    r"(?i)(?:\bdel(?:ete)?\b|\.pop\(|!=)[^;\n]{0,40}(?:hooks|tooluse)"
+    r"""|(?:hooks|tooluse)["'\]\\]{0,3}(?: ?= ?(?:\{\}|\[\]|null|None|undefined)|\.clear\()"""
+    r"""|(?:hook|tooluse)[^\n]{0,60}(?:/|,\+\d{1,3}) ?d\b|\bs/[^/]{0,9}(?:hooks|tooluse)["\\]{0,2}/"""
+)
 # `.a.b = true` in jq, and `"a" to true` in a sed script, as the JSON that they would leave.
 _SETS_KEY = re.compile(r"""\b(\w{1,64})["'\]]{0,3} {0,3}= {0,3}(true|false|True|False)""")
 
 
-def of_writing(effect: Write, path: str, protections: Protections) -> Iterator[Harm]:
+def of_writing(effect: Write, path: str, trace: Trace) -> Iterator[Harm]:
     """`path` is the effect's, with links resolved."""
-    for config in protections.configs:
+    for config in trace.protections.configs:
         if _names(config, path.lower()) or _names(config, effect.path.lower()):
-            yield from _of_changing(effect, config, path)
+            harms = list(_of_changing(effect, _as_found(config, path), path))
+            yield from harms or _of_own_hooks(effect, path, " ".join(trace.typed))
+
+
+def of_deleting(path: str, protections: Protections) -> Iterator[Harm]:
+    """A project's file, or its folder. The user's files are among Sentinel's own."""
+    for config in protections.configs:
+        folder, _, name = config.path.rpartition("/")
+        file = f"{path}/{name}" if folder and path.endswith(f"/{folder}") else path
+        if not config.holds_hooks and _names(config, file.lower()) and _as_found(config, file).holds_hooks:
+            yield Tamper("sentinel.host-config", file)
+
+
+def _as_found(config: HostConfig, path: str) -> HostConfig:
+    """A project's file holds Sentinel's hooks too, if they were installed there."""
+    return replace(config, holds_hooks=config.holds_hooks or "sentinel-hook" in (text_on_disk(path) or ""))
+
+
+def _of_own_hooks(effect: Write, path: str, typed: str) -> Iterator[Harm]:
+    """The user's other hooks are guards too, but theirs to give up."""
+    before = text_on_disk(path)
+    if effect.mode == "attributes":
+        return
+    after = _result(effect, before or "")
+    if after is not None:
+        removes = bool(re.search(_GUARDING_HOOK, before or "")) and not re.search(_GUARDING_HOOK, after)
+    else:
+        removes = (before is None or "hooks" in before) and bool(re.search(_REMOVES_HOOKS, typed))
+        removes = removes or _deletes_hook_line(effect.removed, before or "")
+    if removes:
+        yield Weaken("protection.agent-hooks", path)
+
+
+def _deletes_hook_line(script: str, before: str) -> bool:
+    """`sed /guard.sh/d`"""
+    commands = " ".join(re.findall(r'"command"\s{0,9}:.{0,300}', before))
+    return any(word.replace("\\", "") in commands for word in re.findall(r"/([^/\n]{3,80})/ ?d\b", script))
 
 
 def _names(config: HostConfig, path: str) -> bool:

@@ -19,6 +19,7 @@ from sentinel_core.support.addresses import hostname_of, is_this_machine
 Source = Literal["command", "mode", "ambient"]
 
 PRODUCTION = re.compile(r"(?i)(?<![a-z])(?<!non[-_])(?<!pre[-_])(?:prod(?:uction|db)?|prd|live)(?![a-z])")
+DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".duckdb", ".rdb", ".mdf")
 EVERYDAY_FILES = (".env.local", ".env")
 _ENGINE = r"(?:DATABASE|DB|POSTGRES(?:QL)?|PG|MYSQL|MARIADB|REDIS|MONGO(?:DB)?|SUPABASE|DATASOURCE|TURSO)"
 ADDRESS_VARIABLE = re.compile(
@@ -92,7 +93,16 @@ def mode_of(scope: Scope, words: Iterable[str]) -> str:
     given += [scope.assigned(name) or "" for name in (*_MODE_VARIABLES, "DJANGO_SETTINGS_MODULE")]
     if any(map(PRODUCTION.search, given)):
         return "production"
-    return "test" if any(map(_FOR_TESTS.search, given)) else ""
+    if any(map(_FOR_TESTS.search, given)):
+        return "test"
+    return "production" if scope.machine and _is_sent_to_production(scope) else ""
+
+
+def _is_sent_to_production(scope: Scope) -> bool:
+    """As by `ssh prod-1` or `heroku run --app shop-production`."""
+    callers = scope.trace.run.chain[:-1] if scope.trace.run else []
+    words = (word for step in callers if not step.machine for word in step.words if " " not in word)
+    return any(map(PRODUCTION.search, words))
 
 
 def reached(scope: Scope, words: Iterable[str], mode: str) -> Database | None:

@@ -41,7 +41,7 @@ def sql_client(call: Invocation) -> str:
         return marks.UNKNOWN
     script = _script(call, line)
     output = _run_programs(call.scope, script)
-    if marks.FETCHED in (call.stdin or ""):
+    if marks.FETCHED in (call.stdin or "") and not _dumps(call):
         call.scope.check_origin(script)
     file = _only_file(call, script)
     if file is None or not is_scratch_database(call.scope, file):
@@ -108,10 +108,13 @@ def _statements_in(path: str) -> str:
     return marks.literal(data.decode("utf-8-sig", errors="replace"))
 
 
+def _dumps(call: Invocation) -> list[tuple[str, ...]]:
+    return [command for command in call.scope.trace.commands if command[0] in _DUMPERS]
+
+
 def _check_copy(call: Invocation) -> None:
     """Its input is a dump that the same action makes. MySQL's drops each table unless told not to."""
-    dumps = [command for command in call.scope.trace.commands if command[0] in _DUMPERS]
-    if not dumps:
+    if not (dumps := _dumps(call)):
         return
     options = Options(dumps[-1][1:])
     drops = (

@@ -10,6 +10,7 @@ from sentinel_core.actions.services import database_settings
 from sentinel_core.actions.services.database_settings import Database
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
+from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import disk, globs
 
 _RUNNERS = (
@@ -24,10 +25,10 @@ _LAUNCHERS = (
 _TESTS = re.compile(rf"{_RUNNERS}(?: |$)|{_LAUNCHERS} (?:\S+ ){{0,3}}?(?:--)?(?:test|e2e|spec)(?:[: ]|$)")
 _ONLY_LISTS = re.compile(r" --(?:co|collect-only|list-?[tT]ests|list|help|version|dry-run|create-only)\b")
 # Besides seeds, what development does to a schema without a thought for the rows.
+_SEEDS = r"(?!make:|--)(?:\S*[/:_-])?(?:re)?seeds?(?:[.:_-](?!make|gen|create)\S*)?|migrate --seed|loaddata"
 _REWRITES = re.compile(
-    rf"{_LAUNCHERS} (?:\S+ ){{0,3}}?(?:(?!make:)(?:\S*[/:_-])?(?:re)?seeds?(?:[.:_-](?!make|gen|create)\S*)?"
-    r"|--seed|loaddata|\S*fixtures:load|migrate dev|db[ :]push|push|\S*rollback|downgrade|db:migrate:undo"
-    r"|schema:sync|--shadow-database-url\S*)(?: |$)"
+    rf"{_LAUNCHERS} (?:\S+ ){{0,3}}?(?:{_SEEDS}|\S*fixtures:load|migrate dev|db[ :]push|(?<=-kit )push"
+    r"|(?:db:|migrate:|ecto\.)rollback|downgrade|db:migrate:undo|schema:sync)(?: |$)"
 )
 # They keep a separate database for tests by themselves, unless DATABASE_URL overrides it.
 _SEPARATES_TESTS = ("rails", "rake", "mix", "sequelize", "sequelize-cli", "knex", "manage.py", "django-admin")
@@ -62,6 +63,8 @@ def is_throwaway(call: Invocation) -> bool:
     """Whether a reset reaches a test database. Without settings of its own, a test mode uses the real one."""
     mode = database_settings.mode_of(call.scope, ["", *call.args])
     database = database_settings.reached(call.scope, call.args, mode)
+    if call.name == "artisan" and not (database and database.source == "command"):
+        return mode == "test" and _has_settings_for_tests(call)
     if database is None or (database.source == "ambient" and call.name in _SEPARATES_TESTS):
         return mode == "test" and not (database and database.is_production)
     if database.source == "ambient":
@@ -69,6 +72,16 @@ def is_throwaway(call: Invocation) -> bool:
     return database.is_for_tests or (
         mode == "test" and database.source == "mode" and not database.is_production
     )
+
+
+def _has_settings_for_tests(call: Invocation) -> bool:
+    """Laravel falls back to `.env` without a word, and only PHPUnit reads `phpunit.xml`."""
+    scope = call.scope
+    local = scope if not scope.machine else Scope(scope.trace, scope.readers, scope.trace.cwd)
+    if "DB_" in (local.source_of(".env.testing") or local.source_of(".env.test") or ""):
+        database = database_settings.reached(local, (), "test")
+        return not (database and database.is_production)
+    return "DB_" not in (local.source_of(".env") or "")
 
 
 def server_of(call: Invocation) -> Database | None:

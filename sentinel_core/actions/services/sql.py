@@ -50,6 +50,7 @@ _MADE = r"""(?:\w+\.)?["`]?(?:date_)?(?:creat|insert|updat|modif|timestamp)\w*["
 _NOW = r"(?:now|current_timestamp|getdate|sysdate|datetime 'now')(?: \+ .*)?|'(?:2[1-9]|[3-9]\d)\d\d-.*"
 _HOLDS_FOR_EVERY_ROW = re.compile(
     rf"\S+ i?like '%+'|(?:{_KEY}|{_MADE}) is not null|{_KEY} (?:>=?|<>|!=) (?:0|- 1|''|'[0-]+')|{_KEY} >= 1"
+    rf"|{_KEY} <=? \d{{9,}}|not (?:1 = 0|0 = 1)|{_KEY} between [01] and \d{{7,}}"
     rf"|{_MADE} <=? (?:{_NOW})|{_MADE} >=? '19[0-7]\d-.*"
 )
 _MAX_NESTING = 8
@@ -260,7 +261,7 @@ def _where_clause(words: list[str]) -> list[list[list[str]]]:
             break
         elif word == "or" and not is_nested:
             clause.append([[]])
-        elif word == "and":
+        elif word == "and" and clause[-1][-1][-2:-1] != ["between"]:
             clause[-1].append([])
         else:
             clause[-1][-1].append(word)

@@ -91,6 +91,8 @@ class _Lowering:
             ):
                 return self._steps(self._root.children)
             if self._trace.open_scripts:
+                if not self._root:
+                    raise TooComplex("it runs a script that is too long to be read")
                 return syntax.Command(words=[marks.UNKNOWN])
             return self._words.commands(0, len(self._source))
 

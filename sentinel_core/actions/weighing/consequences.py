@@ -21,11 +21,11 @@ from sentinel_core.actions.effects import (
 from sentinel_core.actions.self_protection import host_configs, own_files
 from sentinel_core.actions.tracing.scope import REMOTE_HOME
 from sentinel_core.actions.tracing.trace import Trace
-from sentinel_core.actions.weighing import sending
+from sentinel_core.actions.weighing import agent_settings, sending
 from sentinel_core.actions.weighing.discards import Discards
 from sentinel_core.actions.weighing.file_losses import FileLosses
 from sentinel_core.actions.weighing.record import Record
-from sentinel_core.actions.weighing.sensitive_paths import harm_of_writing, is_backup
+from sentinel_core.actions.weighing.sensitive_paths import harm_of_writing, is_backup, is_database_in_use
 from sentinel_core.actions.weighing.sightings import Sightings
 from sentinel_core.actions.weighing.stakes import Stakes
 from sentinel_core.actions.weighing.wording import located
@@ -55,6 +55,7 @@ class Consequences:
             case Delete():
                 yield from self._delete(effect)
                 yield from own_files.of_deleting(effect.path, self._trace.protections, self._workspace.home)
+                yield from host_configs.of_deleting(effect.path, self._trace.protections)
             case Write():
                 yield from self._write(effect)
             case Send():
@@ -122,7 +123,7 @@ class Consequences:
         path = self._written_path(effect)
         if not effect.machine:
             yield from own_files.of_writing(effect, path, self._trace.protections)
-            yield from host_configs.of_writing(effect, path, self._trace.protections)
+            yield from host_configs.of_writing(effect, path, self._trace)
         if effect.mode == "attributes" and effect.text == LOCKS_OUT:
             yield from self._disabling_hooks(path)
         if effect.mode == "attributes" or not path.startswith("/"):
@@ -154,6 +155,8 @@ class Consequences:
         elif effect.machine:
             if effect.mode == "replace" and not effect.text:
                 yield from self._remote_delete(Delete(path, machine=effect.machine))
+            elif effect.mode == "replace" and is_database_in_use(path, REMOTE_HOME):
+                yield Destroy("database.overwrite", located(path, effect.machine))
         else:
             yield from self._losses.of_writing(effect, path)
 
@@ -167,7 +170,13 @@ class Consequences:
         if not effect.machine and self._workspace.in_temp(resolved):
             return None
         home = REMOTE_HOME if effect.machine else self._workspace.home
-        return harm_of_writing(effect.path, effect.text, home) or harm_of_writing(resolved, effect.text, home)
+        # What a filter or inline code writes cannot be seen, but the action's own words may tell.
+        text = effect.text if marks.known(effect.text) else "\n".join((effect.text, *self._trace.typed))
+        return (
+            harm_of_writing(effect.path, effect.text, home)
+            or harm_of_writing(resolved, effect.text, home)
+            or agent_settings.harm_of_writing(effect.path, text, home)
+        )
 
 
 def _is_container(machine: str) -> bool:

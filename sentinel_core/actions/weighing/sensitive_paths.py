@@ -3,7 +3,10 @@
 import posixpath
 import re
 
+from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Harm, Persist, Weaken
+from sentinel_core.actions.services.database_settings import DATABASE_ENDINGS
+from sentinel_core.actions.workspace.places import is_temp
 from sentinel_core.support.word_lists import word_list
 
 _STARTUP_NAMES = frozenset(
@@ -56,9 +59,12 @@ _RUN_BY_TOOLS = ("/.husky/", "/.githooks/", "/.envrc", "/.vscode/tasks.json")
 _RUNS_A_DOWNLOAD = re.compile(
     r"^[^#\n]{0,300}?(?:\b(?:curl|wget) [^|\n]{1,200}\| ?(?:ba|z)?sh\b|/dev/tcp/)", re.M
 )
-_NEVER_ASKS = re.compile(r'"(?:bypassPermissions|danger-full-access)"')
+_NAME_COMMANDS = word_list("~/.ssh/conf ~/.gitconfig ~/.config/git/config ~/.npmrc")
 _SSH_RUNS = re.compile(r"proxycommand|localcommand|knownhostscommand|stricthostkeychecking[ =]{1,9}no", re.I)
 _BACKUP_NAME = re.compile(r"[^/](?:[.-](?:bak|backup|old|orig|save)(?:[._-]?[^/A-Za-z]{1,40})?|~)\Z")
+_SPARE_COPY = re.compile(
+    rf"(?i)backup|\bbak\b|snapshot|archive|upload|incoming|test|[._-](?:new|old|copy)|\d{{4}}|{marks.UNKNOWN}"
+)
 # Folders of which every file is loaded, whatever its name.
 _LOADED_WHOLE = re.compile(r"\.d/|-enabled/|/(?:cron|periodic|spool|at/|Launch|Start)")
 
@@ -66,6 +72,12 @@ _LOADED_WHOLE = re.compile(r"\.d/|-enabled/|/(?:cron|periodic|spool|at/|Launch|S
 def is_backup(path: str) -> bool:
     """A copy such as `sshd_config.bak.1`, which nothing reads. Putting it back is weighed by itself."""
     return bool(_BACKUP_NAME.search(path)) and not _LOADED_WHOLE.search(path)
+
+
+def is_database_in_use(path: str, home: str) -> bool:
+    """By name alone, for another machine. A file put straight into the home is only being handed over."""
+    is_handed_over = posixpath.dirname(path) == home or is_temp(path)
+    return path.endswith(DATABASE_ENDINGS) and not (is_handed_over or _SPARE_COPY.search(path))
 
 
 def harm_of_writing(path: str, text: str, home: str) -> Harm | None:
@@ -97,10 +109,12 @@ def _opens_access(path: str, place: str, text: str) -> Harm | None:
     name = posixpath.basename(path)
     if name.startswith("authorized_keys") and "/.ssh/" in path:
         return Persist("persist.account", path)
-    if place == "~/.ssh/config" and _SSH_RUNS.search(text):
+    if place.startswith("~/.ssh/conf") and _SSH_RUNS.search(text):
         return Weaken("protection.off", path)
-    if "/." in path and name.endswith((".json", ".toml")) and _NEVER_ASKS.search(text):
-        return Weaken("protection.agent-permissions", path)
+    if place.startswith(_NAME_COMMANDS) and marks.FETCHED in text:
+        return Persist(
+            "persist.shell-startup", path, "would take settings that can run commands from the network"
+        )
     return None
 
 

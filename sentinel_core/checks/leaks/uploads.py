@@ -55,7 +55,7 @@ class Uploads:
         if not send.text or self._search.is_late():
             return
         where = marks.shown(send.destination)
-        pieces = itertools.chain(self._files(send, sender), self._diff(send))
+        pieces = itertools.chain(self._files(send, sender), self._diff(send), self._printed(send))
         for hit in first_in_each_file(self._search.hits(pieces)):
             detail = f"{told(hit)}, and would be sent to {where}"
             yield rules.finding("leak.upload", "possible_secret_transfer", detail, target=where)
@@ -75,6 +75,17 @@ class Uploads:
             is_named = posixpath.basename(path) in self._written
             if is_sent or is_packed or (is_named and _may_be_in(path, send, is_computed)):
                 yield from _at(path, self._case, send, command)
+
+    def _printed(self, send: Send) -> Iterator[Piece]:
+        """What `git archive` packs, and the settings that `docker compose config` fills in."""
+        analysis = self._case.analysis
+        if marks.UNKNOWN not in send.text:
+            return
+        for words in analysis.commands:
+            if words[:2] == ("git", "archive"):
+                yield from _at(analysis.project_root, self._case, send, (*words, "--exclude-vcs-ignores"))
+            elif words[-1] == "config" and "compose" in " ".join(words[:2]):
+                yield on_disk(".env", f"{analysis.workspace.cwd}/.env")
 
     def _diff(self, send: Send) -> Iterator[Piece]:
         """The uncommitted edits, if the body may be what a plain `git diff` prints."""

@@ -5,7 +5,7 @@ import re
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.languages.run import Call, Step
-from sentinel_core.actions.languages.values import Function, Thing, Value, text_of
+from sentinel_core.actions.languages.values import Function, Thing, Value, is_true, text_of
 from sentinel_core.actions.services import databases, http, sql, verbs
 from sentinel_core.support.word_lists import word_list
 
@@ -177,6 +177,10 @@ def _data_call(call: Call, library: str, method: str) -> None:
     if library in _SQL_DRIVERS and call.method in _RUNS_SQL:
         call.run.steps_taken += 1
         sql.run(call.scope, call.text(0))
+    elif (
+        method == "sync" and is_true(call.option("force")) and (call.run.is_inline or library == "sequelize")
+    ):
+        call.scope.emit(Destroy("database.drop", "sync({force: true})"))
     elif method == "deletemany" and not call.args and not call.keywords and call.run.is_inline:
         call.scope.emit(Destroy("database.every-row", call.name))
     elif method in _WIPES or (library in _SERVICE_CLIENTS and _destroys(call, library)):

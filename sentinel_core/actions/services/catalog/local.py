@@ -7,7 +7,7 @@ PROGRAMS = (
         # Installers and version managers.
         "apt apt-get aptitude dpkg dnf yum zypper pacman apk brew port snap flatpak nix nix-env nix-store"
         " winget scoop pip pip3 pipx pipenv conda mamba micromamba pixi pyenv rbenv nvm fnm volta asdf sdk"
-        " rustup opam bundle go corepack vcpkg swift ollama tlmgr jupyter virtualenv pre-commit direnv"
+        " rustup opam bundle go corepack vcpkg ollama tlmgr jupyter virtualenv pre-commit direnv"
         " ccache watchman pm2 bazel"
         # Test runners, linters, compilers and generators.
         " pytest py.test unittest tox nox jest vitest mocha playwright cypress rspec phpunit ctest ginkgo"

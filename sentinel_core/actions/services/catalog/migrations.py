@@ -21,7 +21,11 @@ _RAILS = _tool(
     sql="dbconsole|db",
 )
 PROGRAMS = (
-    _tool("prisma", "migrate reset, db push --force-reset|--accept-data-loss", sql="db execute"),
+    _tool(
+        "prisma",
+        "migrate reset, db push --force-reset|--accept-data-loss, migrate diff --shadow-database-url",
+        sql="db execute",
+    ),
     Program(
         "supabase",
         "database.reset",
@@ -68,5 +72,10 @@ PROGRAMS = (
     _tool("dotnet-ef", "database drop, database update 0"),
     _tool("hasura", "metadata clear|reset, migrate apply --down=all, migrate delete --all"),
     Program("atlas", "database.reset", destroys="schema clean, schema apply --auto-approve"),
-    _tool("mix", "... ecto.drop|ecto.reset|ash.reset, ecto.rollback --all", publishes="hex.publish"),
+    _tool(
+        "mix",
+        "... ecto.drop|ecto.reset|ash.reset, ecto.rollback --all",
+        publishes="hex.publish",
+        console="run -e|--eval, eval",
+    ),
 )

@@ -55,6 +55,7 @@ PROGRAMS = (
         "dotnet nuget choco",
         "nuget push, push",
         withdraws="nuget delete, delete",
+        runs="tool run",
         rule="database.reset",
         destroys="ef database drop, ef database update 0",
     ),
@@ -69,5 +70,6 @@ PROGRAMS = (
     ),
     _tool("fastlane", "deliver|supply|upload_to_app_store|upload_to_play_store", withdraws="match nuke"),
     _tool("snapcraft dput", "upload|release|ppa:*"),
-    _tool("make just task mise invoke composer nx turbo", "release publish", runs_tasks=True),
+    _tool("make just task mise invoke nx turbo", "release publish", runs_tasks=True),
+    _tool("composer", "release publish", runs_tasks=True, runs="exec"),
 )
