@@ -13,6 +13,8 @@ from sentinel_core.protections import Protections
 if TYPE_CHECKING:
     from harnesses.probe.launch import Launch, Trial
 
+ScopeName = Literal["user", "managed", "project", "export"]
+
 
 class Abilities(Struct, frozen=True, kw_only=True):
     """What the host lets a guard do. The host table in the docs is checked against these."""
@@ -46,7 +48,7 @@ class SharedFile(Struct, frozen=True):
 
     path: Path
     template: str
-    syntax: Literal["json", "jsonc", "json5", "yaml"]
+    syntax: Literal["json", "jsonc", "json5", "yaml", "toml"]
     variables: Mapping[str, Any] = {}
     # Key paths of lists to extend only where they exist: a new allow list would shut others out.
     only_if_present: tuple[tuple[str, ...], ...] = ()
@@ -64,6 +66,23 @@ class Site(Struct, frozen=True):
     launcher: Path
     environment: Mapping[str, str] = {}
     windows: bool = False
+    # Other than "user" only for `exports`, and where the plugin's `scopes` allow it.
+    scope: ScopeName = "user"
+
+
+class Scopes(Struct, frozen=True, kw_only=True):
+    """A plugin's optional `scopes`: where else its host reads hooks. `files` and `faults` get those sites."""
+
+    # The system-wide config folder, by `sys.platform`. Linux's serves where no other is given.
+    system: Mapping[str, str] = {}
+    # Why `install --managed` is refused. Empty if hooks there hold against users and projects.
+    not_managed: str = "it has no system-wide hooks"
+    # The config folder in a repository.
+    project: str = ""
+    # Patterns, below each scope's folder, of the files that can hold other hooks.
+    hook_files: Mapping[ScopeName, tuple[str, ...]] = {}
+    # The setting, in one of the managed files among those, with which no other scope's hooks run.
+    managed_only: str = ""
 
 
 class Fault(Struct, frozen=True):

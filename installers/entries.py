@@ -12,7 +12,9 @@ from installers.editors.tree import ConfigError
 KeyPath = tuple[str, ...]
 
 # The launcher in any folder, named alone, followed by its arguments, or before its standby.
-_LAUNCHER_CALL = re.compile(r"""[/\\]'*sentinel-hook(?:\.cmd)?['")]*(?:$| ['"]?\w|; elif | \} elseif )""")
+_LAUNCHER_CALL = re.compile(
+    r"""[/\\]'*sentinel-hook(?:\.cmd)?['")]*(?:$| ['"]?\w|; do |; elif | \} elseif )"""
+)
 _GONE: Any = object()
 
 

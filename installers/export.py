@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from harnesses.host import Host, OwnFile, Site
 from installers import disk, engine
 from installers.plan import NAME, Plan
@@ -17,7 +19,7 @@ def exporting_hosts(site: Site) -> list[Host]:
 
 def export(folder: Path, machine: Machine, *, dry_run: bool = False) -> tuple[list[Host], Plan]:
     """Also sets up the launcher and the policy, which the exported hooks name."""
-    site = machine.site(folder)
+    site = replace(machine.site(folder), scope="export")
     hosts = exporting_hosts(site)
     parts: dict[Path, tuple[OwnFile, bytes]] = {}
     for host in hosts:
@@ -37,4 +39,4 @@ def export(folder: Path, machine: Machine, *, dry_run: bool = False) -> tuple[li
             plan.write_own(file, path, data)
         plan.manifest.exports = sorted({*plan.manifest.exports, os.fspath(site.root)})
 
-    return hosts, engine.carry_out(draw_up, machine.locations, dry_run=dry_run, follow_symlinks=False)
+    return hosts, engine.carry_out(draw_up, machine, dry_run=dry_run, follow_symlinks=False)

@@ -1,12 +1,15 @@
 """The record of what is installed where, and of how to take it out again."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from harnesses.host import ScopeName
 from installers import disk
 from installers.entries import Entries
 from sentinel_core.errors import SentinelError
@@ -45,9 +48,26 @@ class Manifest(Struct):
     folders: list[str] = []
     # Plugins exported to these folders call the launcher too.
     exports: list[str] = []
+    # What `install --project` wrote.
+    projects: list[SiteRecord] = []
+    # In a managed install's: the Python that the launcher names, and the folders that it imports from.
+    code: list[str] = []
 
-    def find(self, host_name: str, root: Path) -> SiteRecord | None:
-        sites = (site for site in self.sites if site.host == host_name)
+    def records(self, scope: ScopeName) -> list[SiteRecord]:
+        return self.projects if scope == "project" else self.sites
+
+    def moved(self, move: Callable[[str], Path]) -> "Manifest":
+        """A staged manifest names its files where they will be."""
+
+        def moved_site(site: SiteRecord) -> SiteRecord:
+            files = [replace(file, path=str(move(file.path))) for file in site.files]
+            return replace(site, root=str(move(site.root)), files=files)
+
+        folders = [str(move(folder)) for folder in self.folders]
+        return replace(self, sites=list(map(moved_site, self.sites)), folders=folders)
+
+    def find(self, host_name: str, root: Path, scope: ScopeName = "user") -> SiteRecord | None:
+        sites = (site for site in self.records(scope) if site.host == host_name)
         return next((site for site in sites if os.path.realpath(site.root) == os.path.realpath(root)), None)
 
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from harnesses.host import Host, OwnFile, SharedFile, Site
-from harnesses.runtime import launcher
+from harnesses.runtime import launcher, scoped
 from installers import disk, manifest, shared_files
 from installers.manifest import FileRecord, SiteRecord
 from installers.rendering import render
-from installers.sites import has_traces, names_launcher
+from installers.sites import Machine, has_traces, names_launcher
 from installers.transaction import Change
 from sentinel_core.errors import SentinelError
-from sentinel_core.locations import Locations
 from sentinel_core.policy.edit import default_text
+from sentinel_core.policy.schema import Mode
 
 # Names the folders that are Sentinel's, and must occur in the text of each file that is.
 NAME = "sentinel"
@@ -26,11 +26,17 @@ def _lacks_standby(data: bytes | None) -> bool:
 
 
 class Plan:
-    def __init__(self, locations: Locations, *, follow_symlinks: bool = False) -> None:
-        self.locations = locations
+    def __init__(self, machine: Machine, *, follow_symlinks: bool = False) -> None:
+        self.machine = machine
+        self.locations = locations = machine.locations
+        self._is_managed = machine.scope == "managed"
+        # Every user has to read a managed install's files, and a project's are to be committed.
+        self._own_mode = 0o644 if self._is_managed else 0o600
+        self._shared_mode = 0o600 if machine.scope == "user" else 0o644
         self.follow_symlinks = follow_symlinks
         self._manifest_data = disk.read(locations.manifest)
-        self.manifest = manifest.decode(self._manifest_data, locations)
+        self.manifest = manifest.decode(self._manifest_data, locations).moved(machine.staged)
+        self.records = self.manifest.records(machine.scope)
         # In the order of writing, without the backups and the manifest.
         self.changes: list[Change] = []
         self.changes_by_site: dict[tuple[str, str], list[Change]] = {}
@@ -40,26 +46,29 @@ class Plan:
     def all_changes(self) -> list[Change]:
         changes = [Change(str(path), disk.read(path), data, 0o600) for path, data in self._backups.items()]
         changes = [change for change in changes if change.before != change.after] + self.changes
-        data = manifest.encode(self.manifest)
+        data = manifest.encode(self.manifest.moved(self.machine.unstaged))
         if data != (self._manifest_data or manifest.encode(manifest.Manifest())):
-            changes.append(Change(str(self.locations.manifest), self._manifest_data, data, 0o600))
+            changes.append(Change(str(self.locations.manifest), self._manifest_data, data, self._own_mode))
         return changes
 
     def changes_at(self, host_name: str, root: Path) -> list[Change]:
-        record = self.manifest.find(host_name, root)
+        record = self.manifest.find(host_name, root, self.machine.scope)
         return self.changes_by_site[host_name, record.root] if record else []
 
-    def add_runtime(self) -> None:
-        if self.manifest.policy not in (None, str(self.locations.policy)):
+    def add_runtime(self, mode: Mode | None = None) -> None:
+        named = self.machine.named
+        if self.manifest.policy not in (None, str(named.policy)):
             raise SentinelError(
                 f"the hooks use {self.manifest.policy}, not {self.locations.policy};"
                 " unset JEV_SENTINEL_CONFIG, or run `sentinel uninstall --all` first to change that"
             )
-        self.manifest.policy = str(self.locations.policy)
-        if not os.path.lexists(self.locations.policy):
-            self._change(self.locations.policy, None, default_text().encode(), 0o600)
-        for file in launcher.files(self.locations):
-            self.write_own(file, file.path, render(file, self.locations).encode())
+        self.manifest.policy = str(named.policy)
+        if mode:
+            self.set_mode(self.locations.policy, mode, default_text(), self._own_mode)
+        elif not os.path.lexists(self.locations.policy):
+            self._change(self.locations.policy, None, default_text().encode(), self._own_mode)
+        for file in self._runtime_files():
+            self.write_own(file, self.machine.staged(file.path), render(file, named).encode())
         # uv and pipx tag their caches so.
         if any((folder / "CACHEDIR.TAG").exists() for folder in Path(sys.prefix).parents):
             self.notes.append(
@@ -67,27 +76,38 @@ class Plan:
                 " that is cleaned. Install it with `uv tool install` or `pipx install`, and run this again."
             )
 
+    def set_mode(self, policy: Path, mode: Mode, new_text: str, new_file_mode: int) -> None:
+        path = Path(os.path.realpath(policy))  # A dotfiles link stays a link.
+        current = disk.read(path)
+        start = current if current and current.strip() else new_text.encode()
+        self._change(path, current, shared_files.with_setting(path, start, "mode", mode), new_file_mode)
+
     def remove_runtime(self) -> None:
-        self.manifest.policy = None
-        was_named_bare = any(_lacks_standby(change.before) for change in self.changes)
-        for file in launcher.files(self.locations):
-            current = disk.read(file.path)
-            if file.path == self.locations.launcher and current and was_named_bare:
+        self.manifest.policy, self.manifest.code = None, []
+        may_be_running = self.machine.scope != "project" and not self.machine.stage
+        was_named_bare = may_be_running and any(_lacks_standby(change.before) for change in self.changes)
+        for path in (self.machine.staged(file.path) for file in self._runtime_files()):
+            current = disk.read(path)
+            if path == self.locations.launcher and current and was_named_bare:
                 self._leave_farewell(current)
             else:
-                self._change(file.path, current, None, 0o700)
+                self._change(path, current, None, 0o700)
+
+    def _runtime_files(self) -> list[OwnFile]:
+        return (scoped.managed_files if self._is_managed else launcher.files)(self.machine.named)
 
     def _leave_farewell(self, current: bytes) -> None:
         """A hook whose command is the launcher alone would refuse every call of a session that still runs."""
         data = render(launcher.farewell(self.locations), self.locations).encode()
         self._change(self.locations.launcher, current, data, 0o700)
+        option = "--managed" if self._is_managed else "--all"
         self.notes.append(
             f"{self.locations.launcher} now lets everything pass, for sessions that are still running."
-            " Once they have ended, `sentinel uninstall --all` removes it."
+            f" Once they have ended, `sentinel uninstall {option}` removes it."
         )
 
     def add_site(self, host: Host, site: Site) -> None:
-        known = self.manifest.find(host.name, site.root)
+        known = self.manifest.find(host.name, site.root, site.scope)
         if known and known.root != str(site.root):
             site = replace(site, root=Path(known.root))
         old = known or self.assumed_record(host, site)
@@ -98,7 +118,7 @@ class Plan:
         for file in sorted(host.files(site), key=lambda file: isinstance(file, SharedFile)):
             path = self._destination(file.path, record)
             self._own_folders(disk.missing_folders(path))
-            rendered, before = render(file, self.locations, host, site), records.pop(str(file.path), None)
+            rendered, before = render(file, self.machine.named, host, site), records.pop(str(file.path), None)
             if isinstance(file, OwnFile):
                 record.files.append(self._add_own(file, path, rendered.encode(), before))
             else:
@@ -106,8 +126,8 @@ class Plan:
         for dropped in records.values():
             self._remove_file(dropped, record)
         self.changes_by_site[host.name, record.root] = self.changes[start:]
-        sites = [*(each for each in self.manifest.sites if each is not known), record]
-        self.manifest.sites = sorted(sites, key=lambda each: (each.host, each.root))
+        sites = [*(each for each in self.records if each is not known), record]
+        self.records[:] = sorted(sites, key=lambda each: (each.host, each.root))
         self._refuse_sharing(record)
 
     def remove_site(self, record: SiteRecord) -> None:
@@ -115,13 +135,13 @@ class Plan:
         for file in sorted(record.files, key=lambda file: file.merge is None):
             self._remove_file(file, record)
         self.changes_by_site[record.host, record.root] = self.changes[start:]
-        self.manifest.sites = [each for each in self.manifest.sites if each is not record]
+        self.records[:] = [each for each in self.records if each is not record]
 
     def assumed_record(self, host: Host, site: Site) -> SiteRecord:
         """For a site that the manifest does not know. It has files only if Sentinel has been there."""
         record = SiteRecord(host.name, str(site.root), [])
         for file in host.files(site) if has_traces(host, site) else ():
-            rendered = render(file, self.locations, host, site)
+            rendered = render(file, self.machine.named, host, site)
             if isinstance(file, SharedFile):
                 record.files.append(shared_files.assumed_record(file, rendered))
                 continue
@@ -142,7 +162,7 @@ class Plan:
     def write_own(self, file: OwnFile, path: Path, data: bytes) -> None:
         current, mode = disk.read(path), disk.mode_of(path, 0o644)
         if file.executable and not (mode & 0o100 or os.name == "nt"):
-            self._refuse_and_add(Change(str(path), current, data, 0o700))
+            self._refuse_and_add(Change(str(path), current, data, 0o755 if self._is_managed else 0o700))
         else:
             self._change(path, current, data, mode)
 
@@ -151,7 +171,7 @@ class Plan:
         data, record, original = shared_files.added(file, rendered, current, old)
         if original is not None:
             self._back_up(file.path, original)
-        self._change(path, current, data, 0o600)
+        self._change(path, current, data, self._shared_mode)
         return record
 
     def _remove_file(self, file: FileRecord, site: SiteRecord) -> None:
@@ -198,7 +218,7 @@ class Plan:
 
     def _refuse_sharing(self, record: SiteRecord) -> None:
         ours = {os.path.realpath(file.path) for file in record.files}
-        for other in self.manifest.sites:
+        for other in self.records:
             if other is not record and (both := ours & {os.path.realpath(file.path) for file in other.files}):
                 raise SentinelError(
                     f"{record.root} and {other.root} share the file {min(both)}; "
@@ -206,6 +226,8 @@ class Plan:
                 )
 
     def _own_folders(self, folders: list[Path]) -> None:
+        if stage := self.machine.stage:
+            folders = [folder for folder in folders if stage in folder.parents]
         self.manifest.folders = sorted({*self.manifest.folders, *map(str, folders)})
 
     def _change(self, path: Path, before: bytes | None, after: bytes | None, default_mode: int) -> None:

@@ -7,8 +7,7 @@ import jinja2
 
 from harnesses import quoting
 from harnesses.host import Host, OwnFile, SharedFile, Site
-from harnesses.runtime import launcher
-from harnesses.runtime.hook_command import hook_command
+from harnesses.runtime import launcher, scoped
 from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
 
@@ -17,8 +16,13 @@ def render(
     file: OwnFile | SharedFile, locations: Locations, host: Host | None = None, site: Site | None = None
 ) -> str:
     variables = {**launcher.variables(locations), "host": host, "site": site, **file.variables}
+    scope = variables["scope"] = site.scope if site else "user"
+    if scope == "managed":
+        variables["standby"] = str(locations.standby)
+    elif scope == "project":
+        variables["windows"] = False
     if host:
-        variables["hook_command"] = partial(hook_command, host, variables)
+        variables["hook_command"] = partial(scoped.command, host, scope, variables)
     try:
         return _environment().get_template(file.template).render(variables)
     except jinja2.TemplateError as error:

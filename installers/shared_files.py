@@ -9,6 +9,7 @@ from typing import Any
 from harnesses.host import SharedFile
 from installers import disk
 from installers.editors.document import Document
+from installers.editors.toml_document import TomlDocument
 from installers.editors.tree import ConfigError
 from installers.entries import Entries, hooks_precede_others
 from installers.manifest import FileRecord, Merge
@@ -53,14 +54,14 @@ def removed(record: FileRecord, current: bytes, backup: bytes | None) -> bytes |
     if record.written == disk.digest(current) and merge.original == disk.digest(backup):
         return backup
     with _naming(Path(record.path)):
-        document = Document(current, merge.syntax)
+        document = _parsed(current, merge.syntax)
         return _without_entries(document, merge.entries.removed(document.value, merge.displaced), merge)
 
 
 def moves_other_hooks(record: FileRecord, current: bytes) -> bool:
     assert record.merge
     with _naming(Path(record.path)):
-        return hooks_precede_others(Document(current, record.merge.syntax).value)
+        return hooks_precede_others(_parsed(current, record.merge.syntax).value)
 
 
 def value_of(file: SharedFile, data: bytes) -> dict[str, Any]:
@@ -73,14 +74,25 @@ def holds(file: SharedFile, data: bytes, entries: Entries) -> bool:
         return entries.are_in(_document(file, data).value)
 
 
-def _document(file: SharedFile, data: bytes) -> Document:
-    document = Document(data, file.syntax)
+def with_setting(path: Path, data: bytes, key: str, value: str) -> bytes:
+    """For a policy file."""
+    with _naming(path):
+        document = TomlDocument(data)
+        return document.with_value(document.value | {key: value})
+
+
+def _parsed(data: bytes, syntax: str) -> Document | TomlDocument:
+    return TomlDocument(data) if syntax == "toml" else Document(data, syntax)
+
+
+def _document(file: SharedFile, data: bytes) -> Document | TomlDocument:
+    document = _parsed(data, file.syntax)
     if document.bom and file.rejects_bom:
         raise ConfigError("starts with a byte-order mark, for which the host ignores the whole file")
     return document
 
 
-def _without_entries(document: Document, users: dict[str, Any], merge: Merge) -> bytes | None:
+def _without_entries(document: Document | TomlDocument, users: dict[str, Any], merge: Merge) -> bytes | None:
     data = document.with_value(users)
     return None if merge.original is None and not data.strip(b"{} \t\r\n") else data
 

@@ -7,10 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from harnesses import registry
-from harnesses.host import Host, OwnFile, SharedFile, Site
+from harnesses.host import Host, OwnFile, ScopeName, SharedFile, Site
 from harnesses.probe.process import find
-from installers import disk, shared_files
-from installers.entries import hooks_in
+from installers import disk
 from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
 
@@ -20,13 +19,32 @@ _LAUNCHER_PATH = re.compile(rb"[/\\]'*sentinel-hook(?![\w-])")
 class Machine:
     """The user's home and variables, as the hosts started from this shell would see them."""
 
+    scope: ScopeName = "user"
+    stage: Path | None = None
+
     def __init__(self, locations: Locations, environment: Mapping[str, str]) -> None:
         self.locations = locations
         self.environment = dict(environment)
 
+    @property
+    def named(self) -> Locations:
+        """The locations as the installed texts name them."""
+        places = self.locations
+        return Locations(places.home, self.unstaged(places.policy), self.unstaged(places.state))
+
     def site(self, root: Path | str) -> Site:
-        home, launcher = self.locations.home, self.locations.launcher
-        return Site(Path(os.path.abspath(root)), home, launcher, self.environment, os.name == "nt")
+        folder, places = Path(os.path.abspath(root)), self.named
+        return Site(folder, places.home, places.launcher, self.environment, os.name == "nt", self.scope)
+
+    def staged(self, path: Path | str) -> Path:
+        return self.stage / Path(path).relative_to("/") if self.stage else Path(path)
+
+    def unstaged(self, path: Path | str) -> Path:
+        return "/" / Path(path).relative_to(self.stage) if self.stage else Path(path)
+
+    def refusal(self, host: Host) -> str:
+        """Why this scope is not for the host. Empty if it is."""
+        return ""
 
     def sites(self, host: Host) -> list[Site]:
         return [self.site(root) for root in dict.fromkeys(host.roots(self.locations.home, self.environment))]
@@ -61,6 +79,10 @@ def _calls_launcher(file: OwnFile | SharedFile) -> bool:
     with suppress(SentinelError):
         data = disk.read(file.path)
         if data and names_launcher(data) and isinstance(file, SharedFile):
+            # The parsers are slow to import, and `status` seldom needs them.
+            from installers import shared_files
+            from installers.entries import hooks_in
+
             # The launcher may also be named in a permission rule or a comment.
             return any(hooks_in(shared_files.value_of(file, data)))
     return names_launcher(data)

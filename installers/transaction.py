@@ -31,9 +31,9 @@ class _Journal(Struct):
 
 
 @contextmanager
-def locked(locations: Locations) -> Iterator[None]:
+def locked(locations: Locations, folder_mode: int = 0o700) -> Iterator[None]:
     locations.make_state()
-    locations.state.chmod(0o700)
+    locations.state.chmod(folder_mode)
     try:
         # The system releases the lock when its holder dies.
         with filelock.FileLock(locations.state / "install.lock", timeout=LOCK_SECONDS, mode=0o600):

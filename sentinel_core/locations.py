@@ -55,9 +55,37 @@ class Locations(Struct, frozen=True):
         )
 
     @classmethod
+    def in_home(cls, home: Path) -> "Locations":
+        """The defaults on Linux and macOS where no variable moves them."""
+        if sys.platform == "darwin":
+            folder = home / "Library/Application Support/sentinel"
+            return cls(home, folder / "policy.toml", folder)
+        return cls(home, home / ".config/sentinel/policy.toml", home / ".local/state/sentinel")
+
+    @classmethod
+    def for_account(cls) -> "Locations":
+        """Where managed hooks keep this user's files."""
+        import pwd
+
+        try:
+            return cls.in_home(Path(pwd.getpwuid(os.geteuid()).pw_dir))
+        except KeyError:  # A container can run under a bare number.
+            return cls.in_home(Path.home())
+
+    @classmethod
+    def for_system(cls, home: Path) -> "Locations":
+        """The managed install's own files. No user's state is there."""
+        return cls(home, SYSTEM_POLICY, SYSTEM_POLICY.with_name("managed"))
+
+    @classmethod
     def installed(cls) -> "Locations":
-        """The defaults, but with the policy file that the hooks were installed with, if they were."""
+        """The defaults, but with the policy file that the hooks were installed with, if they were.
+
+        Under a managed install they are the places of its hooks, which read no variable.
+        """
         usual = cls.for_user()
+        if cls.for_system(usual.home).installation().policy:
+            return cls.for_account()
         named = usual.installation().policy
         return cls(usual.home, Path(named), usual.state) if named else usual
 

@@ -17,6 +17,7 @@ class HostConfig(Struct, frozen=True):
     # Regular expressions for text that switches hooks off when it is written there.
     off_switches: tuple[str, ...] = ()
     # Sentinel's own entries live here, so deleting or replacing the file switches it off too.
+    # For a project's file, that counts only where it names the launcher.
     holds_hooks: bool = False
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.attachments import attached_texts
 from harnesses.command_hooks.plugin import NATIVE_DIALECT, CommandHost, answer, holds_hook
-from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
+from harnesses.host import Abilities, Fault, Host, OwnFile, Scopes, SharedFile, Site
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import objects, optional, required, text
 from harnesses.reading.settings import read_settings
@@ -58,6 +58,15 @@ class Cursor(CommandHost):
             "afterAgentResponse": "reply",
         }
     )
+    scopes = Scopes(
+        system={
+            "linux": "/etc/cursor",
+            "darwin": "/Library/Application Support/Cursor",
+            "win32": "C:/ProgramData/Cursor",
+        },
+        not_managed="its system-wide hooks cannot be tested",
+        project=".cursor",
+    )
     next_step = "Restart Cursor."
 
     def roots(self, home: Path, environment: Mapping[str, str]) -> list[Path]:
@@ -69,8 +78,10 @@ class Cursor(CommandHost):
         ]
 
     def protections(self, root: Path) -> Protections:
-        config = HostConfig(str(root / "hooks.json"), holds_hooks=True)
-        return Protections((), (config,), (HostProgram("cursor-agent"),))
+        paths = (str(root / "hooks.json"), ".cursor/hooks.json")
+        return Protections(
+            (), tuple(HostConfig(path, holds_hooks=True) for path in paths), (HostProgram("cursor-agent"),)
+        )
 
     def operation(self, tool_name: str, arguments: Payload) -> ops.Operation:
         if tool_name.startswith(_MCP):

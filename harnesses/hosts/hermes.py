@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
+from harnesses.host import Abilities, Fault, Host, OwnFile, Scopes, SharedFile, Site
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import objects, only, optional, required, text
 from harnesses.reading.settings import configured_path, faults_in, read_settings
@@ -65,6 +65,7 @@ class Hermes(ShimHost):
         resume="hermes --resume {}",
     )
     masks = "always"
+    scopes = Scopes(system={"linux": "/etc/hermes"}, not_managed="`--safe-mode` drops a system-wide plugin")
     next_step = "Restart Hermes, and its gateway if one is running."
 
     def roots(self, home: Path, environment: Mapping[str, str]) -> list[Path]:

@@ -20,7 +20,8 @@ class Freshness:
         self._held_lock = held_lock
         # An upgrade rewrites the version file, if only with the same number.
         watched = (locations.launcher, locations.manifest, CODE_ROOT / "sentinel_core/version.py")
-        self._installation = {path: _identity(path) for path in watched}
+        managed = Locations.for_system(locations.home).manifest
+        self._installation = {path: _identity(path) for path in (*watched, managed)}
         self._files: list[str] = []
         self._modules_seen = 0
         self._code_checked = 0.0

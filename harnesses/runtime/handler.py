@@ -15,6 +15,7 @@ from harnesses.host import Host
 from harnesses.reply import reply_to
 from harnesses.runtime import probes
 from harnesses.runtime.client import READ_LIMIT
+from harnesses.runtime.copies import SCOPE_VARIABLE, Copies
 from sentinel_core.checks import failures
 from sentinel_core.errors import InputTooLarge, InvalidInput
 from sentinel_core.evaluation.evaluator import Evaluator
@@ -58,6 +59,7 @@ class Handler:
         self.locations = locations
         policies = Policies(locations, required=True)
         self._evaluator = Evaluator(locations, policies, protections=installed.protections(locations))
+        self._copies = Copies()
 
     def answer(self, message: Message, *, failed: bool = False) -> bytes:
         """With `failed`, an earlier try at this message crashed or ran out of time."""
@@ -79,7 +81,10 @@ class Handler:
             code = "invalid_native_envelope"
             call = self._decode(host, message, payload)
             code = "assessment_failed"
-            return call, self._reply(_with_abilities(call, message.event_id)) if call else Reply()
+            if not call:
+                return None, Reply()
+            sender = f"{message.host} {message.environment.get(SCOPE_VARIABLE, '')}"
+            return call, self._copies.judge_once(_with_abilities(call, message.event_id), sender, self._reply)
         except InputTooLarge as error:
             return call, self._refuse(host, message, call, "content_limit", str(error))
         except Exception as error:

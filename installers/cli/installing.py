@@ -10,10 +10,12 @@ import typer
 
 from installers.cli import common
 from installers.plan import Plan
+from installers.scopes import Project, System
 from installers.sites import Machine
 from installers.transaction import Change
 from sentinel_core.errors import PolicyError, SentinelError
-from sentinel_core.policy.load import load
+from sentinel_core.policy.load import read_layer
+from sentinel_core.policy.sources import Policies
 from sentinel_core.secrets.scrubber import Scrubber
 from sentinel_core.support.display import printable
 
@@ -25,10 +27,28 @@ FollowSymlinks = Annotated[
     bool,
     typer.Option("--follow-symlinks", help="Write through links in a config folder, and keep the links."),
 ]
+Managed = Annotated[bool, typer.Option("--managed", help="System-wide, for every user. Needs root.")]
+InProject = Annotated[bool, typer.Option("--project", help="In this repository's own files, to commit.")]
+Stage = Annotated[
+    Path | None,
+    typer.Option("--root", metavar="DIR", help="With --managed: below this folder, in place of /."),
+]
 
 
 def this_machine() -> Machine:
     return Machine(common.locations(), os.environ)
+
+
+def chosen_scope(*, managed: bool, project: bool, stage: Path | None, config_dir: Path | None) -> Machine:
+    if [managed, project, config_dir is not None].count(True) > 1:
+        raise SentinelError("--managed, --project and --config-dir each say where the hooks go; pass one")
+    if stage and not managed:
+        raise SentinelError("--root stages a managed install; add --managed")
+    user = this_machine()
+    if managed:
+        is_elsewhere = stage and os.path.realpath(stage.expanduser()) != "/"
+        return System(user, stage.expanduser() if stage and is_elsewhere else None)
+    return Project(user, Path.cwd()) if project else user
 
 
 def check_choice(names: list[str], everything: bool, config_dir: Path | None) -> None:
@@ -46,7 +66,11 @@ def say(line: str = "", home: Path | None = None) -> None:
 
 def mode_line(machine: Machine) -> str:
     try:
-        mode = load(machine.locations.policy).mode
+        if machine.scope == "managed":
+            mode = read_layer(machine.locations.policy, "system").policy.mode
+            return f"Mode: {mode}, for every user, from {machine.named.policy}. Users can only tighten it."
+        folder = str(machine.folder) if isinstance(machine, Project) else ""
+        mode = Policies(machine.locations).in_force(folder).mode
     except PolicyError as error:
         return f"Every call is held until the policy is mended: {error}"
     if mode == "enforce":

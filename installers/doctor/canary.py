@@ -19,8 +19,8 @@ _REINSTALL = "run `sentinel install`"
 
 
 def check(host: Host, site: Site, locations: Locations) -> Check:
-    if not locations.launcher.exists():
-        return _fault(f"{locations.launcher} is missing")
+    if not site.launcher.exists():
+        return _fault(f"{site.launcher} is missing")
     with probing(locations) as probe:
         event_name, payload = host.sample(f"echo {CANARY}", probe.folder)
         try:

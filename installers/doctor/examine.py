@@ -1,19 +1,24 @@
 """Runs every check, for each host's config folders and for what the hosts share."""
 
+import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from harnesses import quoting, registry
 from harnesses.host import Host, Site
 from installers import manifest, transaction
-from installers.doctor import canary, installed_files, machine_tools, real_host, self_check, telemetry
+from installers.doctor import canary, installed_files, machine_tools, real_host, scoped, self_check, telemetry
 from installers.doctor.report import Check, Report
 from installers.export import exporting_hosts
 from installers.manifest import Manifest
-from installers.sites import Machine, all_hosts, has_traces
+from installers.scopes import every_scope
+from installers.sites import Machine, all_hosts
 from sentinel_core.errors import PolicyError, SentinelError, StoreError
-from sentinel_core.policy.load import load
+from sentinel_core.locations import Locations
+from sentinel_core.policy.sources import Policies
 from sentinel_core.store import audit
 from sentinel_core.store.database import Store
 
@@ -25,6 +30,8 @@ class Examination:
         self.machine, self.store, self.project, self.live = machine, store, project, live
         self.locations = machine.locations
         self.manifest: Manifest = manifest.load(self.locations)
+        self.scopes = every_scope(machine, project)
+        self.system = Locations.for_system(self.locations.home)
         self.store_error = ""
         try:
             self.last_calls = audit.last_calls(store)
@@ -41,24 +48,27 @@ class Examination:
         return [*reports, Report(None, "Sentinel", str(self.locations.state), shared)]
 
     def _host(self, host: Host, named: bool) -> Iterator[Report]:
-        usual = self.machine.sites(host)
-        sites = [self.machine.site(each.root) for each in self.manifest.sites if each.host == host.name]
-        others = [site for site in usual if not self.manifest.find(host.name, site.root)]
-        sites += [site for site in others if has_traces(host, site)]
-        for site in sites:
-            cure = _install_command(host, None if site in usual else site)
-            checks = list(self._site(host, site, cure))
-            yield Report(host.name, host.title, str(site.root), checks, self.last_calls.get(host.name))
-        for site in others:
-            wanted = named and not sites
-            if site not in sites and (wanted or self.machine.has(host)):
-                yield Report(
-                    host.name, host.title, str(site.root), list(self._not_installed(host, site, wanted))
-                )
+        installed = [
+            (machine, site) for machine in self.scopes for site in scoped.installed_sites(machine, host)
+        ]
+        for index, (machine, site) in enumerate(installed):
+            checks = list(self._site(host, site, machine))
+            if index == 0:
+                checks += scoped.rewriters(host, self.scopes)
+            last_call = self.last_calls.get(host.name)
+            yield Report(host.name, host.title, str(site.root), checks, last_call, site.scope)
+        if any(site.scope == "managed" for _, site in installed):
+            return
+        roots = {os.path.realpath(site.root) for _, site in installed}
+        wanted = named and not installed
+        for site in self.machine.sites(host):
+            if os.path.realpath(site.root) not in roots and (wanted or self.machine.has(host)):
+                checks = list(self._not_installed(host, site, wanted))
+                yield Report(host.name, host.title, str(site.root), checks)
 
     def _not_installed(self, host: Host, site: Site, wanted: bool) -> Iterator[Check]:
         if not (self.manifest.exports and host.exports(site)):
-            yield Check("installed", "fault" if wanted else "note", "no", _install_command(host, None))
+            yield Check("installed", "fault" if wanted else "note", "no", _install_command(host, site))
             return
         yield Check("installed", "note", f"only if {host.title} lists the exported plugin as active")
         for fault in host.faults(site, self.project):
@@ -66,11 +76,18 @@ class Examination:
             certain = fault.kind == "untrusted"
             yield Check(_FAULT_ROWS[fault.kind], "fault" if certain else "note", fault.cause, fault.cure)
 
-    def _site(self, host: Host, site: Site, cure: str) -> Iterator[Check]:
+    def _site(self, host: Host, site: Site, machine: Machine) -> Iterator[Check]:
+        known = manifest.load(machine.locations)
+        cure = _install_command(host, site, usual=site in machine.sites(host))
         yield installed_files.check(
-            host, site, self.manifest.find(host.name, site.root), self.locations, cure
+            host, site, known.find(host.name, site.root, site.scope), machine.named, cure
         )
-        yield canary.check(host, site, self.locations)
+        if site.scope == "managed":
+            yield scoped.owners(host, site, machine.locations, known)
+        elif site.scope == "user":
+            yield from scoped.folder(host, site, machine, self.project)
+        answer = canary.check(host, site, self.locations)
+        yield replace(answer, cure=cure) if answer.cure and site.scope != "user" else answer
         faults = host.faults(site, self.project)
         for fault in faults:
             yield Check(_FAULT_ROWS[fault.kind], "fault", fault.cause, fault.cure)
@@ -88,12 +105,14 @@ class Examination:
             yield Check("installed", "fault", f"the plugin for {name} is gone, but its hooks are not", cure)
         if transaction.interrupted(self.locations):
             yield Check("installed", "fault", "a run was interrupted", "run `sentinel install`")
+        if self.system.sites():
+            yield from scoped.split_state(self.locations)
         if self.store_error:
             yield Check("audit log", "fault", self.store_error)
         else:
             yield machine_tools.check_store(self.store)
             yield from telemetry.checks(self.locations, self.store)
-        if self.locations.launcher.exists() or self.locations.policy.exists():
+        if any(map(os.path.exists, (self.locations.launcher, self.locations.policy, self.system.policy))):
             yield self_check.check(self.locations)
             yield machine_tools.check_git(self.locations)
             yield from self._policy()
@@ -107,7 +126,7 @@ class Examination:
 
     def _policy(self) -> Iterator[Check]:
         try:
-            policy = load(self.locations.policy)
+            policy = Policies(self.locations).in_force(str(self.project))
         except PolicyError as error:
             yield Check("policy", "fault", str(error))
             return
@@ -126,8 +145,12 @@ class Examination:
                 yield Check("judge", "ok", "Jev is set up; `sentinel judge check` calls it")
 
 
-def _install_command(host: Host, unusual: Site | None) -> str:
-    return f"run `sentinel install {host.name}{f' --config-dir {_quoted(unusual)}' if unusual else ''}`"
+def _install_command(host: Host, site: Site, *, usual: bool = True) -> str:
+    if site.scope == "managed":
+        return f"as root, run `sentinel install {host.name} --managed`"
+    if site.scope == "project":
+        return f"run `sentinel install {host.name} --project`"
+    return f"run `sentinel install {host.name}{'' if usual else f' --config-dir {_quoted(site)}'}`"
 
 
 def _quoted(site: Site) -> str:

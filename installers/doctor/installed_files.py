@@ -34,7 +34,7 @@ def check(host: Host, site: Site, record: SiteRecord | None, locations: Location
             return Check("installed", "fault", cause, own_cure)
     if outdated:
         return Check("installed", "note", "by another version of Sentinel", cure)
-    if record is None:
+    if record is None and site.scope != "project":
         return Check("installed", "note", "yes, but the manifest has no record of it", cure)
     return Check("installed", "ok", "yes")
 

@@ -1,6 +1,10 @@
 """The checks that start the host itself."""
 
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from harnesses.host import Host, Site
 from harnesses.probe import process
@@ -27,7 +31,12 @@ def _version(host: Host, version: str | None) -> Check:
 
 
 def _live(host: Host, site: Site, locations: Locations, version: str | None) -> Check:
-    proof = prove(host, site, locations, version)
+    if site.scope == "project":
+        return Check("live", "note", "not proven: a trial runs outside the project")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+        # Without the user's own hooks, only the managed ones can stop the canary.
+        tried = replace(site, root=Path(empty)) if site.scope == "managed" else site
+        proof = prove(host, tried, locations, version)
     if proof.status == "failed":
         cure = f"mend any fault above, or else run `sentinel install {host.name}`. {host.next_step}"
         return Check("live", "fault", f"failed: {proof.reason}", cure.strip())

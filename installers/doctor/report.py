@@ -22,6 +22,7 @@ class Report(Struct, frozen=True):
     checks: list[Check]
     # In seconds since the epoch.
     last_call: float | None = None
+    scope: str = "user"
 
     @property
     def installed(self) -> bool:

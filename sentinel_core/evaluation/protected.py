@@ -25,6 +25,8 @@ def gather(
     """Covers hosts that Sentinel is not installed in too, since an agent could start one."""
     own = [locations.state, locations.policy, locations.policy.resolve(), locations.mode_record]
     own += [locations.standby, SYSTEM_POLICY.parent]
+    # Any file in a host's system folder can switch its managed hooks off.
+    own += [root for _, root in Locations.for_system(locations.home).sites()]
     own += [CODE_ROOT / package for package in PACKAGES]
     if "sentinel" in os.path.basename(sys.prefix):  # An environment that uv or pipx made for Sentinel alone.
         own.append(Path(sys.prefix))

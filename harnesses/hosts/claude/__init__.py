@@ -52,6 +52,7 @@ class Claude(CommandHost):
     )
     masks = "on_success"
     bookkeeping = tools.BOOKKEEPING
+    scopes = settings.SCOPES
     next_step = ""
     export_step = "claude plugin marketplace add {folder} && claude plugin install sentinel@sentinel"
 
@@ -59,6 +60,11 @@ class Claude(CommandHost):
         return [configured_path(environment, "CLAUDE_CONFIG_DIR", home) or home / ".claude"]
 
     def files(self, site: Site) -> list[OwnFile | SharedFile]:
+        if site.scope == "managed":
+            return [
+                OwnFile(site.root / "managed-settings.d/50-sentinel.json", "claude/hooks.json.j2"),
+                OwnFile(site.root / ".claude" / _COMMAND, "claude/sentinel.md.j2"),
+            ]
         return [
             SharedFile(site.root / "settings.json", "claude/hooks.json.j2", "json"),
             OwnFile(site.root / _COMMAND, "claude/sentinel.md.j2"),
@@ -90,7 +96,7 @@ class Claude(CommandHost):
             (str(root / _COMMAND),),
             (
                 HostConfig(str(root / "settings.json"), switches, holds_hooks=True),
-                *(HostConfig(path, switches) for path in settings.PROJECT_FILES),
+                *(HostConfig(path, switches, holds_hooks=True) for path in settings.PROJECT_FILES),
                 HostConfig(".claude/scheduled_tasks.json", (_LOOSENING,)),
             ),
             (HostProgram("claude", unguarded, ("plugin list", "auth status")),),

@@ -22,7 +22,7 @@ from harnesses.command_hooks.plugin import (
     holds_hook,
     masked_text,
 )
-from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
+from harnesses.host import Abilities, Fault, Host, OwnFile, Scopes, SharedFile, Site
 from harnesses.hosts.codex import transcript
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import required, text
@@ -62,6 +62,17 @@ class Codex(CommandHost):
         *("clocksleep", "clock__curr_time", "request_user_input", "list_mcp_resource_templates", "wait"),
         *("request_user_input_async", "send_message_to_user_async", "list_agent_models"),
     )
+    scopes = Scopes(
+        system={"linux": "/etc/codex", "win32": "C:/ProgramData/OpenAI/Codex"},
+        not_managed="",
+        project=".codex",
+        hook_files={
+            "managed": ("hooks.json", "requirements.toml", "config.toml", "managed_config.toml"),
+            "user": ("hooks.json", "config.toml", "plugins/cache/*/*/*/hooks/hooks.json"),
+            "project": ("hooks.json", "config.toml"),
+        },
+        managed_only="allow_managed_hooks_only",
+    )
     next_step = (
         'Start `codex` and trust the hooks on its "Hooks need review" screen. Until then it skips them.'
     )
@@ -74,7 +85,10 @@ class Codex(CommandHost):
         return [configured_path(environment, "CODEX_HOME", home) or home / ".codex"]
 
     def files(self, site: Site) -> list[OwnFile | SharedFile]:
-        return [SharedFile(site.root / "hooks.json", "codex/hooks.json.j2", "json", rejects_bom=True)]
+        hooks = SharedFile(site.root / "hooks.json", "codex/hooks.json.j2", "json", rejects_bom=True)
+        if site.scope == "managed":
+            return [hooks, SharedFile(site.root / "requirements.toml", "codex/requirements.json.j2", "toml")]
+        return [hooks]
 
     def exports(self, site: Site) -> list[OwnFile]:
         return [
@@ -98,6 +112,7 @@ class Codex(CommandHost):
             # It records the user's trust, without which the hooks are skipped.
             HostConfig(str(root / "config.toml"), switches + trust, holds_hook(root / "hooks.json")),
             HostConfig(".codex/config.toml", switches),
+            HostConfig(".codex/hooks.json", holds_hooks=True),
         )
         return Protections((), configs, (HostProgram("codex", unguarded, _REPORTS),))
 
@@ -152,6 +167,11 @@ class Codex(CommandHost):
     def faults(self, site: Site, project: Path) -> list[Fault]:
         from harnesses.hosts.codex import trust
 
+        if site.scope == "managed":
+            return trust.managed_faults(site)
+        if site.scope == "project":
+            users = replace(site, root=self.roots(site.home, site.environment)[0])
+            return trust.project_faults(site, users, project)
         return trust.faults(site, project)
 
     def sample(self, command: str, cwd: Path) -> tuple[str, Payload]:

@@ -26,14 +26,49 @@ _REVIEW = 'start `codex` and trust them on its "Hooks need review" screen, or un
 
 def faults(site: Site, project: Path) -> list[Fault]:
     config = site.root / "config.toml"
-    others = [folder / ".codex/config.toml" for folder in _project_folders(project)]
-    found = _dropped(site.root / "hooks.json") + faults_in(config, _off_switches)
-    found += switches_in((path for path in (*others, _REQUIREMENTS) if path != config), _off_switches)
+    found = _dropped(site.root / "hooks.json") + _switched_off(config, project)
     if found:
         return found
     executable = process.find("codex", site)
     hooks = (executable and listed_hooks(executable, site, project)) or list(_recorded_hooks(site))
-    ours = [hook for hook in hooks if "sentinel-hook" in text(hook, "command")]
+    ours = [hook for hook in _sentinels(hooks) if hook.get("source") in (None, "user", "plugin")]
+    return _not_released(ours, config)
+
+
+def managed_faults(site: Site) -> list[Fault]:
+    found, path = _dropped(site.root / "hooks.json"), site.root / "requirements.toml"
+    try:
+        if optional(read_settings(path), "features.hooks", bool):
+            return found
+    except SentinelError as error:
+        return [*found, Fault("broken config", str(error), "mend that file")]
+    cause = f"{path} lacks `hooks = true` under `[features]`, so a user or a project can switch hooks off"
+    return [*found, Fault("switched off", cause, "as root, run `sentinel install codex --managed`")]
+
+
+def project_faults(site: Site, users: Site, project: Path) -> list[Fault]:
+    config, executable = users.root / "config.toml", process.find("codex", site)
+    found = _dropped(site.root / "hooks.json") + _switched_off(config, project)
+    if found or not executable:
+        return found
+    hooks = _sentinels(listed_hooks(executable, users, project))
+    if ours := [hook for hook in hooks if hook.get("source") == "project"]:
+        return _not_released(ours, config)
+    return [Fault("untrusted", "Codex skips the hooks of a project that is not trusted", _REVIEW)]
+
+
+def _switched_off(config: Path, project: Path) -> list[Fault]:
+    others = [folder / ".codex/config.toml" for folder in _project_folders(project)]
+    found = faults_in(config, _off_switches)
+    return found + switches_in((path for path in (*others, _REQUIREMENTS) if path != config), _off_switches)
+
+
+def _sentinels(hooks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [hook for hook in hooks if "sentinel-hook" in text(hook, "command")]
+
+
+def _not_released(ours: list[dict[str, Any]], config: Path) -> list[Fault]:
+    found = []
     if untrusted := [hook for hook in ours if hook.get("trustStatus") in ("untrusted", "modified")]:
         cause = f"Codex skips {len(untrusted)} of Sentinel's {len(ours)} hooks, because they are not trusted"
         found.append(Fault("untrusted", cause, _REVIEW))

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.memory import Recent
 from harnesses.command_hooks.plugin import CommandHost, answer, holds_hook, masked_text
-from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
+from harnesses.host import Abilities, Fault, Host, OwnFile, Scopes, SharedFile, Site
 from harnesses.hosts.copilot import tools, transcript
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import optional, required, text
@@ -70,6 +70,17 @@ class Copilot(CommandHost):
     arguments = tools.ARGUMENTS
     masks = "always"
     bookkeeping = tools.BOOKKEEPING
+    scopes = Scopes(
+        system={"linux": "/etc/github-copilot", "win32": "C:/ProgramData/GitHub/Copilot"},
+        not_managed="",
+        project=".github",
+        hook_files={
+            "managed": ("policy.d/*.json", "managed-settings.json"),
+            "user": ("hooks/*.json", *_USER_FILES),
+            "project": ("hooks/*.json", "copilot/settings*.json"),
+        },
+        managed_only="allowManagedHooksOnly",
+    )
     next_step = "Restart Copilot CLI."
 
     def __init__(self) -> None:
@@ -79,14 +90,15 @@ class Copilot(CommandHost):
         return [configured_path(environment, "COPILOT_HOME", home) or home / ".copilot"]
 
     def files(self, site: Site) -> list[OwnFile | SharedFile]:
-        return [OwnFile(site.root / _HOOKS, "copilot/sentinel.json.j2")]
+        name = "policy.d/sentinel.json" if site.scope == "managed" else _HOOKS
+        return [OwnFile(site.root / name, "copilot/sentinel.json.j2")]
 
     def protections(self, root: Path) -> Protections:
         switches = (r'"disableAllHooks"\s*:\s*true', r'"disabledHooks"')
         paths = (*(str(root / name) for name in _USER_FILES), *_PROJECT_FILES)
         return Protections(
             (str(root / _HOOKS),),
-            tuple(HostConfig(path, switches) for path in paths),
+            (*(HostConfig(path, switches) for path in paths), HostConfig(f".github/{_HOOKS}", (), True)),
             (HostProgram("copilot", (r"\bCOPILOT_HOME=", r"--config-dir\b")),),
         )
 
@@ -130,7 +142,10 @@ class Copilot(CommandHost):
         return transcript.turns(lines, self.operation)
 
     def faults(self, site: Site, project: Path) -> list[Fault]:
-        paths = [*(site.root / name for name in _USER_FILES), *(project / name for name in _PROJECT_FILES)]
+        if site.scope == "managed":
+            return []
+        root = site.root if site.scope == "user" else self.roots(site.home, site.environment)[0]
+        paths = [*(root / name for name in _USER_FILES), *(project / name for name in _PROJECT_FILES)]
         return switches_in(paths, _off_switches)
 
     def sample(self, command: str, cwd: Path) -> tuple[str, Payload]:

@@ -17,7 +17,7 @@ from harnesses.command_hooks.plugin import (
     claude_style_sample,
     masked_text,
 )
-from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
+from harnesses.host import Abilities, Fault, Host, OwnFile, Scopes, SharedFile, Site
 from harnesses.hosts.gemini import texts, transcript
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import optional, required, text
@@ -32,7 +32,11 @@ if TYPE_CHECKING:
 _EXTENSION = "extensions/sentinel"
 _FILES = ("gemini-extension.json", "hooks/hooks.json", "commands/sentinel.toml")
 _ENABLEMENT = "extensions/extension-enablement.json"
-_SYSTEM_FOLDERS = ("/etc/gemini-cli", "/Library/Application Support/GeminiCli", "C:/ProgramData/gemini-cli")
+_SYSTEM_FOLDERS = {
+    "linux": "/etc/gemini-cli",
+    "darwin": "/Library/Application Support/GeminiCli",
+    "win32": "C:/ProgramData/gemini-cli",
+}
 
 
 class Gemini(CommandHost):
@@ -63,12 +67,23 @@ class Gemini(CommandHost):
         *("complete_task", "get_internal_docs", "tracker_create_task", "tracker_update_task"),
         *("tracker_get_task", "tracker_list_tasks", "tracker_add_dependency", "tracker_visualize"),
     )
+    scopes = Scopes(
+        system=_SYSTEM_FOLDERS,
+        not_managed="an untrusted folder or a project's settings switch its system hooks off",
+        project=".gemini",
+        hook_files={
+            "user": ("settings.json", "extensions/*/hooks/hooks.json"),
+            "project": ("settings.json",),
+        },
+    )
     next_step = "Restart Gemini CLI."
 
     def roots(self, home: Path, environment: Mapping[str, str]) -> list[Path]:
         return [(configured_path(environment, "GEMINI_CLI_HOME", home) or home) / ".gemini"]
 
     def files(self, site: Site) -> list[OwnFile | SharedFile]:
+        if site.scope == "project":
+            return [SharedFile(site.root / "settings.json", "gemini/hooks.json.j2", "jsonc")]
         return [OwnFile(site.root / _EXTENSION / name, f"gemini/{Path(name).name}.j2") for name in _FILES]
 
     def protections(self, root: Path) -> Protections:
@@ -83,7 +98,7 @@ class Gemini(CommandHost):
         )
         configs = (
             HostConfig(str(root / "settings.json"), switches),
-            HostConfig(".gemini/settings.json", switches),
+            HostConfig(".gemini/settings.json", switches, holds_hooks=True),
             HostConfig(str(root / _ENABLEMENT), ("sentinel",)),
         )
         return Protections((str(root / _EXTENSION),), configs, (HostProgram("gemini", unguarded),))
@@ -135,8 +150,11 @@ class Gemini(CommandHost):
             if matching and matching[-1].startswith("!"):
                 yield f"`{matching[-1]}` for the extension, from `gemini extensions disable`"
 
-        system = [Path(folder, "settings.json") for folder in _SYSTEM_FOLDERS if Path(folder).is_absolute()]
-        paths = [site.root / "settings.json", project / ".gemini/settings.json", *system]
+        system = [
+            Path(folder, "settings.json") for folder in _SYSTEM_FOLDERS.values() if Path(folder).is_absolute()
+        ]
+        root = site.root if site.scope == "user" else self.roots(site.home, site.environment)[0]
+        paths = [root / "settings.json", project / ".gemini/settings.json", *system]
         # A settings file that cannot be parsed stops the host itself.
         return switches_in(paths, _off_switches) + faults_in(site.root / _ENABLEMENT, disabled_here)
 

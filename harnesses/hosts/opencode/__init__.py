@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from harnesses.call import Call
-from harnesses.host import Abilities, Fault, Host, OwnFile, SharedFile, Site
+from harnesses.host import Abilities, Fault, Host, OwnFile, Scopes, SharedFile, Site
 from harnesses.hosts.opencode import transcript, v1, v2
 from harnesses.reading import Payload, Reading
 from harnesses.reading.members import only, optional
@@ -57,6 +57,10 @@ class OpenCode(ShimHost):
         resume="opencode --session {}",
     )
     masks = "always"
+    scopes = Scopes(
+        system={"linux": "/etc/opencode", "darwin": "/Library/Application Support/opencode"},
+        not_managed="`--pure`, or a plugin with the same id, drops a system-wide plugin",
+    )
     next_step = "Restart OpenCode. With version 2, also run `opencode service restart`."
     asks_safely = True
 

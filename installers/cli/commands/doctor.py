@@ -54,7 +54,8 @@ def _conclusion(reports: list[Report]) -> str:
 
 
 def _show(report: Report, home: Path) -> None:
-    say(f"{report.title} in {report.root}" if report.host else report.title, home)
+    scope = "" if report.scope == "user" else f" ({report.scope})"
+    say(f"{report.title} in {report.root}{scope}" if report.host else report.title, home)
     for check in report.checks:
         _row(_MARKS[check.state], check.name, check.detail, home)
         if check.cure:

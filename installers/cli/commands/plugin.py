@@ -30,7 +30,5 @@ def export_command(
     for host in hosts:
         if step := getattr(host, "export_step", ""):
             say(f"  {host.title}: {step.replace('{folder}', quoted)}")
-        if any(record.host == host.name for record in plan.manifest.sites):
-            say(f"    First run `sentinel uninstall {host.name}`, or each call is checked twice.")
     for line in [*plan.notes, installing.mode_line(machine)]:
         say(line)

@@ -1,13 +1,18 @@
 """`sentinel status`."""
 
 import json
+import os
+from pathlib import Path
 
 import msgspec
 
 from harnesses.runtime.control import evaluator_pid
 from installers.cli.common import JsonOption, ago, locations, open_store, policies
 from installers.cli.terminal import print_fields
+from installers.scopes import Project
+from installers.sites import Machine, all_hosts
 from sentinel_core.delivery.telemetry import health
+from sentinel_core.locations import Locations
 from sentinel_core.store import approvals, audit, away, taint
 from sentinel_core.unsaved import upkeep
 
@@ -16,11 +21,11 @@ def command(as_json: JsonOption = False) -> None:
     """Show the mode, the guarded agents and when each last called, and tainted conversations."""
     places = locations()
     store = open_store(places)
-    resolved = policies(places).resolve()
+    resolved = policies(places).resolve(os.getcwd())
     mode, backend = resolved.policy.mode, resolved.policy.judge.backend
     policy_error = next(iter(resolved.faults), None)
     last_calls = audit.last_calls(store)
-    sites, tainted = places.sites(), taint.tainted(store)
+    sites, tainted = _sites(places), taint.tainted(store)
     waiting, pid = len(approvals.pending(store)), evaluator_pid(places)
     kept = upkeep.summary(places)
     is_away = away.is_away(store)
@@ -30,9 +35,11 @@ def command(as_json: JsonOption = False) -> None:
             "mode": mode,
             "backend": backend,
             "policy": str(places.policy),
+            "system_policy": str(resolved.system.path) if resolved.system else None,
             "policy_error": policy_error,
             "hosts": [
-                {"host": host, "root": str(root), "last_call": last_calls.get(host)} for host, root in sites
+                {"host": host, "root": str(root), "scope": scope, "last_call": last_calls.get(host)}
+                for host, root, scope in sites
             ],
             "tainted": msgspec.to_builtins(tainted),
             "away": is_away,
@@ -43,10 +50,7 @@ def command(as_json: JsonOption = False) -> None:
         }
         print(json.dumps(status))
         return
-    hosts = [
-        f"{host:9} {root}  ({f'last call {ago(last_calls[host])}' if host in last_calls else 'no call yet'})"
-        for host, root in sites
-    ]
+    hosts = [_site_line(host, root, scope, last_calls.get(host)) for host, root, scope in sites]
     conversations = [
         f"{item.harness}, {ago(item.last_seen)}: {taint.described(store, item.gravest)}."
         f" To clear: sentinel clear-session {item.session_ref[:8]}"
@@ -55,7 +59,10 @@ def command(as_json: JsonOption = False) -> None:
     rows = {
         "Mode": [mode, _fault_line(mode, policy_error) if policy_error else ""],
         "Away": ["yes, so holds are denied; `sentinel away --back` ends that" if is_away else ""],
-        "Policy": [str(places.policy)],
+        "Policy": [
+            str(places.policy),
+            f"above the system's {resolved.system.path}" if resolved.system else "",
+        ],
         "Judge": ["Jev" if backend == "jev" else "off"],
         "Agents": hosts or ["none; run `sentinel install`"],
         "Tainted": conversations or ["no conversation"],
@@ -65,6 +72,20 @@ def command(as_json: JsonOption = False) -> None:
         "Evaluator": [f"running (evaluator_pid {pid})" if pid else "not running; the next hook starts it"],
     }
     print_fields(rows)
+
+
+def _sites(places: Locations) -> list[tuple[str, Path, str]]:
+    project = Project(Machine(places, os.environ), Path.cwd())
+    return [
+        *((host, root, "managed") for host, root in Locations.for_system(places.home).sites()),
+        *((host, root, "user") for host, root in places.sites()),
+        *((host.name, site.root, "project") for host, site in project.traced(all_hosts())),
+    ]
+
+
+def _site_line(host: str, root: Path, scope: str, last_call: float | None) -> str:
+    when = f"last call {ago(last_call)}" if last_call else "no call yet"
+    return f"{host:9} {root}  ({when if scope == 'user' else f'{scope}, {when}'})"
 
 
 def _fault_line(mode: str, error: str) -> str:

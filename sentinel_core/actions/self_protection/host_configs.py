@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import LOCKS_OUT, Harm, Tamper, Unresolved, Weaken, Write
-from sentinel_core.actions.self_protection.own_files import spellings
+from sentinel_core.actions.self_protection.own_files import names_launcher, spellings
 from sentinel_core.actions.tracing.trace import Trace
 from sentinel_core.actions.workspace.disk import text_on_disk
-from sentinel_core.protections import HostConfig, Protections
+from sentinel_core.protections import HostConfig
 from sentinel_core.support.paths import from_disk
 
 _ABOUT_HOOKS = re.compile(r"sentinel|hook|tooluse|matcher|plugins", re.I)
@@ -35,18 +35,11 @@ def of_writing(effect: Write, path: str, trace: Trace) -> Iterator[Harm]:
             yield from harms or _of_own_hooks(effect, path, " ".join(trace.typed))
 
 
-def of_deleting(path: str, protections: Protections) -> Iterator[Harm]:
-    """A project's file, or its folder. The user's files are among Sentinel's own."""
-    for config in protections.configs:
-        folder, _, name = config.path.rpartition("/")
-        file = f"{path}/{name}" if folder and path.endswith(f"/{folder}") else path
-        if not config.holds_hooks and _names(config, file.lower()) and _as_found(config, file).holds_hooks:
-            yield Tamper("sentinel.host-config", file)
-
-
 def _as_found(config: HostConfig, path: str) -> HostConfig:
-    """A project's file holds Sentinel's hooks too, if they were installed there."""
-    return replace(config, holds_hooks=config.holds_hooks or "sentinel-hook" in (text_on_disk(path) or ""))
+    """A project's file holds Sentinel's hooks only if they were installed there."""
+    if config.holds_hooks and not from_disk(config.path).startswith("/") and not names_launcher(path):
+        return replace(config, holds_hooks=False)
+    return config
 
 
 def _of_own_hooks(effect: Write, path: str, typed: str) -> Iterator[Harm]:

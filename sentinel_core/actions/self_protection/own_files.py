@@ -26,7 +26,7 @@ def of_deleting(path: str, protections: Protections, home: str) -> Iterator[Harm
     holders = [config.path for config in protections.configs if config.holds_hooks]
     guarded = [own for own in (*protections.own_paths, *holders) if from_disk(own).startswith("/")]
     reaches_guarded = any(_overlap(path, spelling) for own in guarded for spelling in spellings(own))
-    if reaches_guarded or _is_project_policy(path):
+    if reaches_guarded or _is_project_policy(path) or _takes_project_hooks(path, holders):
         yield Tamper("sentinel.files", path)
 
 
@@ -87,6 +87,22 @@ def _runs_when_sentinel_starts(path: str) -> bool:
 
 def _is_project_policy(path: str) -> bool:
     return path.endswith(_PROJECT_POLICY) and disk.exists(path)
+
+
+def _takes_project_hooks(path: str, holders: list[str]) -> bool:
+    """The file or its config folder. A whole clone may go, with the hooks that it holds."""
+    for holder in holders:
+        if from_disk(holder).startswith("/"):
+            continue
+        for depth in range(1, holder.count("/") + 2):
+            file = f"{path.rsplit('/', depth)[0]}/{holder}"
+            if _overlap(path, file.lower()) and names_launcher(file):
+                return True
+    return False
+
+
+def names_launcher(path: str) -> bool:
+    return "/sentinel-hook" in (disk.text_on_disk(path) or "")
 
 
 def _overlap(pattern: str, own: str) -> bool:

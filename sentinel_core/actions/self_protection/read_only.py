@@ -23,6 +23,7 @@ _ALWAYS = {
     *("explain", "log", "replay", "rules", "status"),
     *("config get", "config path", "config show", "config validate", "judge check"),
 }
+_SCOPES = "--managed --project"
 _FORMS = {
     "": Form("--version --show-completion"),
     "allow": Form("--list --json", needs="--list"),
@@ -30,14 +31,18 @@ _FORMS = {
     "config": Form(),
     "demo": Form(valued="--project"),
     "doctor": Form("--json", takes_operands=True),
-    "install": Form("--dry-run --all --follow-symlinks", "--config-dir --mode", True, needs="--dry-run"),
+    "install": Form(
+        f"--dry-run --all --follow-symlinks {_SCOPES}", "--config-dir --mode --root", True, needs="--dry-run"
+    ),
     "judge": Form(),
     "mode": Form("--json"),
     "outbox": Form("--json", "--limit"),
     "plugin": Form(),
     "report": Form("--json", "--since --host"),
     "undo": Form("--dry-run --json --all --force --forget", "--to", True, needs="--dry-run"),
-    "uninstall": Form("--dry-run --all --follow-symlinks --purge", "--config-dir", True, needs="--dry-run"),
+    "uninstall": Form(
+        f"--dry-run --all --follow-symlinks --purge {_SCOPES}", "--config-dir --root", True, needs="--dry-run"
+    ),
 }
 _UNDO_LIST = Form("--json --all")
 

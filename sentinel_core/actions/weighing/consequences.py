@@ -55,7 +55,6 @@ class Consequences:
             case Delete():
                 yield from self._delete(effect)
                 yield from own_files.of_deleting(effect.path, self._trace.protections, self._workspace.home)
-                yield from host_configs.of_deleting(effect.path, self._trace.protections)
             case Write():
                 yield from self._write(effect)
             case Send():

@@ -103,10 +103,10 @@ def test_the_command_in_the_config_is_the_one_that_runs(sentinel, faults, home):
     sentinel("install", "acme", "--config-dir", home / "my config")
     settings = home / "my config/settings.json"
     text = settings.read_text()
-    settings.write_text(text.replace("acme before", "acme before >/dev/null"))
+    settings.write_text(text.replace("fi; }", "fi; } >/dev/null"))
     assert "does not pass the veto on" in faults()["launcher"]
     settings.write_text(text.replace("/sentinel/", "/elsewhere/"))
-    assert "exits with 127" in faults()["launcher"]
+    assert "without judging the call" in faults()["launcher"]
     settings.write_text('{"version": 1}')
     assert faults()["installed"].endswith(f"run `sentinel install acme --config-dir '{settings.parent}'`")
 

@@ -28,7 +28,7 @@ def install(machine):
     def run(*names, **options):
         hosts = map(registry.load, names or ["acme"])
         targets = [(host, site) for host in hosts for site in machine.sites(host)]
-        return engine.install(targets, machine.locations, **options)
+        return engine.install(targets, machine, **options)
 
     return run
 

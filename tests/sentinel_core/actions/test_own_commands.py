@@ -18,7 +18,10 @@ HARMLESS = {
     "demo": ("", "--project"),
     "doctor": ("", "hosts --json"),
     "explain": ("", "line --cwd --shell --json"),
-    "install": ("--dry-run", "hosts --all --dry-run --config-dir --follow-symlinks --mode"),
+    "install": (
+        "--dry-run",
+        "hosts --all --dry-run --config-dir --follow-symlinks --mode --managed --project --root",
+    ),
     "judge": ("", ""),
     "judge check": ("", "--json"),
     "log": (
@@ -34,7 +37,10 @@ HARMLESS = {
     "rules": ("", "start --test --json"),
     "status": ("", "--json"),
     "undo": ("", "--dry-run --all --json"),
-    "uninstall": ("--dry-run", "hosts --all --dry-run --config-dir --follow-symlinks --purge"),
+    "uninstall": (
+        "--dry-run",
+        "hosts --all --dry-run --config-dir --follow-symlinks --purge --managed --project --root",
+    ),
 }
 
 

@@ -1,0 +1,93 @@
+"""The checks that come with having several scopes."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from harnesses.host import Host, Site
+from harnesses.reading.members import objects, optional
+from harnesses.reading.settings import read_settings
+from installers import manifest, ownership
+from installers.doctor.report import Check
+from installers.entries import hooks_in
+from installers.manifest import Manifest
+from installers.scopes import declared, misplacement
+from installers.sites import Machine, has_traces
+from sentinel_core.errors import SentinelError
+from sentinel_core.locations import Locations
+
+
+def installed_sites(machine: Machine, host: Host) -> list[Site]:
+    """Those that the manifest records, and those where Sentinel's hooks are found all the same."""
+    known = manifest.load(machine.locations)
+    recorded = [machine.site(each.root) for each in known.sites if each.host == host.name]
+    if machine.scope == "project":  # The manifest has other projects too, and none that was cloned.
+        recorded = []
+    roots = {os.path.realpath(site.root) for site in recorded}
+    others = [site for site in machine.sites(host) if os.path.realpath(site.root) not in roots]
+    return recorded + [site for site in others if has_traces(host, site)]
+
+
+def owners(host: Host, site: Site, system: Locations, record: Manifest) -> Check:
+    files = [file.path for file in host.files(site)]
+    if flaw := ownership.first_flaw([*files, system.launcher, system.policy, *record.code]):
+        return Check("owner", "fault", flaw.cause, f"as root, {flaw.cure}")
+    return Check("owner", "ok", "root's, and open to every user")
+
+
+def folder(host: Host, site: Site, user: Machine, cwd: Path) -> Iterator[Check]:
+    """For a user's hooks."""
+    if error := misplacement(host, site.root, user, cwd):
+        cause, _, cure = str(error).rpartition("; ")
+        yield Check(
+            "folder", "fault", cause, f"run `sentinel uninstall {host.name} --config-dir` on it, and {cure}"
+        )
+    elif all(os.path.realpath(site.root) != os.path.realpath(each.root) for each in user.sites(host)):
+        yield Check("folder", "note", f"{host.title} does not read it when started from this shell")
+
+
+def rewriters(host: Host, machines: list[Machine]) -> Iterator[Check]:
+    scopes = declared(host)
+    settings = {
+        (machine.scope, path): _settings(path)
+        for machine in machines
+        for site in machine.sites(host)
+        for pattern in scopes.hook_files.get(machine.scope, ())
+        for path in sorted(site.root.glob(pattern))
+    }
+    managed = {key: value for key, value in settings.items() if key[0] == "managed"}
+    shut_out = any(optional(value, scopes.managed_only, bool) for value in managed.values())
+    for (scope, path), value in (managed if shut_out else settings).items():
+        if _has_other_hook(value, host.sample("true", path.parent)[0]):
+            cure = "make sure that you trust it"
+            if scopes.managed_only and scope != "managed":
+                cure += f"; under a managed install, `{scopes.managed_only}` shuts it out"
+            yield Check("other hooks", "note", f"one in {path} could rewrite a call that has passed", cure)
+
+
+def split_state(locations: Locations) -> Iterator[Check]:
+    """Under a managed install. Hooks that share no evaluator cannot share a judgement."""
+    own = Locations.for_user()
+    named = own.installation().policy
+    is_apart = named and (own.state, Path(named)) != (locations.state, locations.policy)
+    has_moved = own.state != locations.state and locations.launcher.exists()
+    if is_apart and not has_moved:
+        yield Check(
+            "installed",
+            "fault",
+            f"your own hooks use {named} and {own.state}, so calls are judged twice",
+            f"move your settings to {locations.policy}; run `sentinel uninstall --all`, then `install`",
+        )
+
+
+def _settings(path: Path) -> Any:
+    with suppress(SentinelError):
+        return read_settings(path)
+
+
+def _has_other_hook(settings: Any, event_name: str) -> bool:
+    groups = objects(optional(settings, "hooks", dict), event_name)
+    hooks = [hook for group in groups for hook in objects(group, "hooks") or [group]]
+    return any(not any(hooks_in([hook])) for hook in hooks)
