@@ -96,4 +96,6 @@ def pytest_addoption() -> None:
 
 
 if __name__ == "__main__":
-    socketserver.ThreadingTCPServer(_ADDRESS, _Runner).serve_forever()
+    server = socketserver.ThreadingTCPServer(_ADDRESS, _Runner)
+    if not os.fork():  # The caller goes on once it listens. It ends with the namespace.
+        server.serve_forever()

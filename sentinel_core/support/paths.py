@@ -30,7 +30,7 @@ def from_disk(path: str, windows: bool = WINDOWS) -> str:
     path = _LONG_DRIVE.sub("", _LONG_SHARE.sub("//", path.replace("\\", "/")))
     if drive := _DRIVE.match(path):
         return f"/{drive[1].upper()}:{path[drive.end() :]}".rstrip("/")
-    if path.startswith("//"):
+    if path.startswith("//") and path[2:3] not in ("", "/", "*", "."):
         return (_SHARES + path[2:]).rstrip("/")
     return path
 

@@ -147,7 +147,7 @@ def real(path: str) -> str:
     if not path.startswith("/"):
         return path
     if paths.WINDOWS and not paths.names_volume(path):
-        return posixpath.normpath(path)  # Such as Git Bash's /etc, which is not on the current drive.
+        return posixpath.normpath("/" + path.lstrip("/"))  # Such as Git Bash's /etc, which is on no drive.
     try:
         path = from_disk(os.path.realpath(to_disk(path)))
     except OSError:  # On Windows, for a share or a drive that does not answer.
@@ -183,7 +183,7 @@ def _spelling(folder: str, name: str) -> str:
         return name
     wanted = _folded(name)
     alike = [entry.name for entry in entries(folder or "/") if _folded(entry.name) == wanted]
-    if paths.WINDOWS and not alike and not is_link(f"{folder}/{name}"):
+    if paths.WINDOWS and "~" in name and not (alike or is_link(f"{folder}/{name}")):
         return posixpath.basename(real(f"{folder}/{name}"))  # A short name, such as `PROGRA~1`.
     return alike[0] if len(alike) == 1 else name
 
