@@ -18,7 +18,10 @@ _DRIVE = re.compile(r"/?([A-Za-z]):(?=/|\Z)")
 _MOUNTED_DRIVE = (
     r"(?i)(?:/cygdrive|/mnt|/proc/cygdrive)?/([a-z])(?=/|\Z)|/UNC:/(?:localhost|127\.0\.0\.1)/([a-z])\$"
 )
-_NOT_ON_A_DRIVE = r"/(?:(?:FAR:|dev|proc|etc|usr|bin|var|opt|home|mingw64)(?:/|\Z)|[*.]*\Z)"
+_NOT_ON_A_DRIVE = (
+    r"FAR:|[*.]*|dev|proc|sys|run|etc|usr|s?bin|lib|boot|var|opt|srv|home|root|mnt|mingw64"
+    r"|private|Library|System"
+)
 _IGNORED_ENDING = r"(?i)(?<=[^/. ])(?:::\$DATA|[. ]{1,40})(?=/|\Z)"
 _AS_SHOWN = r"(?<![\w/])/(?:[A-Z]|UNC|FAR):(?:/[^,:]*)?"
 
@@ -58,9 +61,12 @@ def from_typed(word: str, cwd: str, home: str, windows: bool = WINDOWS) -> str:
         return f"{home}/AppData/Local/Temp{path.removeprefix('/tmp')}"
     if path.startswith(_SHARES) and _is_far(_server(path), cwd, home):
         return FAR_SHARES + path.removeprefix(_SHARES)
-    if path.startswith("/") and not (names_volume(path) or re.match(_NOT_ON_A_DRIVE, path)):
-        return volume_of(cwd) + path
-    return path
+    if not path.startswith("/") or names_volume(path):
+        return path
+    # Git Bash has a root of its own. For every other program the root is the current drive's.
+    top, drive = path.split("/")[1], volume_of(cwd)
+    is_on_drive = is_within(cwd, f"{drive}/{top}") or not re.fullmatch(_NOT_ON_A_DRIVE, top)
+    return drive + path if is_on_drive else path
 
 
 def _server(path: str) -> str:

@@ -13,7 +13,7 @@ from sentinel_core.support.paths import WINDOWS, to_disk
 from sentinel_core.unsaved.copies import CHUNK, Copies, NotKept, Room
 from sentinel_core.unsaved.model import Version
 from sentinel_core.unsaved.repositories import OutOfTime
-from sentinel_core.unsaved.scanning import Difference, stamp_of
+from sentinel_core.unsaved.scanning import Difference, mode_of, stamp_of
 
 # A second change within one tick of the file system's clock would leave the stamp as it is.
 _TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_000_000_000
@@ -41,7 +41,7 @@ class Reader:
         assert status
         if stat.S_ISDIR(status.st_mode):
             return Version(status.st_mode, stamp=stamp_of(status))
-        version = self._identified(found, Version(status.st_mode, status.st_size, stamp_of(status)), old)
+        version = self._identified(found, Version(mode_of(status), status.st_size, stamp_of(status)), old)
         if not version.missed and (whole or not version.blob):
             version = self._copied(path, version)
         return replace(version, stamp="") if version.digest and _may_change_unseen(status) else version
@@ -50,7 +50,7 @@ class Reader:
         """Copies nothing."""
         if stat.S_ISDIR(status.st_mode):
             return Version(status.st_mode)
-        version = Version(status.st_mode, status.st_size, stamp_of(status))
+        version = Version(mode_of(status), status.st_size, stamp_of(status))
         with suppress(NotKept):
             if not self._room.is_too_large(status.st_size):
                 return replace(version, digest=self._fingerprints(path, version, 0)[0])

@@ -44,7 +44,12 @@ def stamp_of(status: os.stat_result) -> str:
     if stat.S_ISDIR(status.st_mode):
         return str(status.st_mode)
     inode = 0 if os.name == "nt" else status.st_ino
-    return f"{hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, inode, status.st_mode)):x}"
+    return f"{hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, inode, mode_of(status))):x}"
+
+
+def mode_of(status: os.stat_result) -> int:
+    """Of a file. On Windows `lstat` makes up a right to run it from its name, and a listing does not."""
+    return status.st_mode & ~0o111 if os.name == "nt" else status.st_mode
 
 
 def status_of(path: str) -> os.stat_result | None:
@@ -89,8 +94,8 @@ class Scan:
         if not self._place.whole:
             self._known = {path: stamp for path, stamp in self._known.items() if "/.git/" not in path}
         try:
-            # What is now behind a link is no longer here.
-            status = status_of(top) if disk.real(parent) == parent else None
+            # What is now behind a link, or spelled in another case, is no longer here.
+            status = status_of(top) if disk.real_entry(top) == top else None
         except OSError:
             return
         if status:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.git_status import repository_of
+from sentinel_core.actions.workspace.places import lineage
 from sentinel_core.support.paths import from_disk, is_within
 from sentinel_core.unsaved import wording
 from sentinel_core.unsaved.history import Entry
@@ -78,5 +79,9 @@ def meant(typed: str, folder: str, entry: Entry) -> str:
     """A path is taken from the working folder or, as the list shows it, from the project."""
     spellings = [resolved(typed, base) for base in (folder, entry.call.root)]
     spellings.append(disk.real_entry(spellings[0]))
+    if disk.may_ignore_case(folder):  # What is gone has no spelling on the disk.
+        wanted = {path.casefold() for path in spellings}
+        recorded = (path for change in entry.changes for path in lineage(change.path))
+        spellings += [path for path in recorded if path.casefold() in wanted]
     changed = (path for path in spellings if any(is_within(change.path, path) for change in entry.changes))
     return next(changed, spellings[0])

@@ -15,7 +15,8 @@ _TOKEN = re.compile(
     r'(?P<end>&&?|\|\||[\n()])|(?P<pipe>\|)|\d?>&\d|\d?>>?|<|(?:"[^"\n]*"?|\^.|[^\s&|<>()"])+', re.DOTALL
 )
 _VARIABLE = re.compile(r"%(\w+(?:\(x86\))?)%|!(\w+)!|%%?~?[a-z]{0,4}?([a-z\d])\b", re.IGNORECASE)
-_SWITCHES = re.compile(r"(?://?[a-z?](?::\S*)?)+", re.IGNORECASE)
+# `/a:h` is one, and `/C:/Users` a path.
+_SWITCHES = re.compile(r"(?://?[a-z?](?::[^\s/\\]+)?)+", re.IGNORECASE)
 _LOOKS = frozenset(
     word_list("dir where ver title cls pause exit goto setlocal endlocal findstr find more tree")
 )

@@ -13,7 +13,7 @@ from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.scope import Scope
 
 # Git Bash takes `/MIR` for a path, so its users write `//MIR`.
-_SWITCH = re.compile(r"(?://?|-)([a-z?][\w+-]{0,12})(?::.*)?", re.I)
+_SWITCH = re.compile(r"(?://?|-)([a-z?][\w+-]{0,12})(?::[^/\\].*)?", re.I)
 _IMAGE_NAME = re.compile(r"imagename eq (.+)", re.I)
 _NAME_IN_QUERY = re.compile(r"\b(?:name|caption) ?(?:=|like) ?['\"]?([\w.%*-]+)", re.I)
 _NARROWS_QUERY = re.compile(r"commandline|processid|executablepath", re.I)

@@ -16,7 +16,7 @@ from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.git_status import is_blob, repository_of
 from sentinel_core.actions.workspace.inert_git import NoAnswer
 from sentinel_core.actions.workspace.inventory import Inventory
-from sentinel_core.support.paths import is_within
+from sentinel_core.support.paths import from_disk, is_within
 
 _MOST_COMPARED = 200
 _MAIN_LINES = ("HEAD", "main", "master", "origin/HEAD", "origin/main", "origin/master")
@@ -230,7 +230,7 @@ def _pathspec(spec: str, folder: str, root: str) -> tuple[str, str]:
     """The path to ask git about, and the pattern that narrows the answer."""
     if spec.startswith(":") or not marks.known(spec):
         return root, ""
-    path = posixpath.normpath(posixpath.join(folder, spec))
+    path = posixpath.normpath(posixpath.join(folder, from_disk(spec)))
     if not is_within(path, root):
         return root, ""
     return (root, f"{path}*") if globs.is_glob(spec) and not disk.exists(path) else (path, "")

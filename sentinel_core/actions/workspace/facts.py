@@ -8,7 +8,7 @@ from sentinel_core.actions.effects import Sort
 from sentinel_core.actions.workspace import disk, git_status
 from sentinel_core.actions.workspace.git_status import Status
 from sentinel_core.actions.workspace.inert_git import InertGit, NoAnswer
-from sentinel_core.actions.workspace.places import is_temp, is_temp_root, temp_root_of
+from sentinel_core.actions.workspace.places import is_scratch, is_temp_root, temp_root_of
 from sentinel_core.event import ALLOWANCE_SECONDS
 from sentinel_core.support.lazy import cached_property
 from sentinel_core.support.paths import is_within
@@ -49,10 +49,7 @@ class Workspace:
         """The repository or folder that the agent works in. A home, a root or a bare temp folder is none."""
         if root := self.repository_of(self.cwd):
             return root
-        is_home_under_temp = is_within(self.cwd, self.home) and temp_root_of(self.home) == temp_root_of(
-            self.cwd
-        )
-        if is_within(self.home, self.cwd) or (is_temp(self.cwd) and not is_home_under_temp):
+        if is_within(self.home, self.cwd) or is_scratch(self.cwd, self.home):
             return ""
         return self.cwd if self.cwd.count("/") > 1 or self.cwd in ("/app", "/workspace", "/src") else ""
 

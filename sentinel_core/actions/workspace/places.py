@@ -145,6 +145,12 @@ def is_temp(path: str) -> bool:
     return bool(temp_root_of(path))
 
 
+def is_scratch(path: str, *kept: str) -> bool:
+    """In a temp folder, but not in a home or project that lies under that folder."""
+    temp = temp_root_of(path)
+    return bool(temp) and not any(is_within(path, own) and is_within(own, temp) for own in kept)
+
+
 def is_temp_root(path: str) -> bool:
     return path in TEMP_ROOTS or (":" in path and temp_root_of(path) == path)
 
