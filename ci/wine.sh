@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs Windows Python under Wine, with this checkout installed in a virtual environment.
 #
-#     ci/wine.sh -m pytest --noconftest tests/harnesses/runtime/test_windows.py
+#     ci/wine.sh -m pytest -p ci.wine_tools tests/platforms
 #     ci/wine.sh -m ci.wine_bench
 #
 # The arguments are Python's, and it starts in the checkout.
@@ -43,12 +43,13 @@ fetch_python() {
 
 # Wine's server lives in the namespace, so nothing that the command starts outlives it.
 in_wine() {
-  local script='ip link set lo up 2>/dev/null; wine "$@"; status=$?; wineserver -k; wineserver -w; exit $status'
+  local script='ip link set lo up 2>/dev/null; "$0" ci/wine_tools.py
+    wine "$@"; status=$?; wineserver -k; wineserver -w; exit $status'
   # Windows Python does not start with a file as a standard stream.
   : | env -i HOME="$run" PATH="$PATH" USER=tester LANG=C.UTF-8 WINEPREFIX="$run/prefix" WINEDEBUG=-all \
-    WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe=' \
+    PYTEST_DEBUG_TEMPROOT="$(windows_path "$run")" WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe=' \
     WINEPATH="$(windows_path "$run/venv/Scripts");$(windows_path "$python");$(windows_path "$python/Library/bin")" \
-    "${isolate[@]}" sh -c "$script" sh "$@" 2>&1 | cat
+    "${isolate[@]}" sh -c "$script" "$linux_python" "$@" 2>&1 | cat
 }
 
 install_checkout() {
@@ -72,6 +73,7 @@ PYTHON
 }
 
 find_tools
+linux_python=$(uv python find)
 mkdir -p "$cache"
 run=$(mktemp -d)
 trap 'rm -rf "$run"' EXIT

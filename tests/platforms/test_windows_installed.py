@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
+pytestmark = [pytest.mark.skipif(sys.platform != "win32", reason="needs Windows"), pytest.mark.real_deadlines]
 SECRET = "w4Tn8Qe2Rv6Yb1Uc9Jd5"
 
 

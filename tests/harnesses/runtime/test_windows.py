@@ -19,7 +19,7 @@ from sentinel_core.locations import Locations
 from sentinel_core.policy.edit import set_values
 from sentinel_core.store.database import Store
 
-pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
+pytestmark = [pytest.mark.skipif(sys.platform != "win32", reason="needs Windows"), pytest.mark.real_deadlines]
 
 
 def sentinel(*arguments):
