@@ -64,9 +64,9 @@ def from_typed(word: str, cwd: str, home: str, windows: bool = WINDOWS) -> str:
     if not path.startswith("/") or names_volume(path):
         return path
     # Git Bash has a root of its own. For every other program the root is the current drive's.
-    top, drive = path.split("/")[1], volume_of(cwd)
-    is_on_drive = is_within(cwd, f"{drive}/{top}") or not re.fullmatch(_NOT_ON_A_DRIVE, top)
-    return drive + path if is_on_drive else path
+    top, volume = path.split("/")[1], volume_of(cwd)
+    is_on_drive = is_within(cwd, f"{volume}/{top}") or not re.fullmatch(_NOT_ON_A_DRIVE, top)
+    return volume + path if is_on_drive else path
 
 
 def _server(path: str) -> str:

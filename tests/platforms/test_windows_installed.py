@@ -75,7 +75,8 @@ def test_a_secret_in_utf_16_is_masked_and_a_loss_is_undone(send, shop, cli):
     assert os.listdir(shop / "src") == ["app.py"]
     assert cli("undo", call_id, "--yes", cwd=shop).returncode == 0
     assert (shop / "src/run.bat").read_bytes() == b"src/run.bat\r\n"
-    assert cli("undo", call_id, "--dry-run", cwd=shop).stdout.count("unchanged") == 2
+    again = cli("undo", call_id, "--dry-run", "--json", cwd=shop).stdout.splitlines()
+    assert [json.loads(line)["outcome"] for line in again] == ["unchanged"] * 2
 
     # Its zeros would hide the value from the mask.
     assert decision(send("PreToolUse", "Bash", {"command": "cat .env"})) == "ask"

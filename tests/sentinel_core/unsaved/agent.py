@@ -1,12 +1,14 @@
 """A conversation in shadow mode. What a call does is a script of the test's, run between its two hooks."""
 
 import os
+import posixpath
 import time
 
 from ci.scenarios import Session
 from sentinel_core.policy.edit import set_values
 from sentinel_core.policy.sources import Policies
 from sentinel_core.store.database import Store
+from sentinel_core.support.paths import from_disk
 from sentinel_core.unsaved import history
 from sentinel_core.unsaved.keeper import keeper_of
 from sentinel_core.unsaved.record import KeptRecord
@@ -51,16 +53,22 @@ class Agent(Session):
         return self.report(call).get("systemMessage", "")
 
     def entries(self):
-        return history.entries(self.keeper, str(self.project), self.settings, time.monotonic() + 30)
+        return history.entries(
+            self.keeper, from_disk(str(self.project)), self.settings, time.monotonic() + 30
+        )
 
     def undo(self, call_id=None, paths=(), **options):
         """The outcome for each file. Without an id, of the latest call."""
         call_id = call_id or self.entries()[0].call.id
         entry = history.find(self.keeper, call_id, self.settings, time.monotonic() + 30)
         restoration = Restoration(self.keeper, entry, self.settings, **options)
-        steps = restoration.carry_out(restoration.plan([str(self.project / path) for path in paths]), Store())
+        steps = restoration.carry_out(
+            restoration.plan([from_disk(str(self.project / path)) for path in paths]), Store()
+        )
         return {
-            os.path.relpath(step.target, self.project): step.outcome for step in steps if not step.is_folder
+            posixpath.relpath(step.target, from_disk(str(self.project))): step.outcome
+            for step in steps
+            if not step.is_folder
         }
 
     @property
@@ -69,4 +77,4 @@ class Agent(Session):
         return KeptRecord(self.keeper, conversation, self.settings, time.monotonic() + 30)
 
     def owns(self, name):
-        return bool(self.record.agents_alone([os.path.normpath(self.project / name)]))
+        return bool(self.record.agents_alone([from_disk(os.path.normpath(self.project / name))]))

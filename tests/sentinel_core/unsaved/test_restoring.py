@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -101,7 +102,8 @@ def test_a_folders_mode_comes_back(agent):
     assert (agent.project / "private").stat().st_mode & 0o777 == 0o700
 
 
-NAMES = st.sampled_from(["a", "b.txt", ".env", "sp ace", "ü", "[x]", "new\nline", os.fsdecode(b"\xff")])
+ONLY_ON_LINUX = ["new\nline", "\udcff"] if sys.platform == "linux" else []
+NAMES = st.sampled_from(["a", "b.txt", ".env", "sp ace", "ü", "[x]", *ONLY_ON_LINUX])
 PATHS = st.tuples(st.sampled_from(["", "d", "d/e", "src"]), NAMES).map(lambda parts: os.path.join(*parts))
 EDITS = st.lists(
     st.tuples(
