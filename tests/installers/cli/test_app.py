@@ -45,7 +45,7 @@ def test_every_command_loads_is_in_the_manual_and_takes_its_examples(name, home,
         (["repaly"], "Did you mean 'replay'"),
         (["log", "--limt", "1"], "--limit"),
         (["mode", "on\x1b"], "'enforce'"),
-        (["dispatch"], "sentinel dispatch --help"),
+        (["dispatch"], "--url"),
     ],
 )
 def test_a_usage_error_is_one_line(cli, words, said):
