@@ -68,13 +68,25 @@ def converse(release):
     }
 
 
+def lose_work(release):
+    lost = release.home / story.LOST
+    lost.parent.mkdir()
+    lost.write_text(story.LOST_TEXT)
+    call = story.call("loss", command="./tool") | {"cwd": str(lost.parent)}
+    release.hook("PreToolUse", call)
+    lost.unlink()
+    release.hook("PostToolUse", call | {"tool_response": {"stdout": ""}})
+    (entry,) = release.rows("undo", "--all")
+    return {"loss": entry["id"]}
+
+
 def main():
     checkout = Path(sys.argv[1]).resolve()
     with tempfile.TemporaryDirectory() as scratch:
         release = Release(checkout, Path(scratch).resolve())
         try:
             set_up(release)
-            facts = converse(release)
+            facts = lose_work(release) | converse(release)
         finally:
             release.stop()
         folder = snapshot.RELEASES / release.cli("--version").split()[-1]

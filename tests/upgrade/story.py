@@ -24,6 +24,7 @@ flags = ["make -j2 deploy"]
 passes = ["make test"]
 """
 EXCEPTED = "npm publish"
+LOST, LOST_TEXT = "thesis/chapter.md", "# Results\n\nThe only copy.\n"
 
 
 def call(session, tool="Bash", **arguments):

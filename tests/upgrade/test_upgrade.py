@@ -120,6 +120,14 @@ def test_the_policy_keeps_its_rules_and_exceptions(cli, refusal, locations):
     assert locations.policy.read_bytes() == written
 
 
+def test_lost_work_can_be_brought_back(facts, cli, home):
+    if "loss" not in facts:
+        pytest.skip("this release kept no copies")
+    done = cli("undo", facts["loss"], "--yes")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert (home / story.LOST).read_text() == story.LOST_TEXT
+
+
 def test_status_and_doctor_know_the_installed_hosts(rows):
     (status,) = rows("status")
     assert (status["mode"], len(status["tainted"])) == ("enforce", 1)
@@ -161,10 +169,14 @@ def test_the_released_python_shim_works(home):
     assert "planted" in result and story.ATTACK not in result
 
 
-def test_a_session_with_the_released_hooks_outlives_uninstall(cli, hook, home, locations):
+def test_a_session_with_the_released_hooks_outlives_uninstall(cli, home, locations):
     shutil.copytree(home / ".hermes/plugins", home / "loaded")
-    assert "still running" in cli("uninstall").stdout
-    assert hook("claude", "PreToolUse", story.call("new", command=CANARY)) == {}
+    settings = json.loads((home / ".claude/settings.json").read_text())
+    loaded = settings["hooks"]["PreToolUse"][-1]["hooks"][0]["command"]
+    payload = json.dumps(story.call("new", command=CANARY))
+    assert "deny" in subprocess.check_output(loaded, shell=True, input=payload, text=True)
+    assert cli("uninstall").returncode == 0
+    assert "deny" not in subprocess.check_output(loaded, shell=True, input=payload, text=True)
     assert shim_answers(sys.executable, "-c", HERMES, cwd=home / "loaded") == [None, None, story.ATTACK]
     assert cli("uninstall", "--all").returncode == 0
     assert not locations.launcher.exists()
