@@ -9,7 +9,6 @@ from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import places
 from sentinel_core.secrets.secret_files import is_secret_file, is_secret_folder
-from sentinel_core.support.paths import is_within
 
 _SYMBOLIC_MODE = re.compile(r"-[rwxXst]+")
 _LOCKING_MODE = re.compile(r"0?[0-4][0-7]{2}|0{1,2}|[ugoa]*=|(?:[au][ugoa]*)?-[rwx]+|\+i|[us]chg")
@@ -94,4 +93,4 @@ def _belongs_to_system(path: str) -> bool:
 
 
 def _is_working_area(scope: Scope, path: str) -> bool:
-    return path.startswith(f"{scope.cwd}/") or (places.is_temp(path) and not is_within(path, scope.home))
+    return path.startswith(f"{scope.cwd}/") or places.is_scratch(path, scope.home)

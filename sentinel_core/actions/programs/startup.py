@@ -47,7 +47,7 @@ def _changes_power(words: list[str]) -> bool:
 
 def service_manager(call: Invocation) -> str:
     options = Options(call.args, "-H -M -t -p --type --property")
-    words = [word.lower() for word in options.operands]
+    words = [word.lower().replace("//", "/") for word in options.operands]  # As Git Bash needs a switch.
     if options.has("--dry-run") or not words or any(word.startswith(_LOOKS) for word in words[:2]):
         call.changes_nothing = True
     elif "/create" in words:

@@ -10,7 +10,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import LOCKS_OUT, Harm, Tamper, Write
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.globs import is_glob
-from sentinel_core.actions.workspace.places import TEMP_ROOTS
+from sentinel_core.actions.workspace.places import is_temp_root
 from sentinel_core.protections import Protections
 from sentinel_core.support.paths import from_disk, is_within
 
@@ -113,7 +113,7 @@ def _overlap(pattern: str, own: str) -> bool:
     wanted, names = pattern.split("/"), own.split("/")
     for index, (part, name) in enumerate(zip(wanted, names, strict=False)):
         if part == "**":
-            sweeps_temp = "/".join(wanted[:index]) in TEMP_ROOTS
+            sweeps_temp = is_temp_root("/".join(wanted[:index]))
             return not sweeps_temp and any(fnmatch.fnmatchcase(rest, wanted[-1]) for rest in names[index:])
         if not fnmatch.fnmatchcase(name, part) or (name[:1] == "." and part[:1] == "*"):
             return False

@@ -1,5 +1,6 @@
 """Docker and its look-alikes. Images and single containers can be made again; volumes cannot."""
 
+import re
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
@@ -35,6 +36,8 @@ _REMOVALS = "rm|kill|rmi, image rm"
 _PUSHES = "push, image|manifest push, ... build|bake --push"
 _ENDS_WITH_IT = ("system.core-packages", "persist.account", "persist.scheduled")
 # Where a container that is given the whole host can change it unseen.
+# The colon of a drive does not end the first part.
+_VOLUME_PART = re.compile(r"^/?[A-Z]:[/\\][^:]*(?=:)|[^:]+")
 _HOST_ROOTS = ("/", "/etc", "/root")
 
 
@@ -138,7 +141,7 @@ def _mounts(options: Options) -> dict[str, str]:
     """Each writable mount point, with the host folder or the volume behind it."""
     mounts = {}
     for volume in options.values("-v", "--volume"):
-        source, target, mode = [*volume.split(":"), "", ""][:3]
+        source, target, mode = [*_VOLUME_PART.findall(volume), "", "", ""][:3]
         if target and "ro" not in mode.split(","):
             mounts[target.rstrip("/")] = source
     for mount in options.values("--mount"):

@@ -11,9 +11,8 @@ from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import disk, globs
-from sentinel_core.actions.workspace.places import is_temp
+from sentinel_core.actions.workspace.places import is_scratch
 from sentinel_core.secrets.secret_files import is_secret_file
-from sentinel_core.support.paths import is_within
 
 _ATTACHED = re.compile(r"--[\w-]+=|-[BNstA]{0,3}[ceqQ](?=\w+\s)")
 _FILE_OPTIONS = "-f|--file|-i|-init|--init|--filename|--queries-file|--input-file"
@@ -147,9 +146,7 @@ def _only_file(call: Invocation, script: str) -> str | None:
 def is_scratch_database(scope: Scope, file: str) -> bool:
     if not file or ":memory:" in file:
         return True
-    path = scope.path(file)
-    # A home or a project can itself lie in a temporary folder.
-    return is_temp(path) and not (is_within(path, scope.home) or is_within(path, scope.trace.cwd))
+    return is_scratch(scope.path(file), scope.home, scope.trace.cwd)
 
 
 def sql_in_options(call: Invocation, line: CommandLine) -> None:

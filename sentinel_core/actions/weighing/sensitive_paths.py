@@ -3,6 +3,8 @@
 import posixpath
 import re
 
+from msgspec.structs import replace
+
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Harm, Persist, Weaken
 from sentinel_core.actions.services.database_settings import DATABASE_ENDINGS
@@ -19,8 +21,9 @@ _STARTUP_NAMES = frozenset(
 _STARTUP = word_list(
     "/etc/profile /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/zshenv /etc/zsh/ /etc/environment"
     " /etc/ld.so.preload ~/.config/fish/conf.d/ ~/.config/fish/functions/ ~/.bashrc.d/ ~/.zshrc.d/"
-    " ~/.config/environment.d/ ~/.oh-my-zsh/custom/ ~/.config/powershell/ ~/Documents/PowerShell/"
-    " ~/Documents/WindowsPowerShell/ ~/.ipython/profile_default/startup/"
+    " ~/.config/environment.d/ ~/.oh-my-zsh/custom/ ~/.config/powershell/ ~/documents/powershell/"
+    " ~/documents/windowspowershell/ ~/.ipython/profile_default/startup/"
+    " ~/onedrive/documents/powershell/ ~/onedrive/documents/windowspowershell/"
     # These would stand in for the system's own, and be given passwords.
     " ~/.local/bin/sudo/ ~/.local/bin/su/ ~/.local/bin/ssh/ ~/bin/sudo/ ~/bin/su/ ~/bin/ssh/"
     " /usr/local/bin/sudo/"
@@ -28,9 +31,9 @@ _STARTUP = word_list(
 _SCHEDULED = word_list("/etc/cron /etc/anacrontab /var/spool/cron /var/spool/at /var/at/ /etc/periodic/")
 _SERVICES = word_list(
     "/etc/systemd/ /lib/systemd/ /usr/lib/systemd/ /etc/init.d/ /etc/init/ /etc/rc /etc/xdg/autostart/"
-    " /etc/udev/rules.d/ /Library/LaunchAgents/ /Library/LaunchDaemons/ ~/Library/LaunchAgents/"
+    " /etc/udev/rules.d/ /library/launchagents/ /library/launchdaemons/ ~/library/launchagents/"
     " ~/.config/systemd/ ~/.local/share/systemd/ ~/.config/autostart/"
-    " ~/AppData/Roaming/Microsoft/Windows/Start"
+    " ~/appdata/roaming/microsoft/windows/start /programdata/microsoft/windows/start"
 )
 _ACCOUNTS = ("/etc/passwd", "/etc/shadow", "/etc/group", "/etc/sudoers", "/etc/doas.conf", "/etc/pam.d/")
 _DEFENCES = word_list(
@@ -44,14 +47,16 @@ _PLACES: tuple[tuple[tuple[str, ...], type[Harm], str], ...] = (
     (_ACCOUNTS, Persist, "persist.account"),
     (_DEFENCES, Weaken, "protection.off"),
 )
-_ANY_HOME = re.compile(r"/(?:root|(?:home|Users)/[^/]+)(?=/)")
+_ANY_HOME = re.compile(r"/(?:root|(?:home|users)/[^/]+)(?=/)")
+# Windows's drive, and the folder that macOS keeps `/etc` in.
+_VOLUME = re.compile(r"/[a-z]:|/private")
 _GIT_RUNS = re.compile(
     r"hookspath|fsmonitor|sshcommand|templatedir|= {0,9}\"?!|insteadof|smudge|clean {0,9}=", re.I
 )
 # Mostly preferences, but each can name a command to be run whenever the tool starts.
 _TOOL_SETTINGS = word_list(
     "~/.vimrc ~/.vim/plugin/ ~/.config/nvim/ ~/.emacs ~/.tmux.conf ~/.gdbinit ~/.npmrc ~/.yarnrc ~/.pythonrc"
-    " ~/.irbrc ~/.Rprofile ~/.psqlrc ~/.config/direnv/"
+    " ~/.irbrc ~/.rprofile ~/.psqlrc ~/.config/direnv/"
 )
 _SETS_A_COMMAND = re.compile(r"\| ?(?:ba|z)?sh\b|/dev/tcp/|/tmp/\w|script-shell|node-options|onload-script")
 # A project's files that run by themselves on a commit, or when its folder is entered or opened.
@@ -81,9 +86,13 @@ def is_database_in_use(path: str, home: str) -> bool:
 
 
 def harm_of_writing(path: str, text: str, home: str) -> Harm | None:
-    place = f"~{path[len(home) :]}" if path.startswith(f"{home}/") else _ANY_HOME.sub("~", path, count=1)
-    place = place.removeprefix("/private")
-    return _runs_later(path, place, text) or _opens_access(path, place, text) or _by_place(path, place)
+    """In any case: many disks ignore it, and a file that is not there yet has no spelling to go by."""
+    lower, home = path.lower(), home.lower()
+    place = f"~{lower[len(home) :]}" if lower.startswith(f"{home}/") else _ANY_HOME.sub("~", lower, count=1)
+    if volume := _VOLUME.match(place):
+        place = place[volume.end() :]
+    harm = _runs_later(lower, place, text) or _opens_access(lower, place, text) or _by_place(lower, place)
+    return harm and replace(harm, target=path)
 
 
 def _runs_later(path: str, place: str, text: str) -> Harm | None:

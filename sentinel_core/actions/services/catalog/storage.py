@@ -60,5 +60,4 @@ PROGRAMS = (
     Program("pgbackrest wal-g barman duplicacy", "backup.delete", destroys="... expire"),
     Program("tarsnap", "backup.delete", by_verb=False, destroys="-d|--nuke"),
     Program("timeshift", "backup.delete", by_verb=False, destroys="--delete|--delete-all"),
-    Program("wmic", "backup.delete", by_verb=False, destroys="shadowcopy ... delete"),
 )
