@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harnesses.host import Host, Site
 from harnesses.runtime.control import stop_evaluator
-from installers import managed, transaction
+from installers import disk, managed, transaction
 from installers.plan import Plan
 from installers.scopes import Project
 from installers.sites import Machine, all_hosts
@@ -39,7 +39,10 @@ def install(
 def _add_project_runtime(plan: Plan, project: Project, mode: Mode | None) -> None:
     plan.add_runtime()
     if mode:
-        plan.set_mode(project.folder / PROJECT_FILE, mode, "schema_version = 1\n", 0o644)
+        policy = project.folder / PROJECT_FILE
+        if not plan.follow_symlinks:
+            disk.refuse_links(policy, policy)
+        plan.set_mode(policy, mode, "schema_version = 1\n", 0o644)
 
 
 def uninstall(
