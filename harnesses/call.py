@@ -28,6 +28,8 @@ class Call(Struct, frozen=True):
     can_ask_safely: bool = False
     can_replace: bool = False
     shows_status: bool = False
+    # The model gets the replacements of all hooks, one after the other.
+    joins_replacements: bool = False
     # Nobody is there to type a command into the agent.
     headless: bool = False
     # What the user typed after `/sentinel`. Set only for the person's own words.

@@ -44,7 +44,7 @@ class Project(Machine):
     def __init__(self, user: Machine, inside: Path) -> None:
         super().__init__(user.locations, user.environment)
         below_home = [each for each in (inside, *inside.parents) if not self._holds_home(each)]
-        self.folder = next((each for each in below_home if (each / ".git").exists()), inside)
+        self.folder = next((each for each in below_home if os.path.exists(each / ".git")), inside)
 
     def refusal(self, host: Host) -> str:
         if self._holds_home(self.folder):
@@ -56,7 +56,7 @@ class Project(Machine):
             return []
         site = self.site(self.folder / declared(host).project)
         managed = Locations.for_system(site.home).launcher
-        launcher = managed if managed.exists() and not site.launcher.exists() else site.launcher
+        launcher = managed if os.path.exists(managed) and not os.path.exists(site.launcher) else site.launcher
         return [replace(site, launcher=launcher, windows=False)]
 
     def has(self, host: Host) -> bool:
@@ -88,7 +88,7 @@ def misplacement(host: Host, root: Path, user: Machine, cwd: Path) -> SentinelEr
             f"{root} is the system's folder, where {host.title} never reads a user's hooks;"
             f" use `sentinel install {host.name}{cure}`"
         )
-    in_project = real.parent == Path(os.path.realpath(cwd)) or (real.parent / ".git").exists()
+    in_project = real.parent == Path(os.path.realpath(cwd)) or os.path.exists(real.parent / ".git")
     if real.name == declared(host).project and in_project:
         return SentinelError(
             f"{root} is a project's folder, where hooks that name your home would fail in other clones;"

@@ -28,6 +28,7 @@ class CommandHost(ABC):
     # Twice the client's deadline, so that the host never gives up first.
     timeout_seconds = 12
     masks: ClassVar[Masking] = "never"
+    joins_replacements: ClassVar[bool] = False
     # The arguments that the host's own tools act on.
     arguments: ClassVar[Mapping[str, str]] = {}
     # Tools of this host alone that touch nothing by themselves.
@@ -87,6 +88,7 @@ class CommandHost(ABC):
             context,
             can_ask=can_ask and stage == "tool_before",
             can_replace=can_replace and stage == "tool_after",
+            joins_replacements=self.joins_replacements,
             headless=headless,
             command=session_commands.typed(found.content) if typed_by_user else None,
         )

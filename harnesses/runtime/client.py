@@ -2,6 +2,7 @@
 
 It runs under `python -I -S` on every step of an agent, so it imports only what is built in.
 Arguments: STATE POLICY HOME PATH HOST EVENT, then from a shim `overdue` or `again`, and the call's id.
+A managed launcher gives no HOME, and STATE and POLICY relative to that of whoever runs it.
 It exits 0 only if it has printed an answer. docs/runtime.md gives the protocol, which the shims speak too.
 """
 
@@ -136,6 +137,20 @@ else:
         _signal.alarm(0)
         return payload
 
+    def _become_managed() -> None:
+        """The places of `Locations.for_account`. HOME comes last, since a host's settings can change it."""
+        import pwd
+
+        try:
+            home = pwd.getpwuid(system.geteuid()).pw_dir
+        except KeyError:
+            home = ""
+        if not system.access(home, system.W_OK):
+            home = system.environ[b"HOME"].decode()
+        home = home.rstrip("/")
+        sys.argv[1:4] = f"{home}/{sys.argv[1]}", f"{home}/{sys.argv[2]}", home or "/"
+        system.environ[b"SENTINEL_SCOPE"] = b"managed " + system.environ.get(b"SENTINEL_SCOPE", b"")
+
 
 def exchange(folder: str, message: bytes, seconds: float = PATIENCE_SECONDS) -> bytes | None:
     """Ask an evaluator, from the state folder. None if nothing listens; empty if it gave no whole answer.
@@ -153,6 +168,8 @@ def exchange(folder: str, message: bytes, seconds: float = PATIENCE_SECONDS) -> 
 
 def main() -> None:
     due = time.monotonic() + DEADLINE_SECONDS
+    if sys.platform != "win32" and not sys.argv[3]:
+        _become_managed()
     state, policy, home, _, host, event_name, *from_shim = sys.argv[1:]
     event_id = from_shim[1] if len(from_shim) > 1 else system.urandom(16).hex()
     payload = _read_payload()

@@ -78,6 +78,8 @@ def _repeated(reply: Reply, call: Call) -> Reply:
     """What stops or changes something is said again, since a host may heed only one hook. Notices are not."""
     if reply.action == "none":
         return replace(reply, to_agent="", to_user="")
+    if reply.action == "mask" and call.joins_replacements:
+        return Reply(id=reply.id)
     if reply.action == "ask" or call.event.stage == "ingress":
         return reply
     return replace(reply, to_user="")

@@ -26,10 +26,10 @@ _ANY_LAUNCHER = (
 def managed_files(system: Locations) -> list[OwnFile]:
     """The launcher and its standby."""
     usual = launcher.files(system)[0]
-    python, *_, search_path = usual.variables["client_command"]
-    entry, below_home = Path(__file__).with_name("managed_hook.py"), Locations.in_home(Path())
-    places = [str(below_home.state), str(below_home.policy), "HOME", search_path]
-    commands = {system.launcher: [python, "-I", "-S", str(entry), *places], system.standby: None}
+    *client, _, _, _, search_path = usual.variables["client_command"]
+    below_home = Locations.in_home(Path())
+    places = [str(below_home.state), str(below_home.policy), "", search_path]
+    commands = {system.launcher: [*client, *places], system.standby: None}
     return [
         replace(usual, path=path, variables={**usual.variables, "client_command": command})
         for path, command in commands.items()

@@ -42,7 +42,7 @@ class Errand:
             _dismiss_stalled(folder)
         try:
             is_large = payload_size > client.RESIDENT_LIMIT
-            reply = self._ask_in_turn(folder) if is_large else self._ask("serve", folder)
+            reply = self._ask_in_turn(folder, payload_size) if is_large else self._ask("serve", folder)
         except OSError:  # No evaluator can reside here.
             reply = b""
         reply = reply or self._one_shot("once", self._seconds_left())
@@ -51,19 +51,30 @@ class Errand:
     def _seconds_left(self) -> float:
         return self._due - time.monotonic()
 
-    def _ask_in_turn(self, folder: str) -> bytes:
+    def _ask_in_turn(self, folder: str, payload_size: int) -> bytes:
         """Large payloads queue for one evaluator per core: all at once, every one of them would be late."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         lanes = [f"{folder}-{number}" for number in range(min(cores, _MOST_LANES))]
+        mark = self._mark(payload_size)
         while self._seconds_left() > 0:
             for lane in lanes:
                 if (turn := lock.take(lane, "turn")) is not None:
                     try:
+                        os.write(turn, mark)
                         return self._ask("serve-large", lane)
                     finally:
                         os.close(turn)
+                if _may_have_copy(lane, mark):
+                    break  # Only that evaluator can give both one judgement.
             time.sleep(_TURN_PAUSE_SECONDS)
         return b""
+
+    def _mark(self, payload_size: int) -> bytes:
+        """The payload's checksum, and the scope of the hook that sends it."""
+        import zlib
+
+        checksum = zlib.crc32(memoryview(self._message)[-payload_size:])
+        return b"%d %a" % (checksum, os.environ.get("SENTINEL_SCOPE", ""))
 
     def _ask(self, role: str, folder: str) -> bytes:
         for _ in range(_MOST_FAILED_TRIES):
@@ -162,6 +173,16 @@ class Errand:
         if sys.platform == "win32":
             return {"HOME": home, "PATH": path, "USERPROFILE": home, "SYSTEMROOT": os.environ["SYSTEMROOT"]}
         return {"HOME": home, "PATH": path}
+
+
+def _may_have_copy(lane: str, mark: bytes) -> bool:
+    """Whether a busy lane has this payload from another scope's hook, or has yet to say what it has."""
+    try:
+        with open(f"{lane}/turn", "rb") as file:
+            other = file.read()
+    except OSError:
+        return False
+    return not other or (other != mark and other.split()[0] == mark.split()[0])
 
 
 def _dismiss_stalled(folder: str) -> None:

@@ -1,6 +1,7 @@
 """Runs an installed hook as its host would, on a call that must be blocked."""
 
 import json
+import os
 import re
 import subprocess
 from typing import Any
@@ -19,8 +20,8 @@ _REINSTALL = "run `sentinel install`"
 
 
 def check(host: Host, site: Site, locations: Locations) -> Check:
-    if not site.launcher.exists():
-        return _fault(f"{site.launcher} is missing")
+    if not os.access(site.launcher, os.X_OK):
+        return _fault(f"{site.launcher} is missing, or cannot be run")
     with probing(locations) as probe:
         event_name, payload = host.sample(f"echo {CANARY}", probe.folder)
         try:

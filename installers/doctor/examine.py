@@ -77,7 +77,7 @@ class Examination:
             yield Check(_FAULT_ROWS[fault.kind], "fault" if certain else "note", fault.cause, fault.cure)
 
     def _site(self, host: Host, site: Site, machine: Machine) -> Iterator[Check]:
-        known = manifest.load(machine.locations)
+        known = scoped.known_to(machine)
         cure = _install_command(host, site, usual=site in machine.sites(host))
         yield installed_files.check(
             host, site, known.find(host.name, site.root, site.scope), machine.named, cure

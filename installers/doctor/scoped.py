@@ -19,9 +19,15 @@ from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
 
 
+def known_to(machine: Machine) -> Manifest:
+    """A managed manifest that users cannot read is for `owners` to report."""
+    is_closed = machine.scope == "managed" and not os.access(machine.locations.manifest, os.R_OK)
+    return Manifest() if is_closed else manifest.load(machine.locations)
+
+
 def installed_sites(machine: Machine, host: Host) -> list[Site]:
     """Those that the manifest records, and those where Sentinel's hooks are found all the same."""
-    known = manifest.load(machine.locations)
+    known = known_to(machine)
     recorded = [machine.site(each.root) for each in known.sites if each.host == host.name]
     if machine.scope == "project":  # The manifest has other projects too, and none that was cloned.
         recorded = []
@@ -32,7 +38,7 @@ def installed_sites(machine: Machine, host: Host) -> list[Site]:
 
 def owners(host: Host, site: Site, system: Locations, record: Manifest) -> Check:
     files = [file.path for file in host.files(site)]
-    if flaw := ownership.first_flaw([*files, system.launcher, system.policy, *record.code]):
+    if flaw := ownership.first_flaw([*files, system.launcher, system.policy, system.manifest, *record.code]):
         return Check("owner", "fault", flaw.cause, f"as root, {flaw.cure}")
     return Check("owner", "ok", "root's, and open to every user")
 

@@ -85,7 +85,7 @@ def test_a_call_from_three_scopes_is_judged_once(bench, fleet):
     outcome = fleet.run(
         "cat .env", "echo a", "echo a", held, approve_then_retry, held, adjust=trusting(bench)
     )
-    assert TOKEN not in outcome.sent_to_model and "GITHUB_TOKEN" in outcome.saw[0]
+    assert TOKEN not in outcome.sent_to_model and outcome.saw[0].count("GITHUB_TOKEN=") == 1
     assert (bench.project / "ran.txt").read_text() == "ran\n"
     assert decisions(fleet.user) == ["DEFER", "DEFER", "DEFER", "REVIEW", "DEFER", "REVIEW"]
     assert len(decisions(fleet.user, "tool_after")) == 4
@@ -127,11 +127,25 @@ def test_doctor_finds_what_is_wrong_and_uninstall_restores_the_bytes(bench, flee
     report = fleet.user("doctor", status=1)
     for finding in ("lacks `hooks = true`", "mode 0666", "not to root", "could rewrite a call"):
         assert finding in report
+    (fleet.etc / "sentinel").chmod(0o700)
+    assert "cannot use /etc/sentinel" in fleet.user("doctor", "codex", status=1)
+    assert "Permission denied" in fleet.user("status")
     requirements.write_bytes(pinned)
     fleet.admin("uninstall", "--managed", "--purge")
     assert requirements.read_bytes() == original
     left = {path.name for path in (bench.home.parent / "etc").rglob("*")}
     assert left == {"passwd", "codex", "requirements.toml"}
+
+
+@pytest.mark.host("claude")
+def test_a_python_that_users_can_change_is_refused(bench, fleet):
+    package = next(bench.program.parents[1].glob("lib/*/site-packages/sentinel_core"))
+    package.chmod(0o777)
+    try:
+        assert "users can change" in fleet.admin("install", "--managed", status=2)
+    finally:
+        package.chmod(0o755)
+    assert not (fleet.etc / "sentinel").exists()
 
 
 @pytest.mark.parametrize("bench", [*MANAGED, "gemini"], indirect=True)

@@ -62,6 +62,7 @@ class Codex(CommandHost):
         *("clocksleep", "clock__curr_time", "request_user_input", "list_mcp_resource_templates", "wait"),
         *("request_user_input_async", "send_message_to_user_async", "list_agent_models"),
     )
+    joins_replacements = True
     scopes = Scopes(
         system={"linux": "/etc/codex", "win32": "C:/ProgramData/OpenAI/Codex"},
         not_managed="",

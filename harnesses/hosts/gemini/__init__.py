@@ -67,6 +67,7 @@ class Gemini(CommandHost):
         *("complete_task", "get_internal_docs", "tracker_create_task", "tracker_update_task"),
         *("tracker_get_task", "tracker_list_tasks", "tracker_add_dependency", "tracker_visualize"),
     )
+    joins_replacements = True
     scopes = Scopes(
         system=_SYSTEM_FOLDERS,
         not_managed="an untrusted folder or a project's settings switch its system hooks off",

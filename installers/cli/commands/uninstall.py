@@ -141,6 +141,8 @@ def _say_what_is_kept(plan: Plan, locations: Locations) -> None:
 
 
 def _what_remains(plan: Plan) -> list[str]:
+    if plan.machine.stage:
+        return []
     if _is_still_managed(plan):
         return ["The managed hooks stay. Only an administrator can remove them, with --managed."]
     if plan.manifest.policy and plan.manifest.projects and not plan.manifest.sites:
@@ -150,7 +152,7 @@ def _what_remains(plan: Plan) -> list[str]:
             "The launcher stays, because exported plugins call it. "
             "Remove them from their hosts, then run `sentinel uninstall --all`."
         ]
-    if not plan.changes:
+    if not plan.changes_by_site:
         return []
     if plan.manifest.sites:
         return ["A session that is running keeps its hooks until you restart it."]

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -144,6 +145,24 @@ def test_an_agent_may_not_take_a_projects_hooks_out(cli, project, locations, com
     assert not rules()
     cli("install", "--project", "--all", cwd=project)
     assert rules()
+
+
+@pytest.mark.parametrize("size", [10, 300_000])
+def test_an_export_and_two_scopes_at_once_leave_one_record(cli, project, home, size):
+    cli("install", "claude", "--mode", "enforce")
+    cli("install", "claude", "--project", cwd=project)
+    cli("plugin", "export", home / "market")
+    event_name, payload = registry.load("claude").sample(f"echo {CANARY} {'x' * size}", project)
+
+    def send(config):
+        (hook,) = hooks_in(json.loads(config.read_text())["hooks"][event_name])
+        sent = json.dumps(payload).encode()
+        return subprocess.run(["sh", "-c", hook["command"]], input=sent, capture_output=True).stdout
+
+    configs = [".claude/settings.json", "project/.claude/settings.json", "market/claude/hooks/hooks.json"]
+    with ThreadPoolExecutor() as pool:
+        assert all(b'"deny"' in answer for answer in pool.map(send, map(home.joinpath, configs)))
+    assert len(cli("log", "--json").stdout.splitlines()) == 1
 
 
 def test_doctor_knows_a_user_install_in_a_projects_folder(cli, project):
