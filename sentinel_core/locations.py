@@ -68,9 +68,10 @@ class Locations(Struct, frozen=True):
         import pwd
 
         try:
-            return cls.in_home(Path(pwd.getpwuid(os.geteuid()).pw_dir))
+            home = pwd.getpwuid(os.geteuid()).pw_dir
         except KeyError:  # A container can run under a bare number.
-            return cls.in_home(Path.home())
+            home = ""
+        return cls.in_home(Path(home) if os.access(home, os.W_OK) else Path.home())
 
     @classmethod
     def for_system(cls, home: Path) -> "Locations":

@@ -53,6 +53,12 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "real_deadlines: starts hooks, which have only seconds to answer")
 
 
+def pytest_sessionstart():
+    # Under a managed install the CLI ignores HOME, so the tests would reach the developer's own state.
+    if Locations.for_system(Path()).policy.parent.exists():
+        pytest.exit("this machine has a system policy or a managed install; run the tests in a container")
+
+
 @pytest.fixture(scope="session")
 def tools_folder(tmp_path_factory):
     """The value of PATH."""

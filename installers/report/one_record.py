@@ -16,6 +16,7 @@ _ENDINGS = {
     "asked": "you were asked, and no answer has been seen",
     "denied": "denied, so it did not run",
     "withheld": "withheld from the model",
+    "masked": "the model read it with the secrets masked",
     "delivered": "the model read it",
     "ran": "it ran",
     "declined": "you were asked, and declined",

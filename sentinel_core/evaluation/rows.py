@@ -62,7 +62,9 @@ def outcome_of(case: Case, assessment: Assessment) -> audit.Outcome:
     if not case.findings or stage == "reply":
         return ""
     if stage in ("tool_after", "context"):
-        return "withheld" if verdict.veto and (assessment.withhold or stage == "context") else "delivered"
+        if verdict.veto and (assessment.withhold or stage == "context"):
+            return "withheld"
+        return "masked" if assessment.masks and verdict.decision is Decision.DEFER else "delivered"
     if verdict.veto:
         return "asked" if assessment.asks else "denied"
     return ""

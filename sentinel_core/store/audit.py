@@ -14,7 +14,9 @@ from sentinel_core.store.database import Store
 from sentinel_core.store.taint import Taint
 
 # What became of an event with a finding. The last four come later, and replace the earlier word.
-Outcome = Literal["", "asked", "denied", "withheld", "delivered", "ran", "declined", "approved", "undone"]
+Outcome = Literal[
+    "", "asked", "denied", "withheld", "masked", "delivered", "ran", "declined", "approved", "undone"
+]
 
 
 class Record(Struct, frozen=True, kw_only=True):

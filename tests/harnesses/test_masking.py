@@ -135,3 +135,10 @@ def test_the_sdk_masks_results_and_lets_a_read_pass_only_on_the_callers_promise(
     with pytest.raises(SecurityReviewRequired):
         guard.before_tool(*call)
     assert not Guard(mode="enforce", cwd=project, masks_results=True).before_tool(*call).veto
+
+
+def test_the_log_says_whether_the_model_saw_a_secret(send, cli):
+    send("claude", "PostToolUse", **read(DOTENV))
+    send("claude", "PostToolUseFailure", **bash("./server", error=f"bad password {SECRET}"))
+    rows = [json.loads(line) for line in cli("log", "--json").stdout.splitlines()]
+    assert [row["outcome"] for row in rows] == ["masked", "delivered"]

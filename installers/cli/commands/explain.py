@@ -14,7 +14,7 @@ from installers.cli import terminal
 from installers.cli.analysing import Dialect, analysed, findings_of_checks, rule_settings
 from installers.cli.common import JsonOption
 from sentinel_core.actions import marks
-from sentinel_core.actions.effects import Delete, Discard, Effect, Harm, Read, Send, Write
+from sentinel_core.actions.effects import Delete, Discard, Effect, Harm, Read, Send, Stage, Write
 from sentinel_core.actions.weighing.matching import Match, judge
 from sentinel_core.verdict import Decision, Finding
 
@@ -94,6 +94,9 @@ def _described(effect: Effect) -> str:
             return f"read {place}{path}"
         case Send(destination):
             return f"contact {destination}"
+        case Stage(folder, paths, takes):
+            files = "unstage files" if takes == "none" else f"stage {takes} files"
+            return f"{files} in {' '.join((folder, *paths))}"
         case Discard(folder, sorts, paths):
             return f"discard {' and '.join(sorts)} files in {place}{' '.join((folder, *paths))}"
     if not isinstance(effect, Harm):  # Git's other steps.
