@@ -233,4 +233,6 @@ def _pathspec(spec: str, folder: str, root: str) -> tuple[str, str]:
     path = posixpath.normpath(posixpath.join(folder, from_disk(spec)))
     if not is_within(path, root):
         return root, ""
-    return (root, f"{path}*") if globs.is_glob(spec) and not disk.exists(path) else (path, "")
+    if not globs.is_glob(spec) or disk.exists(path):
+        return path, ""
+    return root, path.replace("/**/", "/*") + "*"  # `**` may stand for no folder at all.

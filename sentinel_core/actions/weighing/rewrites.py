@@ -7,6 +7,7 @@ import re
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Write
 from sentinel_core.actions.tracing.trace import Trace
+from sentinel_core.actions.weighing.excerpts import excerpt
 from sentinel_core.actions.weighing.sightings import Sightings
 from sentinel_core.actions.workspace import disk, globs
 from sentinel_core.actions.workspace.commits import Commits
@@ -54,8 +55,18 @@ class Rewrites:
             return self._keeps_lines(file, disk.text_on_disk(source) or "", self._sightings.knows(source))
         text = self._text_of(write)
         if not marks.known(text) and self.is_derived(write, file, source):
-            return True
+            return bool(marks.replaced(text, "").strip()) or not self._cuts_most(file)
         return self._keeps_lines(file, marks.replaced(text, ""), is_composed=True)
+
+    def _cuts_most(self, file: str) -> bool:
+        """As in `head -5 f > t && mv t f`. Dropping a header or a tail end is an edit."""
+        if not (picked := excerpt(self._trace.commands, file)):
+            return False
+        lines = (disk.text_on_disk(file) or "").splitlines()
+        kept = lines[picked]
+        if len(lines) - len(kept) <= max(len(kept), _FEW_LINES):
+            return False
+        return not self._keeps_lines(file, "\n".join(kept), self._sightings.knows(file))
 
     def _keeps_lines(self, file: str, text: str, is_composed: bool) -> bool:
         """Composed text is what the agent has written out itself."""

@@ -15,21 +15,35 @@ from sentinel_core.actions.programs.git.losses import (
 from sentinel_core.actions.programs.git.subcommand import Subcommand, repository_root
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.actions.workspace.worktrees import branch_of
+from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace.worktrees import branch_of, in_main_work_tree
 
 # Given a branch, these put its work somewhere else too.
 _PASSING_ON = ("merge", "rebase", "cherry-pick", "push", "tag", "branch", "bundle", "format-patch")
+# Each takes several questions to git.
+_MOST_STASHES = 10
 
 
 def stash(call: Subcommand) -> None:
     scope, options = call.scope, Options(call.args, "-m --message")
     form, *operands = ["push", *options.operands] if options.dashes_at == 0 else options.operands or ["push"]
     if form == "clear":
-        lose_recovery(scope, "every stash")
+        _clear_stashes(scope)
     elif form in ("push", "save"):
         _push_stash(scope, options, operands if form == "push" else [])
     elif form in ("pop", "apply", "drop"):
         _take_stash(scope, form, "".join(operands[:1]))
+
+
+def _clear_stashes(scope: Scope) -> None:
+    root = repository_root(scope)
+    listed = disk.text_on_disk(f"{in_main_work_tree(root)}/.git/logs/refs/stash") if root else None
+    older = (listed or "").count("\n")
+    if not 0 < older <= _MOST_STASHES:  # Not every repository keeps the list in that file.
+        lose_recovery(scope, "every stash")
+        return
+    for _ in range(len(scope.trace.stashes) + older - len(scope.trace.stashes_taken)):
+        _take_stash(scope, "drop", "0")
 
 
 def _push_stash(scope: Scope, options: Options, paths: Sequence[str]) -> None:
@@ -47,7 +61,7 @@ def _push_stash(scope: Scope, options: Options, paths: Sequence[str]) -> None:
 
 def _take_stash(scope: Scope, form: str, name: str) -> None:
     """The action's own stashes lie on top of those that are there now."""
-    number = name.removeprefix("stash@{").removesuffix("}") or "0"
+    number = _stash_number(name)
     own = scope.trace.stashes
     if form != "drop":
         scope.trace.saved.clear()
@@ -72,10 +86,19 @@ def _take_older_stash(scope: Scope, form: str, position: int) -> None:
             position += 1
     if form != "apply":
         taken.append(position)
-    is_applied = any("apply" in args for args in earlier_git(scope, "stash"))
+    is_applied = any(_applies(args, position) for args in earlier_git(scope, "stash"))
     is_undone = any(isinstance(effect, Discard) and not effect.source for effect, _ in scope.trace.effects)
     if form == "drop" and (is_undone or not is_applied):
         drop(scope, f"stash@{{{position}}}")
+
+
+def _applies(args: Sequence[str], position: int) -> bool:
+    form, *names = Options(args).operands or [""]
+    return form == "apply" and _stash_number("".join(names[:1])) == str(position)
+
+
+def _stash_number(name: str) -> str:
+    return name.removeprefix("stash@{").removesuffix("}") or "0"
 
 
 def branch(call: Subcommand) -> None:

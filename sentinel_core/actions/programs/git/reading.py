@@ -6,6 +6,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.programs.git.subcommand import Subcommand, repository_root
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
+from sentinel_core.actions.workspace import disk
 from sentinel_core.secrets.secret_files import is_secret_file
 from sentinel_core.support.word_lists import word_list
 
@@ -50,18 +51,38 @@ def read(call: Subcommand) -> str:
     options = Options(call.args, "-e -S -G --output --grep")
     call.scope.write(options.value("--output"))
     if call.name == "ls-files":
-        return _listed_files(options)
+        return _listed_files(call.scope, options)
+    if call.name == "diff" and options.has("--name-only") and (paths := _named_paths(call.scope, options)):
+        return _files_under(call.scope, paths)
     shows_content = call.name in ("show", "cat-file", "blame") or options.has("--no-index", "-p")
     if shows_content and not options.has(*_SUMMARIES):
         return _shown_content(call.scope, options.operands)
     return marks.UNKNOWN
 
 
-def _listed_files(options: Options) -> str:
+def _listed_files(scope: Scope, options: Options) -> str:
     if options.has("-d", "--deleted") and not options.has("-m", "-o", "-c"):
         return ""  # Files that are gone already.
-    patterns = options.operands or ["*"]
-    return "".join(f"./**/{pattern}\n" if "*" in pattern else f"{pattern}\n" for pattern in patterns)
+    return _files_under(scope, options.operands or ["*"])
+
+
+def _named_paths(scope: Scope, options: Options) -> list[str]:
+    """Without `--`, a word is a path only if it is one; otherwise it names a commit."""
+    if options.dashes_at is None:
+        return [word for word in options.operands if disk.exists(scope.path(word))]
+    paths = options.operands[options.dashes_at :]
+    return [] if any(path.startswith(":") for path in paths) else paths
+
+
+def _files_under(scope: Scope, pathspecs: Sequence[str]) -> str:
+    """Globs stand for the files that git would list."""
+
+    def as_glob(spec: str) -> str:
+        if "*" in spec:
+            return f"./**/{spec}"
+        return f"{spec.rstrip('/')}/**" if disk.is_folder(scope.path(spec)) else spec
+
+    return "".join(f"{as_glob(spec)}\n" for spec in pathspecs)
 
 
 def _shown_content(scope: Scope, objects: Sequence[str]) -> str:
