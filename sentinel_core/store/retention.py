@@ -6,11 +6,11 @@ from sentinel_core.policy.schema import Retention
 from sentinel_core.store import telemetry
 from sentinel_core.store.conversation import TEXT_SECONDS
 from sentinel_core.store.database import Store
+from sentinel_core.support.clock import Doubt
 
 INTERVAL_SECONDS = 600
 _DAY = 24 * 3600
-_LEAP_SECONDS = 25 * _DAY
-_DOUBT_SECONDS = 7 * _DAY
+_DOUBT = Doubt(leap_seconds=25 * _DAY, seconds=7 * _DAY)
 _MOST_CONVERSATIONS = 2000
 _BATCH = 2000
 
@@ -19,13 +19,13 @@ def due(store: Store) -> bool:
     return abs(time.time() - _meta(store, "pruned")) > INTERVAL_SECONDS
 
 
-def trusted_now(store: Store, now: float | None = None) -> float:
-    """The time by which age is judged. A clock that has leapt far ahead is believed only after a week."""
-    now = now or time.time()
-    last, before_leap, leap = (_meta(store, name) for name in ("pruned", "before_leap", "leap"))
-    if now - last > _LEAP_SECONDS:
-        return before_leap if leap <= last < leap + _DOUBT_SECONDS else last
-    return before_leap if leap <= now < leap + _DOUBT_SECONDS else now
+def _trusted_time(store: Store, clock: float) -> tuple[float, float]:
+    """The time by which age is judged, and the clock's latest leap."""
+    last, before_leap, known_leap = (_meta(store, name) for name in ("pruned", "before_leap", "leap"))
+    leap = _DOUBT.latest_leap(clock, last, known_leap)
+    if not _DOUBT.lasts(clock, leap):
+        return clock, leap
+    return (before_leap if leap == known_leap else last), leap
 
 
 def expire_text(store: Store, *, everything: bool = False) -> None:
@@ -51,8 +51,7 @@ def dropped_incidents(store: Store) -> int:
 
 def prune(store: Store, limits: Retention, now: float | None = None) -> None:
     clock = now or time.time()
-    now = trusted_now(store, clock)
-    has_leapt = clock - _meta(store, "pruned") > _LEAP_SECONDS
+    now, leap = _trusted_time(store, clock)
     expire_text(store)
     _prune_events(store, pending=False, before=now - limits.days * _DAY, keep=limits.rows)
     _prune_events(
@@ -78,7 +77,7 @@ def prune(store: Store, limits: Retention, now: float | None = None) -> None:
         connection.execute("DELETE FROM judge_states WHERE time < ?", (now - limits.days * _DAY,))
         connection.execute("DELETE FROM judge_budget WHERE day < date(?, 'unixepoch')", (now,))
         connection.execute("REPLACE INTO meta VALUES ('pruned', ?)", (clock,))
-        if has_leapt:
+        if leap == clock:
             connection.execute("REPLACE INTO meta VALUES ('before_leap', ?), ('leap', ?)", (now, clock))
 
 
