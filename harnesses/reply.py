@@ -108,7 +108,8 @@ def _shadow_notice(verdict: Verdict, stage: Stage) -> str:
 
 def _notice(verb: str, verdict: Verdict, stage: Stage) -> str:
     if verdict.rules == ("undo.loss",):  # It is about a call that has run, and not about this event.
-        return f"Sentinel: {verdict.detail}."
+        # It ends in a command to copy, which a rule's id or a full stop would spoil.
+        return f"Sentinel: {verdict.detail.removesuffix(' [undo.loss]')}"
     return f"Sentinel {verb} {wording.subject(stage)}: {verdict.detail}." if verdict.detail else ""
 
 
