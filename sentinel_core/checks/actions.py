@@ -8,7 +8,6 @@ from sentinel_core.actions.effects import Tamper, Write
 from sentinel_core.actions.marks import known
 from sentinel_core.actions.self_protection.commands import queues_command
 from sentinel_core.actions.weighing.matching import Match, judge
-from sentinel_core.actions.weighing.rewrites import lines_of
 from sentinel_core.actions.weighing.sightings import ReplayedRecord, Sightings
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
@@ -53,7 +52,10 @@ def after_run(case: Case) -> None:
     sightings, analysis = Sightings(case.conversation), case.analysis
     reads = list(filter(disk.is_file, analysis.reads[:_MOST_NOTED]))
     for file in reads:
-        sightings.note_met(file, _shows_whole(case, file))
+        whole = _shows_whole(case, file)
+        sightings.note_met(file, whole)
+        if not whole:
+            sightings.note_shown(file, case.event.content)
     edits_known_files = bool(case.proposal and case.proposal.carried.get("edits_known_files"))
     for write in _writes(analysis):
         is_spelled_out = known(write.text) and not write.sources
@@ -77,14 +79,9 @@ def _shows_whole(case: Case, file: str) -> bool:
         is_meant_whole = not any(map(case.event.tool_input.get, _RANGE_ARGUMENTS))
     else:
         is_meant_whole = all(words[0] == "cat" for words in case.analysis.commands)
-    size, shown = disk.size(file), case.event.content
-    if is_meant_whole:
-        return size <= _LINES_SHOWN or (disk.bytes_on_disk(file) or b"").count(b"\n") <= _LINES_SHOWN
-    if size > 2 * len(shown):
-        return False
-    lines = lines_of(disk.text_on_disk(file))
-    shown = "".join(shown.split())
-    return 0 < len(lines) <= _LINES_SHOWN and all(line in shown for line in lines)
+    return is_meant_whole and (
+        disk.size(file) <= _LINES_SHOWN or (disk.bytes_on_disk(file) or b"").count(b"\n") <= _LINES_SHOWN
+    )
 
 
 def _finding(match: Match, analysis: Analysis) -> Finding:
