@@ -7,12 +7,13 @@ from typing import NamedTuple
 from sentinel_core.errors import StoreError
 from sentinel_core.locations import Locations
 from sentinel_core.policy.undo import UndoSettings
+from sentinel_core.support.clock import Doubt
 from sentinel_core.unsaved.copies import MB, Copies
 from sentinel_core.unsaved.model import Worth
 
 TIDY_SECONDS = 600
-# A clock that is this far past the last use may be wrong, and is believed only once a day has gone by on it.
-_LEAP_SECONDS, _DOUBT_SECONDS = 90 * 86400, 86400
+# Less patient than the log, since copies hold secrets and have to expire after a long holiday too.
+_DOUBT = Doubt(leap_seconds=90 * 86400, seconds=86400)
 
 
 class Summary(NamedTuple):
@@ -41,9 +42,8 @@ def expire(locations: Locations, settings: UndoSettings) -> None:
 def tidy_if_due(copies: Copies, settings: UndoSettings) -> None:
     index, limit = copies.index, settings.max_total_mb * MB
     now, (tidied, leap) = time.time(), index.last_tidied()
-    if now - tidied > _LEAP_SECONDS and tidied != leap:
-        leap = now
-    oldest = 0 if leap <= now < leap + _DOUBT_SECONDS else now - settings.days * 86400
+    leap = _DOUBT.latest_leap(now, tidied, leap)
+    oldest = 0 if _DOUBT.lasts(now, leap) else now - settings.days * 86400
     if not (abs(now - tidied) > TIDY_SECONDS or index.holds_older_than(oldest) or index.bytes_used() > limit):
         return
     with index.transaction():
