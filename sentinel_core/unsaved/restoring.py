@@ -109,7 +109,8 @@ class Restoration:
                     os.chmod(to_disk(step.target), stat.S_IMODE(step.change.before.mode))
         if not self._to and any(step.outcome == "restored" for step in done):
             with suppress(StoreError), store.transaction() as connection:
-                audit.set_outcome(connection, self._entry.call.id, "undone")
+                for event_id in filter(None, (self._entry.call.id, self._entry.call.told_in)):
+                    audit.set_outcome(connection, event_id, "undone")
         return done
 
     def _planned(self, change: Change) -> Step:
