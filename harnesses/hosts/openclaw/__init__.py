@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _FOLDER = "extensions/sentinel"
 _CONFIG = "openclaw.json"
 # OpenClaw rejects a longer description, and then blocks the call unasked. It counts UTF-16 units.
+_CALL = "| The call: "
 _QUESTION_LIMIT = 512
 
 
@@ -99,12 +100,13 @@ class OpenClaw(ShimHost):
         return map(_without_envelope, turns)
 
     def question(self, reply: Reply) -> str:
-        question = super().question(reply)
+        # The terminal joins the lines, so the call would read as a part of the command before it.
+        question = f"{reply.to_user}\n\n{_CALL}{reply.shown_action}"
         room = _QUESTION_LIMIT
         while len(question.encode("utf-16-le", "replace")) // 2 > _QUESTION_LIMIT:
             room = room * 4 // 5
             reason = head_and_tail(reply.to_user, room // 3, 1)
-            question = f"{reason}\n\n{head_and_tail(reply.shown_action, room // 3, room // 3)}"
+            question = f"{reason}\n\n{_CALL}{head_and_tail(reply.shown_action, room // 3, room // 3)}"
         return question
 
     def faults(self, site: Site, project: Path) -> list[Fault]:

@@ -105,7 +105,7 @@ def test_a_question_fits_the_dialog_and_keeps_both_ends(filler):
     reply = Reply("ask", "Held.", "Sentinel: " + filler * 400, f"head {filler * 390} tail")
     question = json.loads(HOST.encode("before_tool", reply, None))["to_user"]
     assert len(question.encode("utf-16-le")) <= 2 * 512
-    assert re.fullmatch(r"(?s)Sentinel: .*\n\nhead .* tail", question)
+    assert re.fullmatch(r"(?s)Sentinel: .*\n\n\| The call: head .* tail", question)
 
 
 def test_history():
