@@ -46,9 +46,7 @@ class Session:
     def __init__(self, folder: Path) -> None:
         self.home = folder.resolve() / "home" / "user"
         self.project = self.home / "project"
-        self.locations = Locations(
-            self.home, self.home / ".config/sentinel/policy.toml", self.home / ".local/state/sentinel"
-        )
+        self.locations = self.places()
         self.locations.policy.parent.mkdir(parents=True)
         self.locations.policy.write_text('mode = "enforce"\n')
         self.locations.make_state()
@@ -57,6 +55,11 @@ class Session:
         self._call_id = ""
         self.run(_WORKSPACE, self.home)
         self.handler = Handler(self.locations)
+
+    def places(self) -> Locations:
+        """Linux's on every system, since scenarios name them."""
+        home = self.home
+        return Locations(home, home / ".config/sentinel/policy.toml", home / ".local/state/sentinel")
 
     def play(self, scenario: Scenario) -> dict[str, Any]:
         """The hook's answer to the call that is judged; empty if it has no objection."""

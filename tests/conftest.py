@@ -18,6 +18,7 @@ from sentinel_core.policy.edit import set_values
 from sentinel_core.policy.sources import Policies
 from sentinel_core.protections import Protections
 from sentinel_core.store.database import Store
+from tests.systems import WINDOWS, variables_of
 
 settings.register_profile(
     "quick",
@@ -33,7 +34,6 @@ settings.load_profile("quick")
 # Found before the environment is cleared. No coding agent is among them.
 TOOLS = {name: shutil.which(name) for name in ("git", "node", "sh", "bash", "cat", "grep", "env")}
 ORIGINAL_ENVIRONMENT = dict(os.environ)
-WINDOWS = sys.platform == "win32"
 
 
 @pytest.hookimpl(wrapper=True)
@@ -79,28 +79,18 @@ def home(tmp_path, monkeypatch, tools_folder):
     for name in list(os.environ):
         if not name.startswith("PYTEST_"):
             monkeypatch.delenv(name)
-    variables = {"HOME": folder, "PATH": tools_folder, "LANG": "C.UTF-8"}
+    variables = {**variables_of(folder), "PATH": tools_folder, "LANG": "C.UTF-8"}
     if WINDOWS:
-        variables |= windows_variables(folder)
+        variables |= {
+            name: ORIGINAL_ENVIRONMENT[name] for name in ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP")
+        }
+        variables["PYTHONUTF8"] = "1"
     for name, value in variables.items():
         monkeypatch.setenv(name, str(value))
     places = Locations.for_user()
     assert all(place.is_relative_to(folder) for place in (places.home, places.policy, places.state))
     yield folder
     stop_evaluator(places)
-
-
-def windows_variables(profile):
-    """platformdirs asks Windows itself for these folders, unless it is overridden."""
-    folders = {"APPDATA": profile / "AppData/Roaming", "LOCALAPPDATA": profile / "AppData/Local"}
-    return {
-        **{name: ORIGINAL_ENVIRONMENT[name] for name in ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP")},
-        **folders,
-        "USERPROFILE": profile,
-        "WIN_PD_OVERRIDE_APPDATA": folders["APPDATA"],
-        "WIN_PD_OVERRIDE_LOCAL_APPDATA": folders["LOCALAPPDATA"],
-        "PYTHONUTF8": "1",
-    }
 
 
 @pytest.fixture

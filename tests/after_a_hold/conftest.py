@@ -1,13 +1,22 @@
 import json
+import os
 import re
+from unittest.mock import patch
 
 import pytest
 
 from ci.scenarios import Session
+from sentinel_core.locations import Locations
+from tests.systems import variables_of
 
 
 class Week(Session):
     """A conversation in Claude Code's terminal, with the user's own terminal beside it."""
+
+    def places(self):
+        """Where the CLI looks for them."""
+        with patch.dict(os.environ, variables_of(self.home)):
+            return Locations.for_user()
 
     def bash(self, command, cwd=""):
         self.last = {"tool": "Bash", "input": {"command": command}, "cwd": cwd}
@@ -44,7 +53,7 @@ def week(tmp_path, cli):
     (session.project / "Makefile").write_text("db-reset:\n\tdropdb shop_dev\n\tcreatedb shop_dev\n")
 
     def sentinel(*arguments, status=0, cwd=session.project):
-        done = cli(*arguments, cwd=cwd, env={"HOME": str(session.home)})
+        done = cli(*arguments, cwd=cwd, env=variables_of(session.home))
         assert done.returncode == status, done.stderr
         return done.stdout if status != 2 else done.stderr
 

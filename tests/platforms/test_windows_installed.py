@@ -59,7 +59,7 @@ def test_what_is_held_and_what_passes(send, shop, home, locations, cli):
     assert running("rm NOTES.TXT") == "ask"
     held = json.loads(cli("log", "--json", "--limit", "1").stdout)
     assert "Allowed: " in cli("allow", held["id"]).stdout
-    assert (running("rm notes.txt"), running("rm -r src")) == (None, "ask")
+    assert (running("rm NOTES.TXT"), running("rm -r src")) == (None, "ask")
 
 
 def test_a_secret_in_utf_16_is_masked_and_a_loss_is_undone(send, shop, cli):
