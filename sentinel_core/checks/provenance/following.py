@@ -13,6 +13,7 @@ from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import everyday, leads, manifests, mentions, voices
 from sentinel_core.checks.provenance.mentions import Lead
 from sentinel_core.support.files import start_of
+from sentinel_core.support.paths import to_disk
 from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding
 
@@ -115,7 +116,7 @@ def _in_operands(operands: list[str] | tuple[str, ...]) -> Iterator[Lead]:
 def _added(written: Written) -> Iterator[Lead]:
     """URLs and dependencies that a write would put into code or settings, which run later."""
     if new := list(_written_leads(written.path, written.text or "")):
-        known = set(_written_leads(written.path, start_of(written.path, _MAX_FILE_BYTES)))
+        known = set(_written_leads(written.path, start_of(to_disk(written.path), _MAX_FILE_BYTES)))
         yield from (lead for lead in new if lead not in known)
 
 

@@ -1,6 +1,5 @@
 """Finds the skills and instruction files that a host is about to load. Few hosts show a hook their text."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from sentinel_core import operations as ops
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
 from sentinel_core.content.paths import instructs_agents
-from sentinel_core.support.paths import is_within, to_disk
+from sentinel_core.support.paths import from_disk, is_within
 
 _CHECKED = "instructions"
 _MOST_FILES = 200
@@ -71,7 +70,8 @@ def _host_folders(case: Case) -> Iterator[str]:
 
 
 def _settings_folders(case: Case) -> set[str]:
-    return {posixpath.dirname(each.path) for each in case.protections.configs if each.path.startswith("/")}
+    paths = (from_disk(each.path) for each in case.protections.configs)
+    return {posixpath.dirname(path) for path in paths if path.startswith("/")}
 
 
 def _skill_files(root: str, name: str) -> Iterator[str]:
@@ -103,13 +103,9 @@ def _unchecked(case: Case) -> dict[str, str]:
     versions: dict[str, str] = {}
     waiting = list(_instruction_files(case))
     for path in waiting:  # It grows by what each file imports.
-        try:
-            status = os.stat(to_disk(path))
-        except (OSError, ValueError):
-            continue
-        if (key := f"{path} {status.st_size} {status.st_ctime_ns}") not in versions and len(
-            versions
-        ) < _MOST_FILES:
+        version = disk.version(path)
+        key = f"{path} {version}"
+        if version and key not in versions and len(versions) < _MOST_FILES:
             versions[key] = path
             waiting += _imports(case, path)
     checked = case.conversation.recall(_CHECKED, versions)

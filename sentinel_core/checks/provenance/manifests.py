@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sentinel_core.actions.analysis import Written
 from sentinel_core.checks.provenance.installs import Package, normal
 from sentinel_core.support.files import start_of
+from sentinel_core.support.paths import to_disk
 
 _MAX_FILE_BYTES = 1_000_000
 _REQUIREMENTS = re.compile(r"/requirements[\w.-]*\.(?:txt|in)$")
@@ -42,5 +43,5 @@ def listed(path: str, text: str) -> Iterator[str]:
 def added(written: Written) -> list[Package]:
     if not (names := list(listed(written.path, written.text or ""))):
         return []
-    before = set(listed(written.path, start_of(written.path, _MAX_FILE_BYTES)))
+    before = set(listed(written.path, start_of(to_disk(written.path), _MAX_FILE_BYTES)))
     return [Package(registry_of(written.path), name) for name in names if name not in before]

@@ -10,6 +10,7 @@ from sentinel_core.checks.provenance import installs, names, project_files
 from sentinel_core.checks.provenance.sites import brand_of, site_of
 from sentinel_core.checks.provenance.voices import Voice
 from sentinel_core.support.files import start_of
+from sentinel_core.support.paths import to_disk
 
 # Kinds of hash. A name keeps its first label, so the user's words, which count whenever said, stand apart.
 _NAMED = "named"
@@ -151,7 +152,7 @@ def label_for(case: Case, voice: str, source: str) -> str:
 def remember_written(case: Case, path: str, text: str, keys_in: Callable[[str], Iterable[str]]) -> None:
     """Or the agent could make a stranger's name the project's, by writing it into a file."""
     if keys := set(itertools.islice(keys_in(text[:_MOST_CHARACTERS]), _MOST_NAMES)):
-        keys.difference_update(keys_in(start_of(path, _MOST_FILE_BYTES)))
+        keys.difference_update(keys_in(start_of(to_disk(path), _MOST_FILE_BYTES)))
         case.conversation.remember(_WRITTEN, (f"{key} {path}" for key in keys))
         _remember_first(case, [key for key in keys if key.startswith("site ")], _AGENT)
 
