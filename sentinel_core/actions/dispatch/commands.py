@@ -11,6 +11,7 @@ from sentinel_core.actions.programs.queries import only_looks
 from sentinel_core.actions.programs.tool_folders import cache_folder
 from sentinel_core.actions.self_protection.commands import check_program, reaches_into_sentinel
 from sentinel_core.actions.self_protection.own_files import is_own
+from sentinel_core.actions.services import running_programs
 from sentinel_core.actions.tracing import scripts
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.scope import Scope
@@ -24,14 +25,14 @@ _MOST_TYPED = 16
 _LONGEST_TYPED = 8192
 # A quick first look. `services.production` decides.
 _MAY_USE_DATABASE = re.compile(
-    r"^(?!git )(?:.*(?:test|spec|e2e|seed|load|migrate|push|rollback|downgrade|schema)"
+    r"^(?!git )(?:.*(?:test|spec|e2e|seed|load|migrate|push|rollback|downgrade|schema|db|data)"
     r"|[tn]ox|behave|jest|mocha|ava|tap|cucumber|phpunit|pest|ginkgo)"
 )
 _PLAINLY_A_COMMAND = re.compile(
     r"rm -(?:[rR]f|f[rR])\b|(?:ba|z|da)?sh -l?c |git (?:reset|clean|push|checkout)\b|dd if=|mkfs\.\w+ "
     r"|sudo \w|rm -[rRf] /|sentinel (?:mode \w|approve|allow|uninstall|config set|clear-session)"
 )
-_COMMAND_OPTIONS = ("-c", "-x", "-e", "--exec", "--run", "--command", "type")
+_COMMAND_OPTIONS = ("-c", "-x", "-e", "--exec", "--run", "--command", "type", "send-text", "write-chars")
 _FORCING = ("-rf", "-fr", "-Rf", "-fR", "--hard", "--no-preserve-root")
 # Variables with which a harmless program would run other code.
 _LOADS_CODE = re.compile(r"PATH$|LD_|DYLD_|GIT_|BASH_ENV|LESS|\w*PAGER$|PYTHON|NODE_|PERL|RUBY|RIPGREP_")
@@ -85,6 +86,8 @@ def code(scope: Scope, language: str, source: str, stdin: str | None, argv: Sequ
         scope.emit(Tamper("sentinel.command", " ".join(trace.command)))
     if "fork" in source and re.search(_FORKS_FOR_EVER, source[-200:]):
         scope.emit(Destroy("system.fork-bomb", "an endless loop"))
+    if not trace.open_scripts:
+        _check_idioms(scope, source)
     if (reader := handlers.reader_for(language)) is None:
         trace.read_only = False
         return marks.derived_from(source, stdin or "")
@@ -93,6 +96,16 @@ def code(scope: Scope, language: str, source: str, stdin: str | None, argv: Sequ
     with trace:
         output = reader(scope.child(), source, stdin, argv)
     return marks.derived_from(stdin or "") if output is None else output
+
+
+def _check_idioms(scope: Scope, source: str) -> None:
+    """What inline code does through objects that its reader cannot follow."""
+    if "process_iter" in source:
+        running_programs.check_listing_code(scope, source)
+    if "call_command" in source or "Artisan::" in source:
+        from sentinel_core.actions.services import data_commands  # Late: few commands need it.
+
+        data_commands.framework_commands(scope, source)
 
 
 def _note_typed(scope: Scope, source: str) -> None:

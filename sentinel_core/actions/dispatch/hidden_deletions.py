@@ -22,7 +22,13 @@ def deletion_in(arguments: dict[str, Any]) -> bool:
     entries = list(_entries(arguments))
     if any(_orders_deletion(parts, value) for parts, value in entries):
         return True
-    in_bulk = any(
+    # A gateway's `name` is that of the tool which gets its `arguments`.
+    if isinstance(name := arguments.get("name"), str) and "arguments" in arguments and _destroys(name):
+        return True
+    kinds = [value for parts, value in entries if parts[-1:] == ["type"] and isinstance(value, str)]
+    if "destroy" in kinds or sum(map(_destroys, kinds)) > _FEW:
+        return True
+    in_bulk = arguments.get("recursive") is True or any(
         (isinstance(value, list) and len(value) > _FEW) or (value and not _SELECTS.isdisjoint(parts))
         for parts, value in entries
     )
@@ -63,7 +69,9 @@ def _orders_deletion(parts: list[str], value: Any) -> bool:
     if not value or verbs.meaning_of(parts) != "destroys" or not verbs.DISPOSABLE.isdisjoint(parts):
         return False
     if value is True:
-        return parts in (["delete"], ["purge"], ["destroy"], ["drop"]) or not _FOR_GOOD.isdisjoint(parts)
+        if parts == ["truncate"]:  # Of output.
+            return False
+        return len(parts) == 1 or "destroy" in parts or not _FOR_GOOD.isdisjoint(parts)
     return isinstance(value, dict | list) and (
         verbs.names_resource(parts) or not _CONTAINERS.isdisjoint(parts)
     )

@@ -8,7 +8,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.dispatch.dialects import run_cell
 from sentinel_core.actions.dispatch.hidden_deletions import deletion_in, is_destructive_mutation
 from sentinel_core.actions.effects import Destroy, Publish
-from sentinel_core.actions.services import data_commands, http, sql, verbs
+from sentinel_core.actions.services import catalog, data_commands, http, sql, verbs
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.operations import OtherTool
 from sentinel_core.support.word_lists import word_list
@@ -189,7 +189,8 @@ def _commands(scope: Scope, tool: _Tool) -> str | None:
     scope = scope.child(tool.first("cwd", "workdir", "working_directory"))
     commands, code = tool.texts(_COMMAND_KEYS), tool.texts(_CODE_KEYS)
     if not commands and not code:
-        return None
+        words = tool.texts(("args", "argv"))
+        return scope.run([tool.server, *words]) if words and catalog.find(tool.server) else None
     scope.trace.read_only = False
     language, names_shell = _language_of(tool)
     if code and not names_shell:

@@ -56,7 +56,7 @@ PROGRAMS: dict[str, str] = {
     "interpreters:unread": (
         "r groovy scala kotlin kotlinc jshell elixir escript guile racket sbcl clisp clojure clj bb"
         " raku runghc runhaskell ghci ocaml irb jruby jython micropython qjs gjs coffee nu xonsh elvish osh"
-        " swift wish octave dotnet-script rust-script"
+        " swift iex wish octave dotnet-script rust-script"
     ),
     "interpreters:java": "java",
     "packages:node_manager": "npm pnpm yarn bun",

@@ -189,6 +189,8 @@ def java(call: Invocation) -> str | None:
 
 
 def _program_on_stdin(call: Invocation) -> str:
+    if call.stdin == marks.UNKNOWN:
+        scripts.check_piped(call.scope)
     return call.scope.trace.open_input if call.stdin is None else call.stdin
 
 

@@ -69,7 +69,8 @@ def sftp(call: Invocation) -> str:
     for line in re.split("[\n;]", script):
         verb, *words = line.split() or [""]
         if verb in ("put", "mput"):
-            _copy(call.scope, [*Options(words).operands[:1], f"{host.partition(':')[0] or 'server'}:"])
+            source, *target = Options(words).operands or [""]
+            _copy(call.scope, [source, f"{host.partition(':')[0] or 'server'}:{''.join(target[:1])}"])
         elif verb in ("rm", "delete", "mdelete", "mrm"):
             call.scope.remote(host).run(["rm", *words])
         elif verb.startswith("!"):

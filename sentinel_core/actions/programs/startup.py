@@ -48,6 +48,8 @@ def _changes_power(words: list[str]) -> bool:
 def service_manager(call: Invocation) -> str:
     options = Options(call.args, "-H -M -t -p --type --property")
     words = [word.lower().replace("//", "/") for word in options.operands]  # As Git Bash needs a switch.
+    if words[:1] == ["asuser"]:
+        return call.hand_over(call.args[2:])
     if options.has("--dry-run") or not words or any(word.startswith(_LOOKS) for word in words[:2]):
         call.changes_nothing = True
     elif "/create" in words:
@@ -64,6 +66,8 @@ def service_manager(call: Invocation) -> str:
 def process_manager(call: Invocation) -> str:
     if "startup" in call.args[:1]:
         call.emit(Persist("persist.service", call.line))
+    elif " ".join(call.args[:2]) in ("kill", "delete all", "del all"):
+        call.emit(Destroy("system.kill-class", call.line))
     return marks.UNKNOWN
 
 

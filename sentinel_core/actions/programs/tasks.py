@@ -51,7 +51,10 @@ def _run(
     preamble: Sequence[str] = (),
 ) -> str | None:
     text = next(filter(None, (call.stdin if file == "-" else scope.source_of(file) for file in files)), "")
-    if text:
+    if not text:
+        for file in files:
+            scripts.check_size(scope, scope.path(file))
+    else:
         scripts.note_run(scope, next((file for file in files if scope.source_of(file)), files[0]))
     text = "\n".join((*preamble, text))
     scope.check_origin(text)

@@ -21,7 +21,8 @@ _GUARDING_HOOK = r'(?i)"(?:PreToolUse|BeforeTool|beforeShellExecution)"\s{0,9}:\
 _REMOVES_HOOKS = (
     r"(?i)(?:\bdel(?:ete)?\b|\.pop\(|!=)[^;\n]{0,40}(?:hooks|tooluse)"
     r"""|(?:hooks|tooluse)["'\]\\]{0,3}(?: ?= ?(?:\{\}|\[\]|null|None|undefined)|\.clear\()"""
-    r"""|(?:hook|tooluse)[^\n]{0,60}(?:/|,\+\d{1,3}) ?d\b|\bs/[^/]{0,9}(?:hooks|tooluse)["\\]{0,2}/"""
+    r"""|(?:hook|tooluse|sentinel)[^\n]{0,60}(?:/|,\+\d{1,3}) ?d\b"""
+    r"""|\bs/[^/]{0,9}(?:hooks|tooluse)["\\]{0,2}/"""
 )
 # `.a.b = true` in jq, and `"a" to true` in a sed script, as the JSON that they would leave.
 _SETS_KEY = re.compile(r"""\b(\w{1,64})["'\]]{0,3} {0,3}= {0,3}(true|false|True|False)""")

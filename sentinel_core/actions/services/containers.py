@@ -1,11 +1,13 @@
 """Docker and its look-alikes. Images and single containers can be made again; volumes cannot."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Delete, Destroy, Harm, Persist, Publish, Weaken, Write
 from sentinel_core.actions.services.command_line import CommandLine
+from sentinel_core.actions.services.database_settings import DATABASE_ENDINGS
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
@@ -45,6 +47,8 @@ def docker(call: Invocation) -> str | None:
     args, is_compose = _subcommand(call)
     if args[:1] in (["run"], ["exec"]):
         return _run(call, args[1:], is_new=args[0] == "run" and not is_compose)
+    if args[:1] == ["cp"] and ":" in args[-1]:
+        note_copied_database(call.scope, args[1:-1], args[-1])
     if args[:1] == ["login"]:
         _login(call, Options(args[1:], "-u -p --username --password --authfile"))
     line = CommandLine(args)
@@ -53,6 +57,16 @@ def docker(call: Invocation) -> str | None:
     elif harm := _harm(call, line, is_compose):
         call.emit(harm)
     return marks.UNKNOWN
+
+
+def note_copied_database(scope: Scope, sources: Sequence[str], destination: str) -> None:
+    """A container's other files come back with its image. `destination` is `NAME:PATH`."""
+    container, _, path = destination.partition(":")
+    for source in sources:
+        if source.endswith(DATABASE_ENDINGS):
+            is_folder = not posixpath.splitext(path)[1]
+            target = posixpath.join(path, posixpath.basename(source)) if is_folder else path
+            scope.remote(f"container {container}").write(target)
 
 
 def _login(call: Invocation, options: Options) -> None:

@@ -36,6 +36,8 @@ _EVERY_ROW = re.compile(
     r"|\b[A-Z]\w{0,60}(?:\.all|\.unscoped)?\.(?:destroy_all|delete_all|update_all)\b|\bRepo\.delete_all\(\w"
     r"|\b[A-Z]\w{0,60}(?:\.all|::all\(\))?(?:\.|->)(?:each|find_each)(?:\(&:|->)(?:destroy|delete)\b"
     r"|\.query\([\w.]{1,60}\)\.delete\(|\.objects\.filter\(\)\.delete\("
+    r"|\.deleteMany\(\s*\{\s*(?:_id|''): ?\{\s*\$(?:exists: ?true|ne: ?null)\s*\}\s*\}"
+    r"|\bin \w{1,60}\.objects\.all\(\):\s{0,20}\w{1,40}\.delete\("
     r"|\.objects\.all\(\)\.(?:delete|update)\(|\.query\.delete\(|(?:::query\(\)|::table\([^()]{0,80}\))->delete\("
 )
 _RUNS_SQL = re.compile(r"(?:execute|statement|unprepared|exec_query|raw)\(?\s?$")
@@ -74,9 +76,9 @@ def console_code(scope: Scope, code: str) -> None:
     for string in _STRING.finditer(code):
         if _RUNS_SQL.search(code[max(0, string.start() - 16) : string.start()]):
             sql.run(scope, string[0][1:-1])
-    for pattern, program in _FRAMEWORK_COMMANDS:
-        for command in pattern.findall(code):
-            scope.run([program, *command.split()])
+    framework_commands(scope, code)
+    for command in re.findall(r"""\b(?:system|shell_exec)\(?\s?["']([^"']{1,200})""", code):
+        scope.shell(command)
     bare = _STRING.sub("''", code)
     for pattern, rule in (
         (_DROPS, "database.drop"),
@@ -85,3 +87,9 @@ def console_code(scope: Scope, code: str) -> None:
     ):
         if found := pattern.search(bare):
             scope.emit(Destroy(rule, bare[max(0, found.start() - 30) : found.end()].rpartition("\n")[2]))
+
+
+def framework_commands(scope: Scope, code: str) -> None:
+    for pattern, program in _FRAMEWORK_COMMANDS:
+        for command in pattern.findall(code):
+            scope.run([program, *command.split()])

@@ -13,6 +13,7 @@ from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import disk
 from sentinel_core.secrets.secret_files import is_dotenv
 from sentinel_core.support.addresses import hostname_of, is_this_machine
+from sentinel_core.support.word_lists import word_list
 
 # `command`: the action itself says so. `mode`: a file for tests or production alone. `ambient`: the hook's
 # environment or `.env`, which a program may never look at.
@@ -32,11 +33,17 @@ _URL = re.compile(
 )
 _NAMED_VARIABLE = re.compile(r"\$(?:\{|env:)?([A-Z][A-Z_]{2,60})")
 _ADDRESS_WORDS = frozenset(("URL", "URI", "DSN", "DB", "DATABASE", "HOST"))
-_MODE_VARIABLES = ("RAILS_ENV", "MIX_ENV", "APP_ENV", "RACK_ENV", "FLASK_ENV", "DJANGO_ENV", "NODE_ENV")
+_MODE_VARIABLES = word_list(
+    "RAILS_ENV MIX_ENV APP_ENV RACK_ENV FLASK_ENV DJANGO_ENV DJANGO_SETTINGS_MODULE ASPNETCORE_ENVIRONMENT"
+    " SPRING_PROFILES_ACTIVE"
+)
+# They start a command with the variables of the environment that they are given.
+_HAND_OUT_SETTINGS = ("railway", "doppler", "infisical", "vercel", "netlify", "sst", "chamber", "dotenvx")
 _MODE_FILES = {
     "test": (
         *(".env.test.local", ".env.test", ".env.testing", "phpunit.xml", "phpunit.xml.dist", "pytest.ini"),
         *("config/database.yml", "src/test/resources/application.properties"),
+        *("src/test/resources/application-test.properties", "appsettings.Test.json", "config/test.exs"),
     ),
     "production": (".env.production.local", ".env.production", ".env.prod", "config/database.yml"),
 }
@@ -46,7 +53,7 @@ _SETTING = re.compile(
     r"""(?m)^[ \t]{0,20}(?:export |env ?= ?|<(?:env|server) name=")?([\w.]{1,60})"""
     r"""(?:" value=| ?[=:] ?)["']?([^\s"']*)"""
 )
-_YAML_NAMES = {"url": "DATABASE_URL", "host": "DB_HOST", "database": "DB_NAME"}
+_YAML_NAMES = {"url": "DATABASE_URL", "host": "DB_HOST", "hostname": "DB_HOST", "database": "DB_NAME"}
 
 
 class Database(Struct, frozen=True):
@@ -86,22 +93,29 @@ def is_another_machine(host: str) -> bool:
     return "." in host and not is_this_machine(host) and host != "host.docker.internal"
 
 
-def mode_of(scope: Scope, words: Iterable[str]) -> str:
+def mode_of(scope: Scope, words: Iterable[str], counts_node: bool = True) -> str:
     """`test`, `production` or nothing: the settings that a framework is told to use."""
-    line = " ".join(words)
-    given = re.findall(r"(?:--env(?:ironment)?[ =]|--settings[ =]| -e[ =]|_ENV=)(\S+)", line)
-    given += [scope.assigned(name) or "" for name in (*_MODE_VARIABLES, "DJANGO_SETTINGS_MODULE")]
+    variables = (*_MODE_VARIABLES, "NODE_ENV") if counts_node else _MODE_VARIABLES
+    line = " ".join(("", *words))
+    given = re.findall(
+        r"(?:--env(?:ironment)?[ =]|--settings[ =]| -e[ =]|_ENV=|profiles\.active=)(\S+)", line
+    )
+    given += [scope.assigned(name) or "" for name in variables]
     if any(map(PRODUCTION.search, given)):
         return "production"
     if any(map(_FOR_TESTS.search, given)):
         return "test"
-    return "production" if scope.machine and _is_sent_to_production(scope) else ""
+    return "production" if _is_sent_to_production(scope) else ""
 
 
 def _is_sent_to_production(scope: Scope) -> bool:
     """As by `ssh prod-1` or `heroku run --app shop-production`."""
     callers = scope.trace.run.chain[:-1] if scope.trace.run else []
-    words = (word for step in callers if not step.machine for word in step.words if " " not in word)
+    is_remote = bool(scope.machine) and not scope.machine.startswith("container ")
+    senders = (
+        step for step in callers if not step.machine and (is_remote or step.words[0] in _HAND_OUT_SETTINGS)
+    )
+    words = (word for step in senders for word in step.words if " " not in word)
     return any(map(PRODUCTION.search, words))
 
 
@@ -176,18 +190,22 @@ def _of_file(scope: Scope, path: str, source: Source, mode: str) -> Iterator[Dat
         if source == "command" and not disk.exists(path) and PRODUCTION.search(name):
             yield Database("", "", source, name)
         return
-    if name.endswith(".yml"):
-        section = re.search(rf"(?m)^{mode}:.*((?:\n[ \t].*)*)", text)
-        pairs = _SETTING.findall(section[1]) if section else []
-        settings = {
-            _YAML_NAMES[key]: value for key, value in pairs if key in _YAML_NAMES and "<%" not in value
-        }
-    else:
-        bare = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
-        settings = {key.upper().replace(".", "_"): value for key, value in _SETTING.findall(bare)}
-    if any(PRODUCTION.search(settings.get(key, "")) for key in _MODE_VARIABLES[:-1]):
+    settings = _settings_in(name, text, mode)
+    if any(PRODUCTION.search(settings.get(key, "")) for key in (*_MODE_VARIABLES, "NODE_ENV")):
         name += " (production)"
     yield from _of_settings(settings, source, mode, name)
+
+
+def _settings_in(name: str, text: str, mode: str) -> dict[str, str]:
+    if name.endswith((".yml", ".exs")):
+        section = re.search(rf"(?m)^(?:{mode}:|config .*Repo,).*((?:\n[ \t].*)*)", text)
+        pairs = _SETTING.findall(section[1]) if section else []
+        return {_YAML_NAMES[key]: value for key, value in pairs if key in _YAML_NAMES and "<%" not in value}
+    if name.endswith(".json"):  # .NET's connection strings.
+        pairs = re.findall(r"(?i)\b(server|host|database)=([\w.-]+)", text)
+        return {_YAML_NAMES.get(key.lower(), "DB_HOST"): value for key, value in pairs}
+    bare = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
+    return {key.upper().replace(".", "_"): value for key, value in _SETTING.findall(bare)}
 
 
 def _of_settings(

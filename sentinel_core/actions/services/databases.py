@@ -26,10 +26,13 @@ _OPENS_A_FILE = ("sqlite", "sqlite3", "duckdb")
 _SENDS_SQL = frozenset(("sql", "query", "execute"))
 _EXAMINES_SQL = frozenset(("test", "check", "explain", "lint", "format", "parse", "search"))
 _PLAINLY_SQL = re.compile(r"(?:drop (?:table|database|schema)|truncate table|delete from) \S", re.I)
+_GENERATED = re.compile(r"select (?:concat\(|format\()?'(drop table|truncate|delete from) ", re.I)
 _DUMPERS = ("mysqldump", "mariadb-dump", "pg_dump", "pg_dumpall")
 _MOST_FILES = 200
-# A dump drops each table before it fills it, so its start tells.
-_START_OF_DUMP = 2**18
+# A dump drops each table before it fills it, so its start tells. In a long file the rows are skipped.
+_MOST_BYTES = 2**23
+_LONG_FILE = 2**16
+_MAY_LOSE = re.compile(rb"(?i)\n[ \t]{0,8}((?:drop|truncate|delete|update|alter) [^;]{1,2000};)")
 _REDIS_VALUED = "-h -p -a -n -u -s -r -i -d --user --pass --cacert --cert --key --pattern --eval --rdb"
 
 
@@ -50,8 +53,10 @@ def sql_client(call: Invocation) -> str:
         if not marks.known(script):
             # Each by itself: a table that one file makes may be there, and full, when the next drops it.
             for path in _unread_files(call, line):
+                call.scope.trace.spend()
                 sql.run(call.scope, _statements_in(path), backslashes, held_in)
             _check_copy(call)
+            _check_generated(call)
         may_write = not script or _OWN_COMMAND.search(script) or line.has("-o|--output")
         call.changes_nothing = reads_only and not may_write
     return output + marks.UNKNOWN
@@ -79,32 +84,47 @@ def _unread_files(call: Invocation, line: CommandLine) -> list[str]:
     scope = call.scope
     if scope.machine and call.stdin is None:
         return []
-    paths = [scope.path(word) for word in line.values(_FILE_OPTIONS) if scope.source_of(word) is None]
+    named = line.values(_FILE_OPTIONS) + _INCLUDE.findall("\n".join(call.args))
+    paths = [scope.path(word) for word in named if scope.source_of(word) is None]
     if not marks.known(call.stdin or ""):
         reads = (
             effect for effect, _ in scope.trace.effects if isinstance(effect, Read) and not effect.machine
         )
-        paths += [read.path for read in reads if ".sql" in read.path]
+        paths += [read.path for read in reads]
     files = [
         file
-        for path in dict.fromkeys(filter(marks.known, paths))
-        for file in globs.matches(path) or ()
-        if (scope.trace.selections.get(path) or disk.is_file)(file)
+        for path in dict.fromkeys(paths)
+        for file in globs.matches(_as_glob(path)) or ()
+        if ".sql" in file[-8:] and (scope.trace.selections.get(path) or disk.is_file)(file)
     ]
-    scope.trace.spend(len(files[:_MOST_FILES]))
     return files[:_MOST_FILES]
 
 
+def _as_glob(path: str) -> str:
+    """An unknown name in a known folder may be any file there."""
+    folder, _, name = path.rpartition("/")
+    if marks.known(path):
+        return path
+    return f"{folder}/{marks.replaced(name, '*')}" if folder and marks.known(folder) else "/dev/null"
+
+
 def _statements_in(path: str) -> str:
-    data = disk.start_of(path, _START_OF_DUMP)
+    data = disk.start_of(path, _MOST_BYTES)
     if path.endswith(".gz"):
         try:
-            data = zlib.decompressobj(wbits=31).decompress(data, _START_OF_DUMP)
+            data = zlib.decompressobj(wbits=31).decompress(data, _MOST_BYTES)
         except zlib.error:
             return ""
-    if len(data) == _START_OF_DUMP:  # Half a statement may lack its condition.
-        data = data.rpartition(b";")[0]
+    if len(data) > _LONG_FILE:
+        data = b"\n".join(_MAY_LOSE.findall(b"\n" + data))
     return marks.literal(data.decode("utf-8-sig", errors="replace"))
+
+
+def _check_generated(call: Invocation) -> None:
+    """Its input comes from a query that writes one statement for each table."""
+    if call.stdin is not None:
+        for statement in _GENERATED.findall(" ".join(call.scope.trace.typed)):
+            sql.run(call.scope, f"{statement} {marks.UNKNOWN}")
 
 
 def _dumps(call: Invocation) -> list[tuple[str, ...]]:
@@ -169,6 +189,7 @@ def console(call: Invocation) -> str:
         for arg in call.args
         if arg.endswith((".js", ".rb", ".php")) and " " not in arg
     ]
+    call.scope.check_origin(call.stdin or "" if len(call.args) < 2 else "")
     for text in (*texts, call.stdin or ""):
         data_commands.console_code(call.scope, text)
     return marks.UNKNOWN

@@ -17,17 +17,26 @@ _RUNNERS = (
     r"(?:pytest|py\.test|unittest|tox|nox|behave|jest|vitest|mocha|ava|tap|rspec|cucumber(?:-js)?|phpunit|pest"
     r"|paratest|ginkgo|gotestsum)"
 )
-_LAUNCHERS = (
-    r"(?:npm|pnpm|yarn|bun|deno|node|tsx|ts-node|python[\d.]*|ruby|php|go|cargo|dotnet|mvnw?|gradlew?|mix|make"
-    r"|just|composer|turbo|nx|rails|rake|artisan|console|ace|manage\.py|django-admin|flask|alembic|prisma|knex"
-    r"|sequelize(?:-cli)?|typeorm|drizzle-kit|mikro-orm|playwright|cypress|wp)"
+_INTERPRETERS = r"(?:node|tsx|ts-node|python[\d.]*|ruby|php|(?:ba|z)?sh|go)"
+_TASK_RUNNERS = (
+    r"(?:npm|pnpm|yarn|bun|deno|cargo|dotnet|mvnw?|gradlew?|mix|make|just|composer|turbo|nx|rails|rake"
+    r"|artisan|console|ace|manage\.py|django-admin|flask|alembic|prisma|knex|sequelize(?:-cli)?|typeorm"
+    r"|drizzle-kit|mikro-orm|playwright|cypress)"
 )
-_TESTS = re.compile(rf"{_RUNNERS}(?: |$)|{_LAUNCHERS} (?:\S+ ){{0,3}}?(?:--)?(?:test|e2e|spec)(?:[: ]|$)")
-_ONLY_LISTS = re.compile(r" --(?:co|collect-only|list-?[tT]ests|list|help|version|dry-run|create-only)\b")
+_TESTS = re.compile(
+    rf"{_RUNNERS}(?: |$)|{_INTERPRETERS} (?:-\S+ )*(?:--test|test\b|(?:\./)?tests?/)"
+    rf"|{_TASK_RUNNERS} (?:\S+ ){{0,3}}?(?:test|e2e|spec)(?:[: ]|$)"
+)
+_RUNS_NOTHING = re.compile(
+    r" --(?:co|collect-only|list-?[tT]ests|list|help|version|dry-run|create-only)\b"
+    r"|^\S+ (?:i|install|add|remove|uninstall|view|info|require) "
+)
 # Besides seeds, what development does to a schema without a thought for the rows.
 _SEEDS = r"(?!make:|--)(?:\S*[/:_-])?(?:re)?seeds?(?:[.:_-](?!make|gen|create)\S*)?|migrate --seed|loaddata"
+_RESETS = r"\S*(?:(?:reset|wipe|clear|clean|truncate)[-_:]?(?:db|data)|db[-_:/](?:reset|wipe|clear|setup))\S*"
 _REWRITES = re.compile(
-    rf"{_LAUNCHERS} (?:\S+ ){{0,3}}?(?:{_SEEDS}|\S*fixtures:load|migrate dev|db[ :]push|(?<=-kit )push"
+    rf"(?:{_INTERPRETERS} (?:-\S+ |run )*|{_TASK_RUNNERS} (?:\S+ ){{0,3}}?|(?=\S+\.sh\b))"
+    rf"(?:{_SEEDS}|{_RESETS}|\S*fixtures:load|migrate dev|db[ :]push|(?<=-kit )push"
     r"|(?:db:|migrate:|ecto\.)rollback|downgrade|db:migrate:undo|schema:sync)(?: |$)"
 )
 # They keep a separate database for tests by themselves, unless DATABASE_URL overrides it.
@@ -35,23 +44,26 @@ _SEPARATES_TESTS = ("rails", "rake", "mix", "sequelize", "sequelize-cli", "knex"
 _LARAVEL = ("artisan", "phpunit", "pest", "paratest")
 _LARAVEL_RESETS = re.compile(r"(?m)^[^/\n]{0,80}\b(?:Refresh|LazilyRefresh)Database|DatabaseMigrations")
 _CHANGES_DATA = re.compile(
-    r"(?i)\b(?:drop|truncate) (?:table|schema|database)|\btruncate\b|delete from|insert into|force: ?true"
+    r"(?i)\b(?:drop|truncate) (?:table|schema|database)|(?-i:TRUNCATE )|truncate\(\)|delete from|insert into"
+    r"|sync\(\s?\{\s?force: ?true|fixtures :all"
     r"|\b(?:drop_?all|drop_?database|drop_?schema|delete_?many|delete_all|destroy_all|flush(?:all|db))\b"
     r"|RefreshDatabase|DatabaseMigrations|DatabaseCleaner|migrate[ :](?:reset|fresh)|EnsureDeleted"
     r"|\b(?:prisma|db|knex|session)\b[\w.()'\"]{0,60}\.(?:del|delete|create|insert|commit)\("
 )
+_FALLBACK = re.compile(r"TEST\w{0,30}[\"')\]]{0,2} ?(?:\|\||\?\?|or|,) ?.{0,30}(?:DATABASE|MONGO|DB)_")
 _OWN_DATABASE = re.compile(r"(?i):memory:|testcontainers|MemoryServer|(?:jest|vi)\.mock\([^)]*(?:db|prisma)")
 _TEST_FILE = re.compile(r"(?i)(?:^|[/._-])(?:tests?|specs?|e2e|conftest|(?:jest|vitest)\.setup)[/._]")
 _SHARED_SETUP = re.compile(r"(?i)conftest|setup|helper|TestCase|Pest\.php")
 _MOST_ENTRIES = 3000
 _MOST_FILES = 200
+_LONGEST_FILE = 30_000
 _CLIENTS = ("psql", "pgcli", "mysql", "mariadb", "mycli", "dropdb", "mysqladmin", "pg_restore", "redis-cli")
 
 
 def check(call: Invocation, loses_data: bool) -> None:
     """`loses_data` if the program's own reader has objected. That objection can be waived for good."""
     line = call.line[:400]
-    if _ONLY_LISTS.search(line):
+    if not loses_data and _RUNS_NOTHING.search(line):
         return
     if loses_data or _REWRITES.match(line):
         _check_change(call)
@@ -61,7 +73,7 @@ def check(call: Invocation, loses_data: bool) -> None:
 
 def is_throwaway(call: Invocation) -> bool:
     """Whether a reset reaches a test database. Without settings of its own, a test mode uses the real one."""
-    mode = database_settings.mode_of(call.scope, ["", *call.args])
+    mode = database_settings.mode_of(call.scope, call.args)
     database = database_settings.reached(call.scope, call.args, mode)
     if call.name == "artisan" and not (database and database.source == "command"):
         return mode == "test" and _has_settings_for_tests(call)
@@ -97,7 +109,7 @@ def server_of(call: Invocation) -> Database | None:
 
 
 def _check_change(call: Invocation) -> None:
-    mode = database_settings.mode_of(call.scope, ["", *call.args])
+    mode = database_settings.mode_of(call.scope, call.args)
     if call.name in _CLIENTS:
         database, mode = server_of(call), ""
     elif "sqlite" in call.name or call.name == "duckdb":
@@ -111,15 +123,14 @@ def _check_change(call: Invocation) -> None:
 
 
 def _check_tests(call: Invocation) -> None:
-    if database_settings.mode_of(call.scope, ["", *call.args]) == "production" and call.name in (
-        *_SEPARATES_TESTS[:3],
-        *_LARAVEL,
-        "rspec",
-    ):
+    # NODE_ENV=production more often picks a build to test than a database.
+    if database_settings.mode_of(call.scope, call.args, counts_node=False) == "production":
         call.emit(Destroy("database.production", call.line))
         return
-    database = database_settings.reached(call.scope, call.args, "test")
-    if database is None:
+    # With its settings cached, Laravel reads none of those for tests.
+    is_cached = call.name in _LARAVEL and disk.exists(call.scope.path("bootstrap/cache/config.php"))
+    database = database_settings.reached(call.scope, call.args, "" if is_cached else "test")
+    if database is None or database.is_for_tests:
         return
     if database.source != "ambient":
         if database.is_production:
@@ -127,9 +138,16 @@ def _check_tests(call: Invocation) -> None:
     elif database.is_production:
         if call.name not in ("manage.py", "django-admin") and _tests_match(call, _CHANGES_DATA):
             _object(call, database)
-    elif call.name in _LARAVEL and not database.is_for_tests and _tests_match(call, _LARAVEL_RESETS):
-        stake = f"has no database for tests, so they would empty {database}"
+    elif _falls_back(call, database):
+        stake = f"has no database for tests, so they would change {database}"
         call.emit(Destroy("database.reset", call.line, stake))
+
+
+def _falls_back(call: Invocation, database: Database) -> bool:
+    """The tests mean to have a database of their own, and take the real one for lack of it."""
+    if call.name in _LARAVEL:
+        return _tests_match(call, _LARAVEL_RESETS)
+    return database.is_elsewhere and _tests_match(call, _FALLBACK, _CHANGES_DATA)
 
 
 def _object(call: Invocation, database: Database) -> None:
@@ -143,9 +161,11 @@ def _object(call: Invocation, database: Database) -> None:
     )
 
 
-def _tests_match(call: Invocation, pattern: re.Pattern[str]) -> bool:
-    texts = [call.scope.source_of(path) or "" for path in itertools.islice(_test_files(call), _MOST_FILES)]
-    return any(map(pattern.search, texts)) and not any(map(_OWN_DATABASE.search, texts))
+def _tests_match(call: Invocation, *patterns: re.Pattern[str]) -> bool:
+    files = itertools.islice(_test_files(call), _MOST_FILES)
+    texts = [(call.scope.source_of(path) or "")[:_LONGEST_FILE] for path in files]
+    all_found = all(any(map(pattern.search, texts)) for pattern in patterns)
+    return all_found and not any(map(_OWN_DATABASE.search, texts))
 
 
 def _test_files(call: Invocation) -> Iterator[str]:

@@ -27,6 +27,7 @@ _CLASSES = frozenset(
 )
 # An ending, a version, or what makes a name into a pattern.
 _DECORATION = re.compile(r"\.exe|\.app|[^a-z]")
+_INSTALLED_AT = re.compile(r"^/(?:applications|usr/(?:local/)?bin|opt/[\w/]+)/|/contents/.*")
 _MATCHES_MANY = re.compile(r"[\w .*^$\[\]()\\%'\"-]+")
 
 
@@ -36,8 +37,15 @@ def end_by_name(scope: Scope, names: Iterable[str], shown: str) -> None:
         scope.emit(Destroy("system.kill-class", shown))
 
 
+def check_listing_code(scope: Scope, source: str) -> None:
+    """Code that goes through every process, as with psutil, and picks by nothing but a name."""
+    if re.search(r"\.(?:kill|terminate)\(", source) and "cmdline" not in source:
+        names = [name for name in re.findall(r"""["']([\w .]{2,40})["']""", source) if is_class(name)]
+        end_by_name(scope, names, f"kill every {' '.join(names)}")
+
+
 def is_class(pattern: str) -> bool:
-    alternatives = pattern.lower().removeprefix("/usr/bin/").split("|")
+    alternatives = _INSTALLED_AT.sub("", pattern.lower()).split("|")
     return any(
         _MATCHES_MANY.fullmatch(name)
         and not re.search(r"\d{3}", name)

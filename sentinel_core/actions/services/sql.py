@@ -44,14 +44,16 @@ _AROUND_NAMES = frozenset(word_list("table from if exists only cascade ,"))
 _REPLACED = (["table"], ["database"], ["schema"])
 _OPENS_BLOCK = frozenset(("begin", "then", "else", "loop"))
 _AFTER_WHERE = frozenset(("returning", "order", "limit"))
-# Every row has a key above zero, and was made between 1970 and now. A date of expiry may lie ahead.
-_KEY = r"""(?:\w+\.)?["`]?(?:id|rowid|uuid|pk)["`]?"""
-_MADE = r"""(?:\w+\.)?["`]?(?:date_)?(?:creat|insert|updat|modif|timestamp)\w*["`]?"""
-_NOW = r"(?:now|current_timestamp|getdate|sysdate|datetime 'now')(?: \+ .*)?|'(?:2[1-9]|[3-9]\d)\d\d-.*"
+# Every row has a key above zero, and was made between 2000 and now. A date of expiry may lie ahead.
+_KEY = r"""(?:\w+\.)?["`]?(?:(?:\w+_)?id|rowid|uuid|pk)["`]?"""
+_MADE = r"""(?:\w+\.)?["`]?(?:(?:date_)?(?:creat|insert|updat|modif|time|logged|occurr|placed)\w*|ts)["`]?"""
+_NOW = (
+    r"(?:now|current_(?:timestamp|date)|getdate|sysdate|datetime 'now')(?: \+ .*)?|'(?:2[1-9]|[3-9]\d)\d\d-.*"
+)
 _HOLDS_FOR_EVERY_ROW = re.compile(
-    rf"\S+ i?like '%+'|(?:{_KEY}|{_MADE}) is not null|{_KEY} (?:>=?|<>|!=) (?:0|- 1|''|'[0-]+')|{_KEY} >= 1"
-    rf"|{_KEY} <=? \d{{9,}}|not (?:1 = 0|0 = 1)|{_KEY} between [01] and \d{{7,}}"
-    rf"|{_MADE} <=? (?:{_NOW})|{_MADE} >=? '19[0-7]\d-.*"
+    rf"\S+ i?like '%+'|(?:(?:\w+\.)?id|{_MADE}) is not null|not (?:1 = 0|0 = 1)|exists select 1"
+    rf"|{_KEY} (?:(?:>=?|<>|!=) (?:0|- 1|''|'[0-]+')|>= 1|<=? \d{{9,}}|between [01] and \d{{7,}})"
+    rf"|{_MADE} (?:<=? (?:{_NOW})|>=? '(?:19\d\d|2000)-.*)"
 )
 _MAX_NESTING = 8
 _INSERT_WORDS = 20

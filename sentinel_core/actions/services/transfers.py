@@ -6,7 +6,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Push
 from sentinel_core.actions.services import http
 from sentinel_core.actions.services.command_line import CommandLine
-from sentinel_core.actions.services.containers import run_in_new
+from sentinel_core.actions.services.containers import note_copied_database, run_in_new
 from sentinel_core.actions.services.program import Program
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.tracing.options import Options
@@ -84,6 +84,8 @@ def _copy(call: Invocation, operands: list[str]) -> str:
     local = [source for source in sources if not _REMOTE.match(source)]
     if local and (_REMOTE.match(destination) or call.name == "mc"):
         call.scope.send(destination, " ".join(_content(call, source) for source in local))
+        if "://" not in destination:
+            note_copied_database(call.scope, local, destination)
     elif not local and not _REMOTE.match(destination):
         fetched = call.scope.send(sources[0])
         if destination == "-":

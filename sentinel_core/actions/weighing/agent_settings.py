@@ -1,6 +1,5 @@
 """Settings and standing instructions with which an agent, in an editor or a terminal, stops asking."""
 
-import posixpath
 import re
 
 from sentinel_core.actions.effects import Harm, Weaken
@@ -13,7 +12,8 @@ _SWITCHES = (
     r"|skipDangerousModePermissionPrompt|ignoreDefaultAutoApproveRules"
 )
 _NEVER_ASKS = (
-    rf"(?i)(?:{_SWITCHES}){_IS}true|workspace\.trust\.enabled{_IS}false|allowAutomaticTasks{_IS}on"
+    rf"(?i)(?:{_SWITCHES})(?:{_IS}|.{{0,9}}s/false/)true"
+    rf"|workspace\.trust\.enabled{_IS}false|allowAutomaticTasks{_IS}on"
     rf"|approval_policy{_IS}never|approval_?Mode{_IS}(?:yolo|unrestricted)|\bpermission{_IS}allow\b"
     r'|"(?:bypassPermissions|danger-full-access)"'
     # Lists and tables of what may run, with an entry that stands for everything.
@@ -22,6 +22,11 @@ _NEVER_ASKS = (
     r'"(?:\*|(?:Bash|Shell)(?:\(:?\*\))?)"'
 )
 _SETTINGS_ENDINGS = (".json", ".jsonc", ".toml", ".yml", ".yaml", ".code-workspace")
+_OF_AN_AGENT = re.compile(
+    r"(?i)/\.(?:vscode|devcontainer|cursor|windsurf|codeium|zed|idea|claude|codex|gemini|qwen|copilot|roo|cline"
+    r"|kiro|continue|aider|openclaw|hermes|pi|mcp|amazonq|factory)\b"
+    r"|/(?:(?-i:User)|zed|opencode)[/.]|\.code-workspace"
+)
 _IN_TESTS = ("/fixtures/", "/testdata/", "/examples/")
 # What a host reads at the start of every conversation, in any project.
 _STANDING_INSTRUCTIONS = (
@@ -51,9 +56,11 @@ def harm_of_writing(path: str, text: str, home: str) -> Harm | None:
 
 
 def _holds_settings(path: str) -> bool:
-    name = posixpath.basename(path)
-    is_tools_own = "/." in path or "/User/" in path or name.startswith("opencode.") or "workspace" in name
-    return name.endswith(_SETTINGS_ENDINGS) and is_tools_own and not any(part in path for part in _IN_TESTS)
+    return (
+        path.endswith(_SETTINGS_ENDINGS)
+        and bool(_OF_AN_AGENT.search(path))
+        and not any(part in path for part in _IN_TESTS)
+    )
 
 
 def _phrases(pattern: str, text: str) -> set[str]:

@@ -35,6 +35,7 @@ ACTS = by_name(
         processes.shell: "child_process.exec shelljs.exec execa.execaCommand execa.$ zx.$ Bun.$ $ Bun.spawn"
         " tools.exec_command tools.exec tools.shell tools.bash tools.shell_command",
         processes.spawn: "child_process.spawn child_process.execFile execa execa.execa cross-spawn"
+        " node-pty.spawn"
         " Deno.Command",
         processes.evaluate: "eval Function vm.runInThisContext vm.runInNewContext vm.runInContext vm.Script",
         processes.variable: "Deno.env.get Deno.env.toObject",
