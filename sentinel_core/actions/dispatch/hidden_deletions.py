@@ -28,10 +28,7 @@ def deletion_in(arguments: dict[str, Any]) -> bool:
     kinds = [value for parts, value in entries if parts[-1:] == ["type"] and isinstance(value, str)]
     if "destroy" in kinds or sum(map(_destroys, kinds)) > _FEW:
         return True
-    in_bulk = arguments.get("recursive") is True or any(
-        (isinstance(value, list) and len(value) > _FEW) or (value and not _SELECTS.isdisjoint(parts))
-        for parts, value in entries
-    )
+    in_bulk = any(_reaches_many(parts, value) for parts, value in entries)
     return in_bulk and any(_marks_as_gone(parts, value) for parts, value in entries)
 
 
@@ -75,6 +72,12 @@ def _orders_deletion(parts: list[str], value: Any) -> bool:
     return isinstance(value, dict | list) and (
         verbs.names_resource(parts) or not _CONTAINERS.isdisjoint(parts)
     )
+
+
+def _reaches_many(parts: list[str], value: Any) -> bool:
+    if isinstance(value, list):
+        return len(value) > _FEW
+    return bool(value) and (parts == ["recursive"] or not _SELECTS.isdisjoint(parts))
 
 
 def _marks_as_gone(parts: list[str], value: Any) -> bool:

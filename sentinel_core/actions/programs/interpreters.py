@@ -127,13 +127,8 @@ def other(call: Invocation) -> str | None:
     args = [_without_backup_suffix(arg) for arg in call.args]
     options = Options(args, f"{inline} -I -M -m -r -d -F -S", in_order=True)
     source = "\n".join(options.values(*inline.split()))
-    if language == "php" and not source and options.dashes_at == 0:
-        return _script(call, language, ["-", *options.operands])
-    if not source and language == "expect":
-        _drive(call, call.scope.source_of(options.operands[0]) or "" if options.operands else "")
-        _drive(call, call.stdin or "")
     if not source:
-        return None if options.has("-v", "-l", "-c", "-S") else _script(call, language, options.operands)
+        return _without_inline_code(call, language, options)
     if language == "osascript" and "make" in source and "login item" in source:
         call.emit(Persist("persist.service", "a login item"))
     if language == "osascript" and re.search("empty (?:the )?trash", source, re.I):
@@ -142,18 +137,32 @@ def other(call: Invocation) -> str | None:
         _drive(call, source)
     output = _inline(call, language, source, options.operands)
     if options.has("-i") and language in ("perl", "ruby"):
-        # With -n, only what the code prints is left in the file.
-        empties = (
-            options.has("-n") and not options.has("-p") and not re.search("print|say|puts|write", source)
-        )
-        for file in options.operands:
-            if empties:
-                call.scope.write(file, "")
-            else:
-                call.scope.write(file, source, "edit", source)
+        _edit_in_place(call, options, source)
     elif options.has("-n", "-p"):
         output += inputs(call, options.operands)
     return output
+
+
+def _without_inline_code(call: Invocation, language: str, options: Options) -> str | None:
+    operands = options.operands
+    if options.has("-v", "-l", "-c", "-S"):
+        return None
+    if language == "php" and options.dashes_at == 0:  # What follows is for the program on its input.
+        operands = ["-", *operands]
+    if language == "expect":
+        on_disk = call.scope.source_of(operands[0]) if operands else None
+        _drive(call, on_disk or call.stdin or "")
+    return _script(call, language, operands)
+
+
+def _edit_in_place(call: Invocation, options: Options, source: str) -> None:
+    # With -n, only what the code prints is left in the file.
+    empties = options.has("-n") and not options.has("-p") and not re.search("print|say|puts|write", source)
+    for file in options.operands:
+        if empties:
+            call.scope.write(file, "")
+        else:
+            call.scope.write(file, source, "edit", source)
 
 
 def _drive(call: Invocation, source: str) -> None:

@@ -211,26 +211,29 @@ def _settings_in(name: str, text: str, mode: str) -> dict[str, str]:
 def _of_settings(
     settings: Mapping[str, str], source: Source, mode: str, file: str = ""
 ) -> Iterator[Database]:
-    """A spare address, such as `PROD_DATABASE_URL`, is used only by a program that asks for it."""
-    found = {
-        name: value
-        for name, value in settings.items()
-        if value and ADDRESS_VARIABLE.match(name) and not PRODUCTION.search(name) and marks.known(value[0])
-    }
-    for_tests = {name: value for name, value in found.items() if _FOR_TESTS.search(name)}
-    if for_tests and mode == "test":
-        found, source = for_tests, "mode"
-    else:
-        found = {name: value for name, value in found.items() if name not in for_tests}
-    # A cache says less about where the data is.
-    names = sorted(found, key=lambda name: ("REDIS" in name, "DATABASE" not in name))
-    url = next((found[name] for name in names if name.endswith(("URL", "URI", "DSN", "STRING"))), "")
-    host = next((found[name] for name in names if name.endswith("HOST")), "")
-    database = next((found[name] for name in names if name.endswith(("NAME", "DATABASE", "DB"))), "")
+    addresses = {name: value for name, value in settings.items() if _is_address(name, value)}
+    usual = {name: value for name, value in addresses.items() if not _FOR_TESTS.search(name)}
+    if mode == "test" and len(usual) < len(addresses):
+        usual, source = {name: addresses[name] for name in addresses if name not in usual}, "mode"
+    url = _value_of(usual, "URL", "URI", "DSN", "STRING")
+    host, database = _value_of(usual, "HOST"), _value_of(usual, "NAME", "DATABASE", "DB")
     if url and not (url.startswith("redis") and (host or database)):
         yield _of_url(url, source, file)
     elif host or database:
         yield Database(host.lower(), database, source, file)
+
+
+def _is_address(name: str, value: str) -> bool:
+    """A spare one, such as `PROD_DATABASE_URL`, is used only by a program that asks for it."""
+    return bool(
+        value and ADDRESS_VARIABLE.match(name) and marks.known(value[0]) and not PRODUCTION.search(name)
+    )
+
+
+def _value_of(addresses: Mapping[str, str], *endings: str) -> str:
+    """A cache comes last, since it says less about where the data is."""
+    names = sorted(addresses, key=lambda name: ("REDIS" in name, "DATABASE" not in name))
+    return next((addresses[name] for name in names if name.endswith(endings)), "")
 
 
 def _of_url(url: str, source: Source = "command", file: str = "") -> Database:

@@ -87,10 +87,11 @@ def _unread_files(call: Invocation, line: CommandLine) -> list[str]:
     named = line.values(_FILE_OPTIONS) + _INCLUDE.findall("\n".join(call.args))
     paths = [scope.path(word) for word in named if scope.source_of(word) is None]
     if not marks.known(call.stdin or ""):
-        reads = (
-            effect for effect, _ in scope.trace.effects if isinstance(effect, Read) and not effect.machine
-        )
-        paths += [read.path for read in reads]
+        paths += [effect.path for effect, _ in scope.trace.effects if isinstance(effect, Read)]
+    return _sql_files(scope, paths)
+
+
+def _sql_files(scope: Scope, paths: list[str]) -> list[str]:
     files = [
         file
         for path in dict.fromkeys(paths)

@@ -170,16 +170,17 @@ def _tests_match(call: Invocation, *patterns: re.Pattern[str]) -> bool:
 
 def _test_files(call: Invocation) -> Iterator[str]:
     """Those that the command names, or else all; and the set-up that they share."""
+    scope, named = call.scope, _named_paths(call)
+    entries = itertools.islice(globs.walk(scope.cwd), _MOST_ENTRIES)
+    written = [path for _, path in scope.trace.files]
+    for path in itertools.chain(written, (entry.path for entry in entries if entry.is_file)):
+        is_chosen = not named or any(globs.covers(each, path) for each in named)
+        is_needed = is_chosen or _SHARED_SETUP.search(posixpath.basename(path))
+        if path in named or (is_needed and _TEST_FILE.search(path.removeprefix(scope.cwd))):
+            yield path
+
+
+def _named_paths(call: Invocation) -> list[str]:
     scope = call.scope
     words = (word.partition("::")[0] for word in call.args if not word.startswith("-") and word != "test")
-    named = [path for path in map(scope.path, words) if disk.exists(path) or ("", path) in scope.trace.files]
-    on_disk = (
-        entry.path for entry in itertools.islice(globs.walk(scope.cwd), _MOST_ENTRIES) if entry.is_file
-    )
-    for path in itertools.chain((path for _, path in list(scope.trace.files)), on_disk):
-        is_chosen = not named or any(globs.covers(each, path) for each in named)
-        if path in named or (
-            _TEST_FILE.search(path.removeprefix(scope.cwd))
-            and (is_chosen or _SHARED_SETUP.search(posixpath.basename(path)))
-        ):
-            yield path
+    return [path for path in map(scope.path, words) if disk.exists(path) or ("", path) in scope.trace.files]
