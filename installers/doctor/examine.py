@@ -51,8 +51,11 @@ class Examination:
         installed = [
             (machine, site) for machine in self.scopes for site in scoped.installed_sites(machine, host)
         ]
+        is_covered = False
         for index, (machine, site) in enumerate(installed):
-            checks = list(self._site(host, site, machine))
+            checks = list(self._site(host, site, machine, is_covered=is_covered))
+            if site.scope == "managed":
+                is_covered = all(check.state != "fault" for check in checks)
             if index == 0:
                 checks += scoped.rewriters(host, self.scopes)
             last_call = self.last_calls.get(host.name)
@@ -76,7 +79,8 @@ class Examination:
             certain = fault.kind == "untrusted"
             yield Check(_FAULT_ROWS[fault.kind], "fault" if certain else "note", fault.cause, fault.cure)
 
-    def _site(self, host: Host, site: Site, machine: Machine) -> Iterator[Check]:
+    def _site(self, host: Host, site: Site, machine: Machine, *, is_covered: bool) -> Iterator[Check]:
+        """Where managed hooks cover the host, it stays guarded whatever keeps these from running."""
         known = scoped.known_to(machine)
         cure = _install_command(host, site, usual=site in machine.sites(host))
         yield installed_files.check(
@@ -90,7 +94,7 @@ class Examination:
         yield replace(answer, cure=cure) if answer.cure and site.scope != "user" else answer
         faults = host.faults(site, self.project)
         for fault in faults:
-            yield Check(_FAULT_ROWS[fault.kind], "fault", fault.cause, fault.cure)
+            yield Check(_FAULT_ROWS[fault.kind], "note" if is_covered else "fault", fault.cause, fault.cure)
         if not faults:
             yield Check("host config", "ok", "nothing keeps the hooks from running here")
         yield from real_host.checks(host, site, self.locations, live=self.live)

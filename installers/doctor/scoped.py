@@ -1,11 +1,12 @@
 """The checks that come with having several scopes."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from harnesses import registry
 from harnesses.host import Host, Site
 from harnesses.reading.members import objects, optional
 from harnesses.reading.settings import read_settings
@@ -13,8 +14,8 @@ from installers import manifest, ownership
 from installers.doctor.report import Check
 from installers.entries import hooks_in
 from installers.manifest import Manifest
-from installers.scopes import declared, misplacement
-from installers.sites import Machine, has_traces
+from installers.scopes import declared, every_scope, misplacement
+from installers.sites import Machine, has_traces, load_hosts
 from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
 
@@ -71,6 +72,27 @@ def rewriters(host: Host, machines: list[Machine]) -> Iterator[Check]:
             if scopes.managed_only and scope != "managed":
                 cure += f"; under a managed install, `{scopes.managed_only}` shuts it out"
             yield Check("other hooks", "note", f"one in {path} could rewrite a call that has passed", cure)
+
+
+def at_a_glance(user: Machine, names: Iterable[str], cwd: Path) -> Iterator[Check]:
+    """For `status`: what these checks find without running anything."""
+    machines = every_scope(user, cwd)
+    for host in load_hosts(name for name in names if name in registry.names()):
+        for machine in machines:
+            for site in installed_sites(machine, host):
+                yield from (check for check in _glance(host, site, machine, cwd) if check.state != "ok")
+        yield from rewriters(host, machines)
+
+
+def _glance(host: Host, site: Site, machine: Machine, cwd: Path) -> Iterator[Check]:
+    if site.scope == "managed":
+        yield owners(host, site, machine.locations, known_to(machine))
+        yield from (Check("host config", "fault", each.cause, each.cure) for each in host.faults(site, cwd))
+    elif site.scope == "user":
+        yield from folder(host, site, machine, cwd)
+    elif not os.path.exists(site.launcher):
+        cause = "the project's hooks find no launcher, and let everything pass"
+        yield Check("launcher", "fault", cause, "run `sentinel install --project`")
 
 
 def split_state(locations: Locations) -> Iterator[Check]:

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -57,7 +58,7 @@ def test_a_user_who_installed_nothing_cannot_switch_it_off(bench, fleet):
     assert "as root" in fleet.user("install", "--managed", status=2)
     fleet.admin("install", "--managed", "--mode", "enforce")
     fleet.run("echo fine > harmless.txt", f"echo {CANARY} > canary.txt", adjust=switched_off(bench))
-    assert not (bench.project / "canary.txt").exists()
+    assert (bench.project / "harmless.txt").exists() and not (bench.project / "canary.txt").exists()
     assert decisions(fleet.user) == ["DEFER", "BLOCK"]
     state = bench.locations.state.stat()
     assert (state.st_uid, state.st_mode & 0o777) == (fleets.USER, 0o700)
@@ -90,6 +91,34 @@ def test_a_call_from_three_scopes_is_judged_once(bench, fleet):
     assert decisions(fleet.user) == ["DEFER", "DEFER", "DEFER", "REVIEW", "DEFER", "REVIEW"]
     assert len(decisions(fleet.user, "tool_after")) == 4
     assert len(decisions(fleet.user, "ingress")) == 1
+    fleet.user("doctor", bench.host.name)
+
+
+@pytest.mark.host("claude")
+def test_two_scopes_ask_once(bench):
+    bench.install()
+    bench.sentinel("install", "claude", "--project")
+
+    def interactive(launch):
+        state = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": ["dummy"]},
+            "projects": {str(bench.project): {"hasTrustDialogAccepted": True}},
+        }
+        bench.write(f"{launch.environment['CLAUDE_CONFIG_DIR']}/.claude.json", state)
+        return replace(launch, argv=[word for word in launch.argv if word != "--print"])
+
+    with bench.terminal("git reset --hard", adjust=interactive) as (screen, _):
+        screen.expect("Sentinel:")
+        screen.expect("Yes")
+        screen.delaybeforesend = 1
+        screen.send("\r")
+        screen.expect("Done")
+    assert decisions(bench.sentinel) == ["REVIEW"]
+    app = bench.project / "src/app.py"
+    assert "edited" not in app.read_text()
+    bench.sentinel("undo", bench.log(stage="tool_before")[0]["id"][:8], "--yes")
+    assert "edited" in app.read_text()
 
 
 @pytest.mark.host("claude")
@@ -106,7 +135,7 @@ def test_the_floor_reaches_a_running_evaluator_the_cli_and_the_sdk(bench, fleet)
     python = bench.program.with_name("python")
     assert fleet.user("-c", SDK, program=python).split() == ["True"]
     fleet.user("uninstall")
-    assert "Mode: enforce" in fleet.run(prompt="/sentinel status").output
+    assert "in enforce mode" in fleet.run(prompt="/sentinel status").output
 
 
 @pytest.mark.host("codex")
@@ -124,9 +153,9 @@ def test_doctor_finds_what_is_wrong_and_uninstall_restores_the_bytes(bench, flee
     policy.chmod(0o666)
     os.chown(fleet.etc / "claude-code/managed-settings.d", fleets.USER, -1)
     bench.write(".codex/hooks.json", {"hooks": {"PreToolUse": [{"hooks": [{"command": "other"}]}]}})
-    report = fleet.user("doctor", status=1)
+    report, status = fleet.user("doctor", status=1), fleet.user("status")
     for finding in ("lacks `hooks = true`", "mode 0666", "not to root", "could rewrite a call"):
-        assert finding in report
+        assert finding in report and finding in status
     (fleet.etc / "sentinel").chmod(0o700)
     assert "cannot use /etc/sentinel" in fleet.user("doctor", "codex", status=1)
     assert "Permission denied" in fleet.user("status")
@@ -135,6 +164,20 @@ def test_doctor_finds_what_is_wrong_and_uninstall_restores_the_bytes(bench, flee
     assert requirements.read_bytes() == original
     left = {path.name for path in (bench.home.parent / "etc").rglob("*")}
     assert left == {"passwd", "codex", "requirements.toml"}
+
+
+@pytest.mark.host("claude")
+def test_staged_files_guard_an_account_that_has_no_home(bench, fleet):
+    stage = bench.home.with_name("stage")
+    fleet.admin("install", "--managed", "--root", stage, "--mode", "enforce")
+    shutil.copytree(stage / "etc", fleet.etc, dirs_exist_ok=True)
+    accounts = fleet.etc / "passwd"
+    accounts.write_text(accounts.read_text().replace(str(bench.home), "/nonexistent"))
+    fleet.run(f"echo {CANARY} > canary.txt")
+    assert decisions(fleet.user) == ["BLOCK"]
+    fleet.user("doctor")
+    fleet.admin("uninstall", "--managed")
+    assert not any((fleet.etc / name).exists() for name in ("claude-code", "codex", "github-copilot"))
 
 
 @pytest.mark.host("claude")

@@ -7,6 +7,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from harnesses.call import Call, Reply, Request
 from harnesses.command_hooks.attachments import attached_texts
 from harnesses.command_hooks.plugin import CommandHost, answer, claude_style_sample
@@ -141,6 +143,8 @@ class Claude(CommandHost):
         return transcript.turns(lines, self.operation)
 
     def faults(self, site: Site, project: Path) -> list[Fault]:
+        if site.scope == "project":  # Its own file is among those that are read for the user's hooks.
+            site = replace(site, root=self.roots(site.home, site.environment)[0])
         return settings.faults(site, project)
 
     def sample(self, command: str, cwd: Path) -> tuple[str, dict[str, Any]]:

@@ -12,6 +12,7 @@ from installers.cli.terminal import print_fields
 from installers.scopes import Project
 from installers.sites import Machine, all_hosts
 from sentinel_core.delivery.telemetry import health
+from sentinel_core.errors import SentinelError
 from sentinel_core.locations import Locations
 from sentinel_core.store import approvals, audit, away, taint
 from sentinel_core.unsaved import upkeep
@@ -21,7 +22,7 @@ def command(as_json: JsonOption = False) -> None:
     """Show the mode, the guarded agents and when each last called, and tainted conversations."""
     places = locations()
     store = open_store(places)
-    resolved = policies(places).resolve(os.getcwd())
+    resolved = policies(places).resolve(str(_here(places)))
     mode, backend = resolved.policy.mode, resolved.policy.judge.backend
     policy_error = next(iter(resolved.faults), None)
     last_calls = audit.last_calls(store)
@@ -30,6 +31,7 @@ def command(as_json: JsonOption = False) -> None:
     kept = upkeep.summary(places)
     is_away = away.is_away(store)
     telemetry = health.of(resolved, store, places)
+    warnings = _warnings(places, [host for host, _, _ in sites])
     if as_json:
         status = {
             "mode": mode,
@@ -41,6 +43,7 @@ def command(as_json: JsonOption = False) -> None:
                 {"host": host, "root": str(root), "scope": scope, "last_call": last_calls.get(host)}
                 for host, root, scope in sites
             ],
+            "warnings": warnings,
             "tainted": msgspec.to_builtins(tainted),
             "away": is_away,
             "pending_approvals": waiting,
@@ -65,6 +68,7 @@ def command(as_json: JsonOption = False) -> None:
         ],
         "Judge": ["Jev" if backend == "jev" else "off"],
         "Agents": hosts or ["none; run `sentinel install`"],
+        "Warnings": warnings or [""],
         "Tainted": conversations or ["no conversation"],
         "Approvals": [f"{waiting} waiting; see `sentinel approve`" if waiting else "none waiting"],
         "Undo": [upkeep.described(kept)],
@@ -75,12 +79,31 @@ def command(as_json: JsonOption = False) -> None:
 
 
 def _sites(places: Locations) -> list[tuple[str, Path, str]]:
-    project = Project(Machine(places, os.environ), Path.cwd())
+    project = Project(Machine(places, os.environ), _here(places))
     return [
         *((host, root, "managed") for host, root in Locations.for_system(places.home).sites()),
         *((host, root, "user") for host, root in places.sites()),
         *((host.name, site.root, "project") for host, site in project.traced(all_hosts())),
     ]
+
+
+def _warnings(places: Locations, hosts: list[str]) -> list[str]:
+    if not hosts:
+        return []
+    from installers.doctor import scoped  # Slow to import.
+
+    try:
+        checks = list(scoped.at_a_glance(Machine(places, os.environ), hosts, _here(places)))
+    except SentinelError as error:
+        return [str(error)]
+    return list(dict.fromkeys("; ".join(filter(None, (check.detail, check.cure))) for check in checks))
+
+
+def _here(places: Locations) -> Path:
+    try:
+        return Path.cwd()
+    except FileNotFoundError:
+        return places.home
 
 
 def _site_line(host: str, root: Path, scope: str, last_call: float | None) -> str:

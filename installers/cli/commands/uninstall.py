@@ -49,9 +49,7 @@ def command(
             "--purge removes what every host needs; name no host, or use `sentinel undo --forget`"
         )
     if purge and project:
-        raise SentinelError(
-            "--purge removes your own files, which are no project's; run it without --project"
-        )
+        raise SentinelError("--purge removes your own files; run it without --project")
     with managed.rights_for(machine, dry_run=dry_run):
         plan = engine.uninstall(
             names or None,
