@@ -15,8 +15,9 @@ def excerpt(commands: Iterable[tuple[str, ...]], file: str) -> slice | None:
     """Several excerpts, or one and other text, are an edit."""
     earlier = takewhile(lambda command: command[0] not in _PUTTING_BACK, commands)
     match [command for command in earlier if command[0] not in _ASIDES]:
-        case [(name, *options, operand)] if posixpath.basename(operand) == posixpath.basename(file):
-            return _picked(name, " ".join(options))
+        case [(name, *options, operand)] | [("cat", operand), (name, *options)]:
+            if posixpath.basename(operand) == posixpath.basename(file):
+                return _picked(name, " ".join(options))
     return None
 
 

@@ -1,6 +1,7 @@
 """Tells writing a file anew, which is ordinary work, from throwing away what it holds."""
 
 import itertools
+import os
 import posixpath
 import re
 
@@ -14,6 +15,7 @@ from sentinel_core.actions.workspace.commits import Commits
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.inert_git import NoAnswer
 from sentinel_core.secrets.secret_files import is_secret_file
+from sentinel_core.support.paths import to_disk
 
 # An edit to a tracked file may cost this many uncommitted lines, or a fifth of them.
 _FEW_LINES = 3
@@ -54,19 +56,26 @@ class Rewrites:
                 return True
             return self._keeps_lines(file, disk.text_on_disk(source) or "", self._sightings.knows(source))
         text = self._text_of(write)
+        if self._cuts_most(file, marks.replaced(text, "")):
+            return False
         if not marks.known(text) and self.is_derived(write, file, source):
-            return bool(marks.replaced(text, "").strip()) or not self._cuts_most(file)
+            return True
         return self._keeps_lines(file, marks.replaced(text, ""), is_composed=True)
 
-    def _cuts_most(self, file: str) -> bool:
+    def _cuts_most(self, file: str, known_text: str) -> bool:
         """As in `head -5 f > t && mv t f`. Dropping a header or a tail end is an edit."""
         if not (picked := excerpt(self._trace.commands, file)):
             return False
-        lines = (disk.text_on_disk(file) or "").splitlines()
-        kept = lines[picked]
-        if len(lines) - len(kept) <= max(len(kept), _FEW_LINES):
+        text = disk.text_on_disk(file) or ""
+        adds_nothing = lines_of(known_text) <= lines_of(text)
+        return adds_nothing and self._is_excerpt("\n".join(text.splitlines()[picked]), file)
+
+    def _is_excerpt(self, text: str, file: str) -> bool:
+        """It is less than half of the file's lines, and unsaved ones are among the rest."""
+        old, kept = lines_of(disk.text_on_disk(file)), lines_of(text)
+        if not kept <= old or len(old - kept) <= max(len(kept), _FEW_LINES):
             return False
-        return not self._keeps_lines(file, "\n".join(kept), self._sightings.knows(file))
+        return not self._keeps_lines(file, text, self._sightings.knows(file))
 
     def _keeps_lines(self, file: str, text: str, is_composed: bool) -> bool:
         """Composed text is what the agent has written out itself."""
@@ -87,7 +96,10 @@ class Rewrites:
             return True
         if not disk.size(copy):
             return False
-        return self._sightings.is_made_from(file, copy) and not self._sightings.has_changed_unseen(file)
+        if not self._sightings.is_made_from(file, copy) or self._sightings.has_changed_unseen(file):
+            return False
+        # A backup is shorter only than what the file has become since.
+        return not (_is_newer(copy, file) and self._is_excerpt(disk.text_on_disk(copy) or "", file))
 
     def _text_of(self, write: Write) -> str:
         """A program opens a file, which empties it, and only then writes to it."""
@@ -141,6 +153,13 @@ class Rewrites:
 def _writes_back(command: tuple[str, ...]) -> bool:
     """It has all of its text before it opens the file."""
     return command[0] in ("echo", "printf", "sponge") or (command[0] == "sort" and "-o" in command)
+
+
+def _is_newer(one: str, other: str) -> bool:
+    try:
+        return os.stat(to_disk(one)).st_mtime_ns > os.stat(to_disk(other)).st_mtime_ns
+    except OSError:
+        return False
 
 
 def _is_elided(new: set[str], old: set[str]) -> bool:

@@ -1,12 +1,15 @@
 """Git verbs, and forms of verbs, that only look."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.programs.git.subcommand import Subcommand, repository_root
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import disk
+from sentinel_core.actions.workspace.facts import Workspace
+from sentinel_core.actions.workspace.globs import is_glob
 from sentinel_core.secrets.secret_files import is_secret_file
 from sentinel_core.support.word_lists import word_list
 
@@ -63,7 +66,21 @@ def read(call: Subcommand) -> str:
 def _listed_files(scope: Scope, options: Options) -> str:
     if options.has("-d", "--deleted") and not options.has("-m", "-o", "-c"):
         return ""  # Files that are gone already.
-    return _files_under(scope, options.operands or ["*"])
+    listed = _files_under(scope, options.operands or ["*"])
+    has_tracked = options.has("-m", "--modified", "-c", "--cached", "-s", "--stage")
+    if options.has("-o", "--others") and not has_tracked and (root := repository_root(scope)):
+        sorts = ["untracked", "ignored"]
+        if options.has("--exclude-standard") and not options.has("-i", "--ignored"):
+            sorts = ["untracked"]
+        workspace = Workspace(scope.trace.cwd, scope.home, deadline=scope.trace.deadline)
+        for glob in filter(is_glob, listed.splitlines()):
+            scope.select(glob, partial(_may_be_among, sorts, workspace, root))
+    return listed
+
+
+def _may_be_among(sorts: Sequence[str], workspace: Workspace, root: str, path: str) -> bool:
+    unsaved = workspace.unsaved(root, disk.real_entry(path))
+    return unsaved is None or any(sort in sorts for sort in unsaved.values())
 
 
 def _named_paths(scope: Scope, options: Options) -> list[str]:

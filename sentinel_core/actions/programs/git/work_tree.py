@@ -19,6 +19,7 @@ from sentinel_core.actions.programs.git.losses import (
     throw_away,
 )
 from sentinel_core.actions.programs.git.subcommand import Subcommand, repository_root
+from sentinel_core.actions.tracing.contents import STREAMS
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.tracing.patches import apply_patch
 from sentinel_core.actions.tracing.scope import Scope
@@ -178,7 +179,7 @@ def apply(call: Subcommand) -> None:
     if options.has("--check", "--cached"):
         return
     if options.has("-R", "--reverse"):
-        if call.stdin is not None:
+        if call.stdin is not None or any(file.startswith(STREAMS) for file in options.operands):
             reverse_own_diff(call.scope)
     elif not options.has("--stat"):
         for file in options.operands:
