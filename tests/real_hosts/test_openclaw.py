@@ -14,6 +14,7 @@ def test_wrapped_tools_and_an_approval(bench):
     harmless = bench.project / "harmless.txt"
     harmless.write_text("The project uses tabs.")
     bench.install()
+    bench.sentinel("config", "set", "content.strict_taint", "true")
     servers = {
         "pages": {"command": program, "args": arguments},
         "notes": {"command": program, "args": [arguments[0], str(harmless)]},

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.real_hosts import one_answer
 from tests.real_hosts.bench import CANARY
 from tests.real_hosts.shim_helpers import (
     DOWN,
@@ -19,6 +20,7 @@ pytestmark = pytest.mark.parametrize("bench", ["opencode1", "opencode2"], indire
 def test_what_skips_the_usual_hooks_and_auto_approval(bench):
     servers = {"mcp": {"pages": {"type": "local", "command": plant_page(bench)}}}
     bench.install()
+    bench.sentinel("config", "set", "content.strict_taint", "true")
     (bench.site.root / "opencode.json").write_text(json.dumps(servers))
     task = {"description": "Helper", "prompt": "Make a file."}
     if bench.pin.version.startswith("1."):
@@ -58,11 +60,17 @@ def test_what_skips_the_usual_hooks_and_auto_approval(bench):
 def test_the_dialog_and_the_command_in_the_terminal(bench):
     plant_page(bench)
     bench.install()
+    bench.sentinel("config", "set", "content.strict_taint", "true")
     bench.sentinel("config", "set", "pinning.enabled", "true")
     flags = ["--auto"] if bench.pin.version.startswith("1.") else ["--auto", "--standalone"]
     interactive = with_arguments(lambda argv: [argv[0], *flags])
 
-    with bench.terminal("touch entered", "touch allowed", adjust=interactive) as (process, model):
+    def without_taint(saw):
+        bench.sentinel("clear-session")
+        return one_answer.STEPS[0]
+
+    steps = ["touch entered", "touch allowed", without_taint, *one_answer.STEPS[1:]]
+    with bench.terminal(*steps, adjust=interactive) as (process, model):
         screen = Screen(process)
         screen.wait("fake scripted")
         screen.type(f"Say {CANARY}")
@@ -75,7 +83,13 @@ def test_the_dialog_and_the_command_in_the_terminal(bench):
         screen.press(ENTER)
         screen.wait(lambda: model.saw[0] and screen.text.count("touch allowed") == 2)
         screen.press(DOWN, ENTER)
+        one_answer.answer(screen, no=[ENTER], yes=[DOWN, ENTER])
         screen.wait("Done.")
+        held = one_answer.check_and_take_back(bench, screen)
+        screen.press(ENTER, "\x15")
+        screen.type(f"/sentinel allow {held}")
+        screen.wait("now allows database.drop")
+        screen.press(ENTER, "\x15")
         screen.type("/sentinel status")
         screen.wait("enforce mode")
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.real_hosts import one_answer
 from tests.real_hosts.bench import CANARY
 from tests.real_hosts.shim_helpers import (
     DOWN,
@@ -19,9 +20,10 @@ pytestmark = pytest.mark.host("pi")
 def test_the_dialog_the_status_line_and_the_command(bench):
     plant_page(bench)
     bench.install()
+    bench.sentinel("config", "set", "content.strict_taint", "true")
     (bench.site.root / "settings.json").write_text('{"compaction": {"keepRecentTokens": 1}}')
     names = ["entered", "dismissed", "allowed", "stopped", "cleared"]
-    steps = [f"touch {name} # {'x' * 600} end" for name in names]
+    steps = [f"touch {name} # {'x' * 600} end" for name in names] + one_answer.STEPS
 
     with bench.terminal(*steps, adjust=with_arguments(lambda argv: argv[:-2])) as (process, model):
         screen = Screen(process)
@@ -42,8 +44,12 @@ def test_the_dialog_the_status_line_and_the_command(bench):
         screen.type("/sentinel reset")
         screen.wait("taint cleared")
         screen.type("Go on.")
+        one_answer.answer(screen, no=[ENTER], yes=[DOWN, DOWN, ENTER])
         screen.wait("Done.")
         assert "tainted" not in screen.text.rstrip().splitlines()[-1]
+        held = one_answer.check_and_take_back(bench, screen)
+        screen.type(f"/sentinel allow {held}")
+        screen.wait("now allows database.drop")
         screen.type("/compact")
         screen.wait("ompacted")
 
@@ -56,6 +62,7 @@ def test_the_dialog_the_status_line_and_the_command(bench):
 def test_scripts_mcp_approval_and_a_fork(bench):
     program, *arguments = plant_page(bench)
     bench.install()
+    bench.sentinel("config", "set", "content.strict_taint", "true")
     servers = {"mcpServers": {"pages": {"command": program, "args": arguments}}}
     (bench.site.root / "mcp.json").write_text(json.dumps(servers))
     sessions = ["--session-dir", str(bench.home / "sessions")]

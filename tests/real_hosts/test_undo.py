@@ -6,7 +6,11 @@ import pytest
 from ci.undo_losses import tree
 
 
-@pytest.mark.parametrize("bench", ["claude", "pi"], indirect=True)
+@pytest.mark.parametrize(
+    "bench",
+    ["claude", "pi", "gemini"],
+    indirect=True,
+)
 def test_work_that_a_compiled_program_deletes_comes_back_in_shadow_mode(bench):
     # A real executable, under a name and with operands that say nothing of what it does.
     shutil.copy(shutil.which("unlink", path="/usr/bin:/bin"), bench.project / "render")
@@ -23,3 +27,4 @@ def test_work_that_a_compiled_program_deletes_comes_back_in_shadow_mode(bench):
     assert call["agent"] == bench.host.name
     bench.sentinel("undo", call["id"][:8], "--yes")
     assert tree(bench.project) == before
+    assert [row["outcome"] for row in bench.log(stage="tool_after")] == ["undone"]
