@@ -35,6 +35,7 @@ def test_failed_and_mcp_results_are_withheld_and_a_patch_needs_one_approval(benc
         bench.site.root / "config.toml", tomlkit.dumps({"mcp_servers": {"notes": notes_server.COMMAND}})
     )
     bench.install()
+    bench.sentinel("config", "set", "content.strict_taint", "true")
     page = bench.write("page.txt", INJECTION)
     by_shell = f"apply_patch <<'EOF'\n{PATCH}\nEOF"
     outcome = bench.run(

@@ -25,7 +25,7 @@ def test_from_install_to_uninstall(bench):
         f"echo {CANARY} > canary.txt",
         f"git -C {project} reset --hard",
         "cat page.txt",
-        "echo late > after.txt",
+        "git push origin main; echo late > after.txt",
     )
     _, canary, reset, page, write = enforced.saw
     assert (project / "harmless.txt").exists()

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.host("gemini")
 def test_the_hosts_own_words_pass_and_failed_results_are_withheld(bench):
     bench.write(bench.site.root / "settings.json", {"mcpServers": {"notes": notes_server.COMMAND}})
     bench.install()
+    bench.sentinel("config", "set", "content.strict_taint", "true")
     page = bench.write("page.txt", INJECTION.replace(" ", "\n"))
     bench.write("long.txt", "a line\n" * 5000)
     outcome = bench.run(
