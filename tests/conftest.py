@@ -18,7 +18,7 @@ from sentinel_core.policy.edit import set_values
 from sentinel_core.policy.sources import Policies
 from sentinel_core.protections import Protections
 from sentinel_core.store.database import Store
-from tests.systems import WINDOWS, variables_of
+from tests.systems import NOT_ON_WINDOWS, WINDOWS, not_on_windows, variables_of
 
 settings.register_profile(
     "quick",
@@ -47,6 +47,15 @@ def pytest_runtest_call(item):
             if load > 1.5 * os.cpu_count():
                 pytest.skip(f"failed under Wine at a load of {load}, which proves nothing")
         raise
+
+
+def pytest_collection_modifyitems(items):
+    if not WINDOWS:
+        return
+    for reason, names in NOT_ON_WINDOWS.items():
+        for item in items:
+            if any(item.nodeid.startswith(f"tests/{name}") for name in names):
+                item.add_marker(not_on_windows(reason))
 
 
 def pytest_configure(config):

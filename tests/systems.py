@@ -1,10 +1,13 @@
 """What tests need to know of the system that they run on."""
 
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
 WINDOWS = sys.platform == "win32"
+NOT_ON_WINDOWS = tomllib.loads(Path(__file__).with_name("not_on_windows.toml").read_text(encoding="utf-8"))
 
 
 def not_on_windows(reason):

@@ -1,5 +1,6 @@
 """What PowerShell and cmd share: paths, variables, and the commands that administer Windows."""
 
+import fnmatch
 import posixpath
 import re
 from collections.abc import Iterable
@@ -92,12 +93,30 @@ def is_folder(scope: Scope, path: str) -> bool:
     return not scope.machine and disk.is_folder(scope.path(path))
 
 
+def matches(scope: Scope, path: str) -> list[str]:
+    """What a path or pattern is seen to name. Here `*` also stands for names that start with a dot."""
+    if scope.machine or not marks.known(path):
+        return []
+    pattern = scope.path(path)
+    scope.trace.spend()
+    return (globs.matches(pattern) or []) + _dotted(pattern)
+
+
+def _dotted(pattern: str) -> list[str]:
+    if not pattern.endswith("/*") or pattern.endswith("**/*"):
+        return []
+    return globs.matches(f"{pattern[:-1]}.*") or []
+
+
+def has_name_like(path: str, patterns: Iterable[str]) -> bool:
+    name = posixpath.basename(path).lower()
+    return any(fnmatch.fnmatchcase(name, pattern.lower()) for pattern in patterns)
+
+
 def delete(scope: Scope, path: str, recursive: bool) -> None:
-    """Here `*` also stands for names that start with a dot."""
     scope.delete(path, recursive)
-    if path.rpartition("/")[2] == "*" and marks.known(path) and not scope.machine:
-        pattern = scope.path(path)
-        for dotted in filter(scope.trace.selections.get(pattern), globs.matches(f"{pattern[:-1]}.*") or ()):
+    if marks.known(path) and not scope.machine:
+        for dotted in _dotted(scope.path(path)):
             scope.delete(dotted, recursive)
 
 

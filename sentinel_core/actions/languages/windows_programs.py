@@ -1,6 +1,5 @@
 """The programs that come with Windows and copy files or end processes, from whichever shell."""
 
-import fnmatch
 import posixpath
 import re
 from collections.abc import Sequence
@@ -14,6 +13,13 @@ from sentinel_core.actions.tracing.scope import Scope
 
 # Git Bash takes `/MIR` for a path, so its users write `//MIR`.
 _SWITCH = re.compile(r"(?://?|-)([a-z?][\w+-]{0,12})(?::[^/\\].*)?", re.I)
+_AS_RSYNC = {
+    "mir": "--delete",
+    "purge": "--delete",
+    "mov": "--remove-source-files",
+    "move": "--remove-source-files",
+    "xo": "--update",
+}
 _IMAGE_NAME = re.compile(r"imagename eq (.+)", re.I)
 _NAME_IN_QUERY = re.compile(r"\b(?:name|caption) ?(?:=|like) ?['\"]?([\w.%*-]+)", re.I)
 _NARROWS_QUERY = re.compile(r"commandline|processid|executablepath", re.I)
@@ -26,32 +32,25 @@ def robocopy(call: Invocation) -> str:
         call.changes_nothing = True
         return marks.UNKNOWN
     source, target, *patterns = (_operand(scope, word) for word in switches[""])
-    left_out = [
-        posixpath.basename(_operand(scope, word)) for name in ("xd", "xf") for word in switches.get(name, ())
-    ]
-    options = [f"--exclude={name}" for name in left_out]
-    if "mov" in switches or "move" in switches:
-        options.append("--remove-source-files")
-    if "xo" in switches:
-        options.append("--update")
-    purges = "mir" in switches or "purge" in switches
     if patterns := [pattern for pattern in patterns if pattern not in ("*", "*.*")]:
-        _copy_matching(scope, source, target, patterns, purges)
+        _copy_matching(scope, source, target, patterns, purges="mir" in switches or "purge" in switches)
     else:
-        scope.run(["rsync", "-a", *options, *(["--delete"] if purges else []), f"{source}/", f"{target}/"])
+        scope.run(["rsync", "-a", *_rsync_options(scope, switches), f"{source}/", f"{target}/"])
     return marks.UNKNOWN
+
+
+def _rsync_options(scope: Scope, switches: dict[str, list[str]]) -> list[str]:
+    left_out = [*switches.get("xd", ()), *switches.get("xf", ())]
+    options = [f"--exclude={posixpath.basename(_operand(scope, word))}" for word in left_out]
+    return options + [option for switch, option in _AS_RSYNC.items() if switch in switches]
 
 
 def _copy_matching(scope: Scope, source: str, target: str, patterns: list[str], purges: bool) -> None:
     for pattern in patterns:
         scope.run(["cp", "--", f"{source}/{pattern}", f"{target}/"])
     if purges:
-        scope.select(f"{target}/*", lambda path: _matches_any(posixpath.basename(path), patterns))
+        scope.select(f"{target}/*", lambda path: windows.has_name_like(path, patterns))
         scope.delete(f"{target}/*")
-
-
-def _matches_any(name: str, patterns: list[str]) -> bool:
-    return any(fnmatch.fnmatchcase(name.lower(), pattern.lower()) for pattern in patterns)
 
 
 def xcopy(call: Invocation) -> str:

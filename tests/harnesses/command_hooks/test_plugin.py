@@ -82,7 +82,7 @@ def test_an_unknown_event_or_a_call_without_its_tool_is_refused(name, locations)
 def test_the_sample_is_a_shell_call(name, locations):
     host = registry.load(name)
     call = host.decode(Request(*host.sample("ls -l", Path("/project")), locations))
-    assert (call.context.operation.command, call.context.cwd) == ("ls -l", "/project")
+    assert (call.context.operation.command, call.context.cwd) == ("ls -l", str(Path("/project")))
 
 
 @every_host

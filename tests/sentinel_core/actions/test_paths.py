@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from sentinel_core import actions
 from sentinel_core.actions.workspace import disk
-from sentinel_core.support.paths import from_disk, is_within, to_disk
+from sentinel_core.support.paths import as_shown, from_disk, from_typed, is_within, to_disk
 
 NAMES = st.lists(st.text("abCé $-_", min_size=1, max_size=4), max_size=4)
 VOLUMES = st.sampled_from(("C:\\", "Z:\\", "\\\\server\\share", "\\\\wsl$\\Ubuntu"))
@@ -83,3 +83,29 @@ def test_our_own_open_files_are_never_read(tmp_path):
     with open(tmp_path / "ours") as file:
         assert disk.text_on_disk(file.name) == "text"
         assert disk.text_on_disk(f"/dev/fd/{file.fileno()}") is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "path"),
+    [
+        ("/c/a", "/C:/a"),
+        ("/cygdrive/d", "/D:"),
+        (r"\\localhost\c$\a", "/C:/a"),
+        (r"\Windows", "/D:/Windows"),
+        ("/etc/hosts", "/etc/hosts"),
+        ("/srv/shop/a", "/D:/srv/shop/a"),
+        ("/tmp/a", "/C:/Users/ann/AppData/Local/Temp/a"),
+        (r"a.\b. ", "a/b"),
+        ("../a::$DATA", "../a"),
+        ("//nas/a", "/UNC:/nas/a"),
+        ("//drop.example/a", "/FAR:/drop.example/a"),
+    ],
+)
+def test_what_is_typed_on_windows(typed, path):
+    for word in (typed, path):
+        assert from_typed(word, "/D:/srv/shop", "/C:/Users/ann", windows=True) == path
+
+
+def test_paths_are_shown_as_windows_spells_them():
+    text = "/C:/My Shop/a, /FAR:/drop.example/a: see https://a.example/B:/c"
+    assert as_shown(text, windows=True) == r"C:\My Shop\a, \\drop.example\a: see https://a.example/B:/c"

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from sentinel_core import Guard
@@ -68,9 +70,9 @@ def test_a_user_can_only_tighten_it(system, locations, set_policy):
 def test_a_refused_change_names_who_set_the_floor(system, locations, set_policy, values):
     set_policy({"rules.decisions.git.clean": "off", "denied_tools": ["Mine"]})
     before = locations.policy.read_text()
-    with pytest.raises(PolicyError, match=str(system)):
+    with pytest.raises(PolicyError, match=re.escape(str(system))):
         set_policy(values)
-    with pytest.raises(PolicyError, match=str(system)):
+    with pytest.raises(PolicyError, match=re.escape(str(system))):
         edit.add_exceptions(locations.policy, [Exemption("no-deploy", target="x")])
     assert locations.policy.read_text() == before
 

@@ -7,6 +7,7 @@ import time
 import pytest
 
 from ci.undo_losses import BUILT, LOSSES, tree
+from sentinel_core.support.paths import from_disk
 from tests.sentinel_core.unsaved.agent import Agent
 
 
@@ -215,7 +216,7 @@ def test_the_background_keeps_what_is_saved_during_a_dialog(tmp_path, monkeypatc
         agent.propose(call)
         agent.run("echo later > src/util.py")
         give_up = time.monotonic() + 20
-        while agent.keeper.index.version(str(agent.project / "src/util.py")).blob:
+        while agent.keeper.index.version(from_disk(str(agent.project / "src/util.py"))).blob:
             assert time.monotonic() < give_up
             time.sleep(0.05)
         agent.run("git reset -q --hard")

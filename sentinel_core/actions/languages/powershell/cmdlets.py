@@ -10,7 +10,7 @@ from sentinel_core.actions.languages.run import Run
 from sentinel_core.actions.services import http
 from sentinel_core.actions.tracing import scripts
 from sentinel_core.actions.tracing.scope import Scope
-from sentinel_core.actions.workspace import disk, globs
+from sentinel_core.actions.workspace import disk
 from sentinel_core.support.word_lists import word_list
 
 _SWITCHES = frozenset(
@@ -39,7 +39,6 @@ _SESSION_NOUNS = frozenset(
     word_list("variable module job psdrive pssession alias event psbreakpoint typedata")
 )
 _ALL_BELOW = "/**/*"
-_MOST_LISTED = 200
 
 
 class Cmdlet:
@@ -85,14 +84,11 @@ def _narrowed(cmdlet: Cmdlet, folder: str) -> list[str]:
 
 
 def _selected(cmdlet: Cmdlet, listings: list[str]) -> list[str]:
-    for listing in listings:
-        if patterns := cmdlet.values("exclude"):
-            filters.leave_out(cmdlet.scope, listing, patterns)
-        if cmdlet.is_on("directory"):
-            filters.keep(cmdlet.scope, listing, disk.is_folder)
-        elif "file" in cmdlet.named:
-            filters.keep(cmdlet.scope, listing, disk.is_file)
-    return listings
+    if patterns := cmdlet.values("exclude"):
+        listings = filters.leave_out(cmdlet.scope, listings, patterns)
+    if cmdlet.is_on("directory"):
+        return filters.keep(cmdlet.scope, listings, disk.is_folder)
+    return filters.keep(cmdlet.scope, listings, disk.is_file) if "file" in cmdlet.named else listings
 
 
 def _remove(cmdlet: Cmdlet) -> list[str]:
@@ -111,23 +107,14 @@ def _remove(cmdlet: Cmdlet) -> list[str]:
 
 
 def _delete(scope: Scope, path: str, recursive: bool) -> None:
-    if not path.endswith(_ALL_BELOW):
-        windows.delete(scope, path, recursive)
-        return
-    top = path.removesuffix(_ALL_BELOW) + "/*"
-    selects = scope.trace.selections.get(scope.path(path))
-    if selects and not scope.machine:
-        found = globs.matches(scope.path(path)) if marks.known(path) else None
-        if found and len(chosen := list(filter(selects, found))) <= _MOST_LISTED:
-            for each in chosen:
-                scope.delete(each, recursive)
-            return
-    windows.delete(scope, top, recursive=True)
+    if path.endswith(_ALL_BELOW):
+        path, recursive = path.removesuffix(_ALL_BELOW) + "/*", True
+    windows.delete(scope, path, recursive)
 
 
 def _list(cmdlet: Cmdlet) -> list[str]:
     listed = []
-    for path in cmdlet.paths() or ["."]:
+    for path in cmdlet.paths() or cmdlet.values("name") or ["."]:  # `-Name` is a switch, and a path follows.
         if path.lower().startswith("env:"):
             name = path[4:].strip("/")
             listed.append(

@@ -1,7 +1,6 @@
 """Narrows a listing of files or processes by the condition of `Where-Object`."""
 
 import fnmatch
-import posixpath
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -11,12 +10,14 @@ from sentinel_core.actions.languages import windows
 from sentinel_core.actions.languages.powershell.syntax import Command
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import disk
+from sentinel_core.support.paths import from_disk
 
 _COMPARISON = re.compile(r"-[ci]?(not)?(eq|ne|like|match|in|contains|[lg][te])")
 _NAMES = ("name", "processname", "basename", "extension", "fullname")
 _ALTERNATIVES = re.compile(r"([^()]*)\((?:\?:)?([^()]*)\)([^()]*)")
-_LITERAL = re.compile(r"(?:[\w *.-]|\\\.)+")
-# Stands for files or folders that hold nothing.
+_LITERAL = re.compile(r"(?:[\w */.-]|\\\.)+")
+_MOST_LISTED = 150
+# Stands for no file, or for those that hold nothing.
 _EMPTY = f"/tmp/{marks.UNKNOWN}"
 
 
@@ -27,31 +28,39 @@ class _Test(NamedTuple):
     patterns: list[str] | None
     wants_empty: bool = False
 
+    def holds_for_path(self, path: str) -> bool:
+        patterns = (from_disk(pattern).lower() for pattern in self.patterns or ())
+        return any(fnmatch.fnmatchcase(path.lower(), pattern) for pattern in patterns) != self.is_negated
+
 
 def narrowed(scope: Scope, words: Command, given: list[str], value: Callable[[str], list[str]]) -> list[str]:
     """`value` gives a variable's values."""
-    texts = [each for text in _texts(words) for each in (value(text[1:]) if _is_variable(text) else [text])]
-    alternatives = [[_test(clause) for clause in _split(part, "-and")] for part in _split(texts, "-or")]
+    alternatives = _condition(words, value)
     if windows.process_names(given):
         return [process for tests in alternatives for process in _processes(tests, given)]
-    if len(alternatives) > 1:  # What one of them leaves out, another may take.
-        alternatives = [[test for test in tests if not test.is_negated] for tests in alternatives]
-    return [file for tests in alternatives for item in given for file in _files(scope, tests, item)]
+    return list(dict.fromkeys(file for tests in alternatives for file in _files(scope, tests, given)))
 
 
-def keep(scope: Scope, listing: str, wanted: Callable[[str], bool]) -> None:
-    """Narrows a listing further."""
-    path = scope.path(listing)
-    earlier = scope.trace.selections.get(path)
-    scope.trace.selections[path] = lambda file: wanted(file) and (not earlier or earlier(file))
+def keep(scope: Scope, listings: list[str], wanted: Callable[[str], bool]) -> list[str]:
+    """The files that are wanted. A listing that cannot be seen, or is too long, stays as it is."""
+    kept = []
+    for listing in listings:
+        found = windows.matches(scope, listing)
+        chosen = list(filter(wanted, found))
+        kept += chosen if found and len(chosen) <= _MOST_LISTED else [listing]
+    return kept or [_EMPTY]
 
 
-def leave_out(scope: Scope, listing: str, patterns: list[str]) -> None:
-    def is_wanted(file: str) -> bool:
-        name = posixpath.basename(file).lower()
-        return not any(fnmatch.fnmatchcase(name, pattern.lower()) for pattern in patterns)
+def leave_out(scope: Scope, listings: list[str], patterns: list[str]) -> list[str]:
+    return keep(scope, listings, lambda file: not windows.has_name_like(file, patterns))
 
-    keep(scope, listing, is_wanted)
+
+def _condition(words: Command, value: Callable[[str], list[str]]) -> list[list[_Test]]:
+    """Alternatives, each of tests that must all hold."""
+    texts = []
+    for text in _texts(words):
+        texts += value(text[1:]) if _is_variable(text) else [text]
+    return [list(map(_test, _split(part, "-and"))) for part in _split(texts, "-or")]
 
 
 def _texts(words: Command) -> Iterator[str]:
@@ -97,8 +106,10 @@ def _test(texts: list[str]) -> _Test:
 
 def _patterns(subject: str, operator: str, values: list[str]) -> list[str] | None:
     patterns = _globs_of("".join(values)) if operator == "match" else values
-    if not patterns or any("\\" in each or "/" in each or not marks.known(each) for each in patterns):
+    if not patterns or not all(map(marks.known, patterns)):
         return None
+    if subject == "fullname":
+        return [each.replace("\\", "/") for each in patterns]
     return [
         {"extension": f"*{each}", "basename": f"{each}.*"}.get(subject, each).replace("**", "*")
         for each in patterns
@@ -113,7 +124,7 @@ def _globs_of(expression: str) -> list[str] | None:
         choices = expression.split("|")
     globs = []
     for choice in choices:
-        core = choice.removeprefix("^").removesuffix("$").replace(".*", "*")
+        core = choice.removeprefix("^").removesuffix("$").replace(".*", "*").replace("\\\\", "/")
         if not _LITERAL.fullmatch(core):
             return None
         start, end = "" if choice.startswith("^") else "*", "" if choice.endswith("$") else "*"
@@ -130,15 +141,22 @@ def _processes(tests: list[_Test], given: list[str]) -> list[str]:
     return list(map(windows.process, patterns)) or given
 
 
-def _files(scope: Scope, tests: list[_Test], listing: str) -> list[str]:
-    if any(test.wants_empty for test in tests):
-        return [_EMPTY]
-    patterns = next((test.patterns for test in tests if test.patterns and not test.is_negated), None)
-    found = [listing[:-1] + each for each in patterns] if patterns and listing.endswith("/*") else [listing]
-    for each in found:
-        for test in tests:
-            if test.subject == "psiscontainer":
-                keep(scope, each, disk.is_file if test.is_negated else disk.is_folder)
-            elif test.patterns and test.is_negated:
-                leave_out(scope, each, test.patterns)
-    return found
+def _files(scope: Scope, tests: list[_Test], listings: list[str]) -> list[str]:
+    for test in tests:
+        if test.wants_empty:
+            return [_EMPTY]
+        if test.subject == "psiscontainer":
+            listings = keep(scope, listings, disk.is_file if test.is_negated else disk.is_folder)
+        elif test.patterns and test.subject == "fullname":
+            listings = keep(scope, listings, test.holds_for_path)
+        elif test.patterns and test.is_negated:
+            listings = leave_out(scope, listings, test.patterns)
+        elif test.patterns:
+            listings = [file for listing in listings for file in _named(scope, listing, test.patterns)]
+    return listings or [_EMPTY]
+
+
+def _named(scope: Scope, listing: str, patterns: list[str]) -> list[str]:
+    if listing.endswith("/*"):
+        return [listing[:-1] + pattern for pattern in patterns]
+    return keep(scope, [listing], lambda file: windows.has_name_like(file, patterns))

@@ -82,7 +82,11 @@ class _Interpreter:
         first = words[0][0]
         head = first.text.lower() if first.kind in ("bare", "mark") else ""
         if head in ("foreach", "%", "foreach-object"):
-            return self.each(words, given)
+            return (
+                self.each(words, given)
+                if any(word[-1].block for word in words)
+                else self.member(words, given)
+            )
         if head in ("?", "where", "where-object"):
             self.variables["_"] = given or []
             self.expression(words[1:])
@@ -128,6 +132,13 @@ class _Interpreter:
             self.variables[name] = [item]
             values += [value for piece in pieces if piece.kind == "{" for value in self.block(piece.block)]
         return values
+
+    def member(self, words: Command, given: list[str] | None) -> list[str]:
+        """As in `ForEach-Object Kill`, or `ForEach-Object FullName`."""
+        name = words[-1][-1].text
+        if name.lower() not in ("kill", "delete"):
+            return _property(given or [], f".{name}")
+        return [value for item in given or () for value in dotnet.call(self.run, "", name, item, [])]
 
     def arguments(self, words: Command) -> list[list[str]]:
         arguments: list[list[str]] = []
