@@ -85,7 +85,7 @@ def test_mentioned_files_are_attachments(home):
     prompt = 'See @a.md, @"b c.md" and @~/d.md#L1-2 @e.png @missing, or write to me@a.md'
     attached = decode("UserPromptSubmit", prompt=prompt, cwd=str(home)).context.attachments
     assert [each.splitlines()[1] for each in attached] == ["one", "two", "three"]
-    assert attached[0].startswith(f'<file name="{home}/a.md">')
+    assert attached[0].startswith(f'<file name="{home / "a.md"}">')
 
 
 def test_a_report_loses_the_hosts_envelope_but_not_one_of_its_own():

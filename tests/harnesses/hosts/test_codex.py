@@ -77,7 +77,7 @@ def test_without_codex_to_ask_trust_is_read_from_its_records(home):
     }
 
     def with_record(group, more=""):
-        record = f'[hooks.state."{path}:pre_tool_use:{group}:0"]\ntrusted_hash = "sha256:1"\n{more}'
+        record = f"[hooks.state.'{path}:pre_tool_use:{group}:0']\ntrusted_hash = 'sha256:1'\n{more}"
         return faults(home, {".codex/hooks.json": hooks, ".codex/config.toml": record})
 
     assert with_record(0) == ["untrusted"]

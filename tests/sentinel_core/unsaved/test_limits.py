@@ -12,6 +12,7 @@ from sentinel_core.errors import StoreError
 from sentinel_core.evaluation.evaluator import Evaluator
 from sentinel_core.event import Context, Event
 from sentinel_core.policy.schema import Policy
+from sentinel_core.support.paths import from_disk
 from sentinel_core.unsaved import history, upkeep
 from sentinel_core.unsaved.keeper import Keeper
 
@@ -182,7 +183,7 @@ def test_several_processes_sweep_one_project(agent):
     def keep_listing():
         while not done.wait(0.002):
             with suppress(StoreError):
-                history.entries(other, str(agent.project), settings, time.monotonic() + 30)
+                history.entries(other, from_disk(str(agent.project)), settings, time.monotonic() + 30)
 
     settings, thread = agent.settings, threading.Thread(target=keep_listing)
     thread.start()

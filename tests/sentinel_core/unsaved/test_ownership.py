@@ -1,5 +1,7 @@
 import pytest
 
+from sentinel_core.support.paths import from_disk
+
 
 def test_the_agents_files_and_its_edits_of_clean_ones_are_its_own(agent):
     agent.write("new.py", "one\n")
@@ -53,7 +55,7 @@ def test_after_a_commit_the_agent_starts_afresh(agent):
 def test_the_users_content_stays_theirs(agent, steps, holder):
     for command in steps:
         agent.shell(command)
-    path = str((agent.project / holder).resolve())
+    path = from_disk(str((agent.project / holder).resolve()))
     assert not agent.owns(holder)
     assert agent.record.users_within(path) == [path]
 
@@ -82,8 +84,8 @@ def test_the_agents_work_stays_its_own_when_moved_or_stashed(agent):
         agent.shell(command)
     assert agent.owns("b/f")
     assert agent.owns("src/util.py")
-    assert agent.record.agent_wrote(str(agent.project / "src/util.py"), b"x = 7\n")
-    assert not agent.record.agent_wrote(str(agent.project / "src/app.py"), b"x = 2\n")
+    assert agent.record.agent_wrote(from_disk(str(agent.project / "src/util.py")), b"x = 7\n")
+    assert not agent.record.agent_wrote(from_disk(str(agent.project / "src/app.py")), b"x = 2\n")
 
 
 def test_a_folder_that_it_made_elsewhere_is_its_own(agent):
@@ -95,7 +97,7 @@ def test_a_folder_that_it_made_elsewhere_is_its_own(agent):
 
 def test_output_in_a_temp_folder_is_nobodys(agent):
     agent.shell("cat notes.txt > ../../../out.txt")
-    assert agent.record.users_within(str(agent.home.parent.parent / "out.txt")) == []
+    assert agent.record.users_within(from_disk(str(agent.home.parent.parent / "out.txt"))) == []
 
 
 def test_it_needs_a_result_and_a_copy(agent):

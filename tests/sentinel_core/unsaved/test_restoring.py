@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from ci.undo_losses import tree
 from sentinel_core.errors import SentinelError
+from sentinel_core.support.paths import from_disk
 from tests.sentinel_core.unsaved.agent import Agent
 
 
@@ -54,7 +55,7 @@ def test_it_writes_through_no_second_name(agent):
 def test_a_folder_in_a_files_place_stays(agent):
     agent.opaque("rm notes.txt; mkdir notes.txt; echo 1 > notes.txt/inside")
     assert agent.undo(force=True) == {"notes.txt": "failed"}
-    assert agent.undo(to=str(agent.home / "old")) == {"../old/notes.txt": "restored"}
+    assert agent.undo(to=from_disk(str(agent.home / "old"))) == {"../old/notes.txt": "restored"}
 
 
 def test_what_cannot_be_kept_is_not_replaced(agent):
