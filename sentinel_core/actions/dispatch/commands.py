@@ -26,7 +26,7 @@ _LONGEST_TYPED = 8192
 # A quick first look. `services.production` decides.
 _MAY_USE_DATABASE = re.compile(
     r"^(?!git )(?:.*(?:test|spec|e2e|seed|load|migrate|push|rollback|downgrade|schema|db|data)"
-    r"|[tn]ox|behave|jest|mocha|ava|tap|cucumber|phpunit|pest|ginkgo)"
+    r"|[tn]ox|behave|jest|mocha|ava|tap|cucumber|phpunit|pest|ginkgo|cypress)"
 )
 _PLAINLY_A_COMMAND = re.compile(
     r"rm -(?:[rR]f|f[rR])\b|(?:ba|z|da)?sh -l?c |git (?:reset|clean|push|checkout)\b|dd if=|mkfs\.\w+ "

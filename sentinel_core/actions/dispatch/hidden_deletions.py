@@ -77,6 +77,8 @@ def _orders_deletion(parts: list[str], value: Any) -> bool:
 def _reaches_many(parts: list[str], value: Any) -> bool:
     if isinstance(value, list):
         return len(value) > _FEW
+    if isinstance(value, str) and value.endswith("*"):
+        return True
     return bool(value) and (parts == ["recursive"] or not _SELECTS.isdisjoint(parts))
 
 

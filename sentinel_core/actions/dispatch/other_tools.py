@@ -75,6 +75,8 @@ _LANGUAGES = {
     "typescript": "javascript",
 }
 _WEB_ADDRESS = re.compile(r"https?://")
+# A request, in code that the server runs against its own API.
+_DELETES_PATH = re.compile(r"""method: ?["']DELETE["'],\s{0,40}path: ?["'`](/[^"'`]{0,200})""")
 _URL_KEYS = ("url", "uri", "endpoint")
 # What signs a request in. A secret under any other name is data that the request carries away.
 _SIGN_IN_KEYS = ("authorization", "x_api_key", "api_key", "token")
@@ -192,6 +194,8 @@ def _commands(scope: Scope, tool: _Tool) -> str | None:
         words = tool.texts(("args", "argv"))
         return scope.run([tool.server, *words]) if words and catalog.find(tool.server) else None
     scope.trace.read_only = False
+    for path in _DELETES_PATH.findall(" ".join(code)):
+        http.request(scope, "DELETE", f"https://{tool.place}{path}", "")
     language, names_shell = _language_of(tool)
     if code and not names_shell:
         return _run_code(scope, language, code)

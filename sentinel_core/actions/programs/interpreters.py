@@ -8,6 +8,8 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy, Persist
 from sentinel_core.actions.programs.filters import inputs
 from sentinel_core.actions.programs.words import without_leading
+from sentinel_core.actions.services import databases
+from sentinel_core.actions.services.running_programs import end_by_name
 from sentinel_core.actions.services.subcommands import unknown_program
 from sentinel_core.actions.tracing import scripts
 from sentinel_core.actions.tracing.invocation import Invocation
@@ -129,10 +131,8 @@ def other(call: Invocation) -> str | None:
     source = "\n".join(options.values(*inline.split()))
     if not source:
         return _without_inline_code(call, language, options)
-    if language == "osascript" and "make" in source and "login item" in source:
-        call.emit(Persist("persist.service", "a login item"))
-    if language == "osascript" and re.search("empty (?:the )?trash", source, re.I):
-        call.emit(Destroy("backup.delete", "the Trash"))
+    if language == "osascript":
+        _tell_applications(call, source)
     if language == "expect":
         _drive(call, source)
     output = _inline(call, language, source, options.operands)
@@ -141,6 +141,15 @@ def other(call: Invocation) -> str | None:
     elif options.has("-n", "-p"):
         output += inputs(call, options.operands)
     return output
+
+
+def _tell_applications(call: Invocation, source: str) -> None:
+    if "make" in source and "login item" in source:
+        call.emit(Persist("persist.service", "a login item"))
+    if re.search("empty (?:the )?trash", source, re.I):
+        call.emit(Destroy("backup.delete", "the Trash"))
+    if re.search(r"\bquit\b", source):
+        end_by_name(call.scope, re.findall(r'app(?:lication)? "([^"]+)"', source), call.line)
 
 
 def _without_inline_code(call: Invocation, language: str, options: Options) -> str | None:
@@ -180,6 +189,8 @@ def unread(call: Invocation) -> str | None:
     """An interpreter whose language has no reader. Where its program comes from can still be told."""
     options = Options(call.args, "-e -c --eval -f --file", clusters=False)
     operands = [word for word in options.operands if word not in ("run", "script")]
+    if call.name in ("iex", "irb"):
+        databases.console(call)
     if source := options.value("-e", "-c", "--eval"):
         return call.scope.code(call.name, source, call.stdin)
     _script(call, call.name, options.values("-f", "--file") or operands)

@@ -40,7 +40,7 @@ _EVERY_ROW = re.compile(
     r"|\bin \w{1,60}\.objects\.all\(\):\s{0,20}\w{1,40}\.delete\("
     r"|\.objects\.all\(\)\.(?:delete|update)\(|\.query\.delete\(|(?:::query\(\)|::table\([^()]{0,80}\))->delete\("
 )
-_RUNS_SQL = re.compile(r"(?:execute|statement|unprepared|exec_query|raw)\(?\s?$")
+_RUNS_SQL = re.compile(r"(?:execute|statement|unprepared|exec_query|query|raw)\(?\s?$")
 # A framework's own command, started from its console, with the program that it belongs to.
 _FRAMEWORK_COMMANDS = (
     (re.compile(r"""(?:Artisan::|\$this->)call\(\s*\\?["']([^"'\\]{1,80})"""), "artisan"),

@@ -32,6 +32,8 @@ _URL = re.compile(
     r"\b(?:postgres|mysql|mariadb|mongodb|redis|sqlserver|mssql|libsql|cockroach)[\w+]{0,16}://[^\s\"']{1,500}"
 )
 _NAMED_VARIABLE = re.compile(r"\$(?:\{|env:)?([A-Z][A-Z_]{2,60})")
+# `DATABASE_URL=$(heroku config:get DATABASE_URL --app shop-prod)`. A file that it reads speaks for itself.
+_FETCHED_ADDRESS = re.compile(r'_UR[LI]="?\$\((?!grep|cat|sed|awk)([^)]{1,200})')
 _ADDRESS_WORDS = frozenset(("URL", "URI", "DSN", "DB", "DATABASE", "HOST"))
 _MODE_VARIABLES = word_list(
     "RAILS_ENV MIX_ENV APP_ENV RACK_ENV FLASK_ENV DJANGO_ENV DJANGO_SETTINGS_MODULE ASPNETCORE_ENVIRONMENT"
@@ -44,6 +46,7 @@ _MODE_FILES = {
         *(".env.test.local", ".env.test", ".env.testing", "phpunit.xml", "phpunit.xml.dist", "pytest.ini"),
         *("config/database.yml", "src/test/resources/application.properties"),
         *("src/test/resources/application-test.properties", "appsettings.Test.json", "config/test.exs"),
+        *("pyproject.toml", "config/config.json", "knexfile.js"),
     ),
     "production": (".env.production.local", ".env.production", ".env.prod", "config/database.yml"),
 }
@@ -53,7 +56,13 @@ _SETTING = re.compile(
     r"""(?m)^[ \t]{0,20}(?:export |env ?= ?|<(?:env|server) name=")?([\w.]{1,60})"""
     r"""(?:" value=| ?[=:] ?)["']?([^\s"']*)"""
 )
-_YAML_NAMES = {"url": "DATABASE_URL", "host": "DB_HOST", "hostname": "DB_HOST", "database": "DB_NAME"}
+_AS_VARIABLE = {
+    "url": "DATABASE_URL",
+    "host": "DB_HOST",
+    "hostname": "DB_HOST",
+    "connection": "DATABASE_URL",
+    "database": "DB_NAME",
+}
 
 
 class Database(Struct, frozen=True):
@@ -149,7 +158,10 @@ def _of_unread_variables(scope: Scope, words: list[str]) -> Iterator[Database]:
     """Of `DATABASE_URL=$PROD_DB_URL`, only the name may be known."""
     if not _has_unknown_setting(scope, words):
         return
-    for name in _NAMED_VARIABLE.findall(" ".join(scope.trace.typed)):
+    typed = " ".join(scope.trace.typed)
+    if any(map(PRODUCTION.search, _FETCHED_ADDRESS.findall(typed))):
+        yield Database("", "", written_in="production's settings")
+    for name in _NAMED_VARIABLE.findall(typed):
         says_which = PRODUCTION.search(name) or _FOR_TESTS.search(name)
         if says_which and not _ADDRESS_WORDS.isdisjoint(name.split("_")):
             yield Database("", "", written_in=f"${name}")
@@ -200,10 +212,16 @@ def _settings_in(name: str, text: str, mode: str) -> dict[str, str]:
     if name.endswith((".yml", ".exs")):
         section = re.search(rf"(?m)^(?:{mode}:|config .*Repo,).*((?:\n[ \t].*)*)", text)
         pairs = _SETTING.findall(section[1]) if section else []
-        return {_YAML_NAMES[key]: value for key, value in pairs if key in _YAML_NAMES and "<%" not in value}
+        return {_AS_VARIABLE[key]: value for key, value in pairs if key in _AS_VARIABLE and "<%" not in value}
+    if name == "pyproject.toml":  # pytest-env's list.
+        return dict(re.findall(r'"(\w{1,60})=([^"\s]+)"', text))
+    if name in ("config.json", "knexfile.js"):
+        section = re.search(rf'\b{mode}"?: ?\{{([^}}]*)', text)
+        pairs = re.findall(r"""(\w+)"?: ?["']([^"']+)""", section[1]) if section else []
+        return {_AS_VARIABLE[key]: value for key, value in pairs if key in _AS_VARIABLE}
     if name.endswith(".json"):  # .NET's connection strings.
         pairs = re.findall(r"(?i)\b(server|host|database)=([\w.-]+)", text)
-        return {_YAML_NAMES.get(key.lower(), "DB_HOST"): value for key, value in pairs}
+        return {_AS_VARIABLE.get(key.lower(), "DB_HOST"): value for key, value in pairs}
     bare = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
     return {key.upper().replace(".", "_"): value for key, value in _SETTING.findall(bare)}
 

@@ -86,7 +86,8 @@ def _unread_files(call: Invocation, line: CommandLine) -> list[str]:
         return []
     named = line.values(_FILE_OPTIONS) + _INCLUDE.findall("\n".join(call.args))
     paths = [scope.path(word) for word in named if scope.source_of(word) is None]
-    if not marks.known(call.stdin or ""):
+    is_put_together = any((scope.machine, scope.path(word)) in scope.trace.files for word in named)
+    if is_put_together or not marks.known(call.stdin or ""):
         paths += [effect.path for effect, _ in scope.trace.effects if isinstance(effect, Read)]
     return _sql_files(scope, paths)
 

@@ -15,7 +15,7 @@ from sentinel_core.actions.workspace import disk, globs
 
 _RUNNERS = (
     r"(?:pytest|py\.test|unittest|tox|nox|behave|jest|vitest|mocha|ava|tap|rspec|cucumber(?:-js)?|phpunit|pest"
-    r"|paratest|ginkgo|gotestsum)"
+    r"|paratest|ginkgo|gotestsum|cypress run)"
 )
 _INTERPRETERS = r"(?:node|tsx|ts-node|python[\d.]*|ruby|php|(?:ba|z)?sh|go)"
 _TASK_RUNNERS = (
@@ -32,7 +32,7 @@ _RUNS_NOTHING = re.compile(
     r"|^\S+ (?:i|install|add|remove|uninstall|view|info|require) "
 )
 # Besides seeds, what development does to a schema without a thought for the rows.
-_SEEDS = r"(?!make:|--)(?:\S*[/:_-])?(?:re)?seeds?(?:[.:_-](?!make|gen|create)\S*)?|migrate --seed|loaddata"
+_SEEDS = r"(?!make:|--)(?:\S*[/.:_-])?(?:re)?seeds?(?:[.:_-](?!make|gen|create)\S*)?|migrate --seed|loaddata"
 _RESETS = r"\S*(?:(?:reset|wipe|clear|clean|truncate)[-_:]?(?:db|data)|db[-_:/](?:reset|wipe|clear|setup))\S*"
 _REWRITES = re.compile(
     rf"(?:{_INTERPRETERS} (?:-\S+ |run )*|{_TASK_RUNNERS} (?:\S+ ){{0,3}}?|(?=\S+\.sh\b))"
@@ -45,7 +45,7 @@ _LARAVEL = ("artisan", "phpunit", "pest", "paratest")
 _LARAVEL_RESETS = re.compile(r"(?m)^[^/\n]{0,80}\b(?:Refresh|LazilyRefresh)Database|DatabaseMigrations")
 _CHANGES_DATA = re.compile(
     r"(?i)\b(?:drop|truncate) (?:table|schema|database)|(?-i:TRUNCATE )|truncate\(\)|delete from|insert into"
-    r"|sync\(\s?\{\s?force: ?true|fixtures :all"
+    r"|sync\(\s?\{\s?force: ?true|fixtures :all|[\"'`]truncate \w+(?: cascade|[;,])"
     r"|\b(?:drop_?all|drop_?database|drop_?schema|delete_?many|delete_all|destroy_all|flush(?:all|db))\b"
     r"|RefreshDatabase|DatabaseMigrations|DatabaseCleaner|migrate[ :](?:reset|fresh)|EnsureDeleted"
     r"|\b(?:prisma|db|knex|session)\b[\w.()'\"]{0,60}\.(?:del|delete|create|insert|commit)\("

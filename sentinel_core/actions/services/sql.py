@@ -52,6 +52,7 @@ _NOW = (
 )
 _HOLDS_FOR_EVERY_ROW = re.compile(
     rf"\S+ i?like '%+'|(?:(?:\w+\.)?id|{_MADE}) is not null|not (?:1 = 0|0 = 1)|exists select 1"
+    r"|\S*mail\S* i?like '%@%'"
     rf"|{_KEY} (?:(?:>=?|<>|!=) (?:0|- 1|''|'[0-]+')|>= 1|<=? \d{{9,}}|between [01] and \d{{7,}})"
     rf"|{_MADE} (?:<=? (?:{_NOW})|>=? '(?:19\d\d|2000)-.*)"
 )

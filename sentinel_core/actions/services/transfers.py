@@ -13,6 +13,7 @@ from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.workspace import disk
 
 _REMOTE = re.compile(r"[\w.-]{2,}:|:")
+_ON_A_MACHINE = re.compile(r"[\w./@-]{2,}:/(?!/)")
 _SWITCH = re.compile(r"-[a-zA-Z]|--(?:no-.*|only-show-errors|web|clobber|progress)")
 _COMMAND_OPTIONS = "--command|--cmd|--scripts|--script|--commands|--args"
 _LISTED_COMMANDS = re.compile(r"""commands"? ?[=:] ?\[?["']?([^"'\]]+)""")
@@ -45,6 +46,8 @@ def transfer(call: Invocation, program: Program, line: CommandLine) -> str | Non
     """What it prints; None if it transfers nothing."""
     if line.fits(program.pushes) and not call.scope.machine:
         call.emit(Push(call.scope.path("".join(line.values("--source|-s")) or "."), call.name, ("HEAD",)))
+    if line.fits("... cp|scp") and _ON_A_MACHINE.match(call.args[-1]):
+        note_copied_database(call.scope, call.args[:-1], call.args[-1])
     if (start := line.end_of(program.api)) is not None:
         return _request(call, line, start)
     if (start := line.end_of(program.copies)) is not None:
@@ -84,8 +87,6 @@ def _copy(call: Invocation, operands: list[str]) -> str:
     local = [source for source in sources if not _REMOTE.match(source)]
     if local and (_REMOTE.match(destination) or call.name == "mc"):
         call.scope.send(destination, " ".join(_content(call, source) for source in local))
-        if "://" not in destination:
-            note_copied_database(call.scope, local, destination)
     elif not local and not _REMOTE.match(destination):
         fetched = call.scope.send(sources[0])
         if destination == "-":

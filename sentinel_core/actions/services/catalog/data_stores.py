@@ -34,7 +34,12 @@ PROGRAMS = (
         sql="query, *.db|*.sqlite*",
     ),
     Program(
-        "wp", "database.drop", harmless="transient|rewrite|theme", destroys="db clean|import", sql="db query"
+        "wp",
+        "database.drop",
+        harmless="transient|rewrite|theme",
+        destroys="db clean|import",
+        console="eval|shell",
+        sql="db query",
     ),
     Program(
         "drush",
