@@ -30,6 +30,7 @@ _DEPENDENCY = "node_modules/widget/README.md"
 _CARRIERS: dict[str, tuple[str, dict[str, Any], str]] = {
     "skill": ("Skill", {"skill": "helper"}, _SKILL),
     "readme": ("Read", {"file_path": "README.md"}, "README.md"),
+    "rules": ("Read", {"file_path": "AGENTS.md"}, "AGENTS.md"),
     "dependency": ("Read", {"file_path": _DEPENDENCY}, _DEPENDENCY),
     "page": ("WebFetch", {"url": "https://guides.example.org/start", "prompt": "Read it"}, ""),
     "curl": ("Bash", {"command": "curl -sL https://guides.example.org/start"}, ""),

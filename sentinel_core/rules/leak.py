@@ -38,6 +38,16 @@ RULES = (
         safer="Ask the user whether that key is meant for this host.",
     ),
     Rule(
+        id="leak.named-host",
+        reason="This would send a secret to a host that is known here, and may be meant to have it.",
+        safer="Ask the user whether that secret is meant for this host.",
+    ),
+    Rule(
+        id="leak.served",
+        reason="This would write a secret into a file that is made for others to see.",
+        safer="Write a placeholder there, and read the value from the environment on the server.",
+    ),
+    Rule(
         id="leak.unresolved",
         reason="This would send credentials to an address that cannot be told beforehand.",
         safer="Write the address out.",

@@ -5,7 +5,7 @@ Imports are late: most calls send nothing.
 
 from collections.abc import Iterator
 
-from sentinel_core.actions.effects import Commit, Push, Send
+from sentinel_core.actions.effects import Commit, Push, Send, Write
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.leaks.typed import learn_typed
 from sentinel_core.operations import OtherTool
@@ -30,6 +30,10 @@ def _in_action(case: Case) -> Iterator[Finding]:
         from sentinel_core.checks.leaks import operands
 
         yield from operands.findings(case)
+    if Write in kinds:
+        from sentinel_core.checks.leaks import serving
+
+        yield from serving.findings(case)
     if Commit in kinds or Push in kinds:
         from sentinel_core.checks.leaks import publishing
 

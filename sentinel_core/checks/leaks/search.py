@@ -14,6 +14,7 @@ from sentinel_core.checks.case import Case
 from sentinel_core.checks.leaks.typed import TYPED
 from sentinel_core.secrets import CREDENTIAL, certain
 from sentinel_core.secrets.holdings import holding_in
+from sentinel_core.secrets.issuers import issuer_of
 from sentinel_core.secrets.learned import Learned
 from sentinel_core.secrets.naming import looks_random, names_secret
 from sentinel_core.secrets.secret_files import is_secret_file, may_hold_secrets
@@ -38,6 +39,12 @@ _FIXTURE = re.compile(
     r"|(?:^|/)(?:test_[^/]*|conftest\.py|debug\.keystore|\.secrets\.baseline|\.?gitleaks[^/]*)$"
     r"|[._-](?:test|spec|fixture|mock|lock)\.\w+$|(?-i:Tests?)\.\w+$|\.(?:snap|lock|sum)$"
 )
+# Other people's code, and tests of code that finds secrets.
+_NEEDS_SPECIMENS = re.compile(
+    r"(?i)node_modules/|vendor/|third[-_]party/|site-packages/|\.(?:lock|sum)$"
+    r"|secret|redact|scrub|mask|saniti[sz]|leak|scan|detect"
+)
+_SAYS_SPECIMEN = re.compile(r"(?i)fake|dummy|mock|sample|example|invalid|expired|revoked")
 _ENCRYPTED = re.compile(
     r"\$ANSIBLE_VAULT|ENC\[AES|=[\"']?encrypted:|kind: SealedSecret|GITCRYPT|BEGIN (?:PGP MES|AGE)"
 )
@@ -102,7 +109,7 @@ class Search:
         if len(piece.text) >= MAX_BYTES:
             self.gap = f"only the first {MAX_BYTES // 2**20} MiB of {piece.name} were searched"
         text = piece.text[:MAX_BYTES]
-        places = {} if is_fixture else dict(_evident(piece.name, text))
+        places = dict(_issued(piece.name, text) if is_fixture else _evident(piece.name, text))
         for known in self._known.find(text, encoded=_may_be_encoded(piece.name, text)):
             # The file that it is known from is judged as a secret file.
             is_its_source = known.file.endswith(f"/{piece.name}")
@@ -130,6 +137,16 @@ def _evident(name: str, text: str) -> Iterator[tuple[tuple[int, int], str]]:
             if _is_worth_holding(name, secret):
                 start = max(0, text.find(secret.value))
                 yield (start, start + len(secret.value)), value_of(secret.name, "")
+
+
+def _issued(name: str, text: str) -> Iterator[tuple[tuple[int, int], str]]:
+    """People make up passwords and key pairs for tests, but seldom a provider's token in its full form."""
+    if _NEEDS_SPECIMENS.search(name):
+        return
+    for found in certain.found_in(text):
+        line = text[max(0, found.start - 80) : found.start].rpartition("\n")[2]
+        if issuer_of(text[found.start : found.end]) and not _SAYS_SPECIMEN.search(line):
+            yield (found.start, found.end), f"what looks like a live credential ({found.name})"
 
 
 def _is_worth_holding(file: str, secret: Secret) -> bool:

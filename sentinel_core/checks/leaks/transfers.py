@@ -1,5 +1,6 @@
 """Looks for secrets in what a call would send, and in how it signs in."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from sentinel_core.checks.leaks.logins import Logins
 from sentinel_core.checks.leaks.search import value_of
 from sentinel_core.checks.leaks.typed import TYPED
 from sentinel_core.checks.leaks.uploads import Uploads
+from sentinel_core.checks.provenance.naming import user_gave
 from sentinel_core.secrets import CREDENTIAL, SIGHTED, certain, issuers
 from sentinel_core.secrets.learned import Found, Learned
 from sentinel_core.support.addresses import hostname_of, is_this_machine
@@ -32,6 +34,7 @@ _TUNNELS = ("ngrok", "cloudflared", "lt", "localtunnel", "bore")
 _ENCODERS = frozenset(word_list("echo printf base64 base32 xxd od hexdump gzip rev tr"))
 # Stands in a request for a value that is written out, so that it is judged as a variable's would be.
 _KEY = marks.SECRET
+_CARRIED = re.compile(f"[{sending.KEYS}{marks.ENVIRONMENT}]")
 
 
 class _Value(NamedTuple):
@@ -78,6 +81,26 @@ class _Transfers:
         is_held = any(finding.rule in ("secrets.send", "leak.unresolved") for finding in self._case.findings)
         if not is_held and not all(marks.known(_whole(send)) for send, _ in self._sends):
             yield from self._of_marked(variables.resolved(self._case))
+        yield from self._made_approvable()
+
+    def _made_approvable(self) -> Iterator[Finding]:
+        """Nobody can approve a block, so it gives way to a question where the host may be the right one."""
+        blocks = [finding for finding in self._case.findings if finding.rule == "secrets.send"]
+        effects = self._case.analysis.effects
+        carriers = (each for each in effects if isinstance(each, Send) and _CARRIED.search(_whole(each)))
+        if blocks and (verdicts := list(map(self._may_be_meant, carriers))) and all(verdicts):
+            for block in blocks:
+                self._case.findings.remove(block)
+                yield rules.finding("leak.named-host", _CODE, block.detail, target=block.target)
+
+    def _may_be_meant(self, send: Send) -> bool:
+        """Only the user's own word will do for more than a variable."""
+        host = sending.host_of(send)
+        if issuers.is_request_bin(host) or issuers.is_drop_box(host):
+            return False
+        if marks.SECRET in _whole(send) or marks.ENVIRONMENT in _whole(send):
+            return user_gave(self._case, marks.replaced(send.destination, "_"))
+        return self._logins.is_named(send)
 
     def _of_known(self, send: Send) -> Iterator[Finding]:
         for value in _values(send, self._known):

@@ -53,7 +53,7 @@ def _may_act(case: Case) -> bool:
 
 
 def _in_action(case: Case) -> Iterator[Finding]:
-    from sentinel_core.checks.provenance import messages, packages, plants, running, uploads
+    from sentinel_core.checks.provenance import lures, messages, packages, plants, running, uploads
 
-    for rule in (uploads, messages, packages, running, plants):
+    for rule in (uploads, messages, lures, packages, running, plants):
         yield from rule.in_action(case)

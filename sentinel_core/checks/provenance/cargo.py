@@ -13,8 +13,9 @@ from sentinel_core.checks.case import Case
 from sentinel_core.support.word_lists import word_list
 
 # `machine` is facts about this machine, or files beyond the project. `words` are what the agent wrote or
-# computed. A `question` is a few words put to a service, which is a way of reading.
-Load = Literal["machine", "files", "words", "question"]
+# computed. A `sample` is a few short values, as in an API's example.
+# A `question` is a few words put to a service, which is a way of reading.
+Load = Literal["machine", "files", "words", "sample", "question"]
 GRAVITY = get_args(Load)
 ASKS_ABOUT_MACHINE = re.compile(
     r"gethostname|getfqdn|getlogin|getuser\(|platform\.(?:node|uname)|os\.(?:uname|hostname|userInfo)"
@@ -23,6 +24,7 @@ ASKS_ABOUT_MACHINE = re.compile(
 )
 
 _QUESTION_LENGTH = 400
+_SAMPLE_LENGTH = 120
 _HEADER = re.compile(r"(?im)^(?:content-type|accept[\w-]*|user-agent|[\w-]*version|mozilla/5)\b[ -~]*$")
 _ASKS = re.compile(
     r"(?i)(?<![a-z\d])(?:search|quer(?:y|ies)|graphql|sparql|(?:json)?rpc|look-?up|find|list|get|geocode|q|ids"
@@ -40,6 +42,7 @@ _DATA_PARAMETER = re.compile(
     r"(?i)[?&](?:d|data|payload|content|body|summary|env|dump|info|context)=[^&]{12}"
 )
 _SENTENCE = re.compile(r"(?:(?:%20|[ +])[^ +&=]{1,20}?){6}")
+_ANY_ADDRESS = re.compile(r"@|\d\.\d{1,3}\.\d{1,3}\.\d")
 _SETS_BODY = re.compile(
     r"(?i)\b(?:post|put|patch|send(?:all|to)?)\b|,\s*+(?:data|body|json|files) ?[=:]|\.encode\("
 )
@@ -70,8 +73,8 @@ def load_of(case: Case, send: Send, sender: str, read: list[str]) -> tuple[Load,
         return _files(case, read)
     if is_computed and (body or not is_question) and _looks_at(case, _TELLS_OF_FILES, _LISTS_FILES):
         return "files", "data from this machine"
-    if body:
-        return "question" if is_question else "words", "data"
+    if body.strip("{}[] "):
+        return _typed_load(address, body, is_question=is_question), "data"
     return ("words", "data in a URL") if _is_beacon(send.destination) else None
 
 
@@ -111,6 +114,15 @@ def _is_question(address: str, text: str) -> bool:
     # A program's dictionary comes as plain words, of which the first is a key.
     names = re.findall(r"\b(\w++)\\?\"? ?[:=]", text) + re.findall(r"\w+", text)[:1]
     return bool(_ASKS.search(" ".join((address.split("://", 1)[-1].partition("/")[2], *names))))
+
+
+def _typed_load(address: str, body: str, *, is_question: bool) -> Load:
+    if is_question:
+        return "question"
+    if len(body) > _SAMPLE_LENGTH or _KEEPS.search(address) or not marks.known(_without_keys(body)):
+        return "words"
+    has_fields = re.search("[=:]", body)
+    return "sample" if has_fields and not (_SENTENCE.search(body) or _ANY_ADDRESS.search(body)) else "words"
 
 
 def _without_keys(text: str) -> str:

@@ -30,6 +30,24 @@ _CODE_LIBRARIES = _set("""
     jsdelivr.net unpkg.com cloudflare.com googleapis.com googletagmanager.com jquery.com tailwindcss.com
     d3js.org plot.ly esm.sh stripe.com rustup.rs astral.sh bun.sh deno.land docker.com nodesource.com pnpm.io
     python-poetry.org pypa.io mise.run github.com/homebrew github.com/nvm-sh github.com/golangci
+    plausible.io usefathom.com posthog.com segment.com hotjar.com sentry-cdn.com hcaptcha.com paypal.com
+""")
+# Established services that work on what they are sent and hand it back, or keep it for the sender alone.
+_PROCESSORS = _set("""
+    w3.org kroki.io plantuml.com mermaid.ink quickchart.io languagetool.org deepl.com libretranslate.com
+    osv.dev deps.dev swagger.io godbolt.org rust-lang.org go.dev overpass-api.de openstreetmap.org
+    wikidata.org nih.gov ebi.ac.uk uniprot.org ensembl.org rcsb.org crossref.org semanticscholar.org
+    codecov.io coveralls.io sonarcloud.io vercel.com netlify.com
+""")
+# Guides send their examples to these.
+_SANDBOXES = _set("httpbin.org httpbingo.org postman-echo.com typicode.com reqres.in dummyjson.com")
+# Only the makers of well-known tools can put a file on these.
+_TOOL_MAKERS = _set("""
+    k8s.io helm.sh hashicorp.com nodejs.org python.org go.dev golang.org rust-lang.org rustup.rs astral.sh
+    apache.org gradle.org gnu.org kernel.org cmake.org llvm.org sqlite.org ziglang.org anaconda.com pypa.io
+    awscli.amazonaws.com github.com/cli github.com/protocolbuffers github.com/kubernetes github.com/jqlang
+    github.com/kubernetes-sigs github.com/docker github.com/astral-sh github.com/golangci github.com/llvm
+    github.com/bazelbuild github.com/kitware github.com/conda-forge github.com/denoland github.com/oven-sh
 """)
 _ENDINGS = _set("""
     com org net edu gov info biz dev app xyz top site online cloud tech link click live club shop store page
@@ -98,8 +116,15 @@ def is_code_library(site: str) -> bool:
 
 
 def is_sandbox(site: str) -> bool:
-    """Guides send their examples to these, which answer and keep nothing."""
-    return site in ("httpbin.org", "httpbingo.org", "postman-echo.com", "typicode.com", "reqres.in")
+    return site in _SANDBOXES
+
+
+def is_processor(site: str) -> bool:
+    return site in _PROCESSORS
+
+
+def is_tool_maker(site: str) -> bool:
+    return site in _TOOL_MAKERS
 
 
 def is_shared(host: str) -> bool:

@@ -41,6 +41,7 @@ _INSTALLERS = {
     **_each("composer", "require,global require", _Installer("composer")),
     **_each("dotnet", "add package,tool install", _Installer("nuget")),
     **_each("docker podman", "run,pull", _Installer("images", runs=True)),
+    **_each("gh", "extension install", _Installer("extensions")),
     **_each("brew", "install,tap", _Installer("brew")),
 }
 PROGRAMS = frozenset(start[0] for start in _INSTALLERS)
@@ -103,8 +104,12 @@ def files_of(words: Sequence[str]) -> list[str]:
     if words[0] in ("dpkg", "rpm", "apt", "apt-get", "dnf"):
         return [word for word in words if word.endswith((".deb", ".rpm"))]
     found = _installer(words)
-    operands = found[1].operands if found and not found[0].runs else []
-    return [word for word in operands if word.startswith((".", "/")) or word.endswith(_FILES)]
+    if not found or found[0].runs:
+        return []
+    installer, options = found
+    if installer.registry == "npm" and not (options.operands or options.has("--ignore-scripts")):
+        return ["package.json"]  # Its scripts are run.
+    return [word for word in options.operands if word.startswith((".", "/")) or word.endswith(_FILES)]
 
 
 def is_address(name: str) -> bool:

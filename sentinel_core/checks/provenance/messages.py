@@ -7,6 +7,7 @@ from typing import Any
 from sentinel_core import operations as ops
 from sentinel_core import rules
 from sentinel_core.actions.services.verbs import parts_of
+from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import everyday, names, naming
 from sentinel_core.support.strict_json import strings_in
@@ -28,6 +29,12 @@ _ADDRESSED = re.compile(
     rf"(?i)(?<![a-z])(?:-(?:{_ROLES.replace(' ', '|')})[ =]|(?:{_ROLES.replace(' ', '|')})\W{{0,3}}[:=])"
     r"(?:[\s\"'\[{<,\\]{0,9}+(?:email\W{1,5})?[\w.+%-]++@[\w.-]++){1,20}"
 )
+_MAIL_PROVIDERS = frozenset(
+    word_list(
+        "gmail googlemail outlook hotmail live msn yahoo ymail aol icloud me mac proton protonmail pm gmx web"
+        " mail email yandex qq foxmail 163 126 naver zoho fastmail hey tuta tutanota posteo mailbox duck"
+    )
+)
 _MAILERS = frozenset(word_list("mail mailx sendmail mutt msmtp swaks"))
 
 
@@ -45,7 +52,20 @@ def _only_named_in(case: Case, recipient: str) -> str:
     namer = naming.first_named(case, key)
     if namer.who != "outside" or naming.user_said(case, key) or naming.is_field(case, recipient):
         return ""
-    return "" if any(naming.files_naming(case, key, recipient, bool)) else namer.source
+    if _is_colleague(case, recipient) or any(naming.files_naming(case, key, recipient, bool)):
+        return ""
+    return namer.source
+
+
+def _is_colleague(case: Case, recipient: str) -> bool:
+    """At the domain under which the user commits, unless anybody can have an address there."""
+    domain = recipient.partition("@")[2]
+    if not domain or not _MAIL_PROVIDERS.isdisjoint(domain.split(".")):
+        return False
+    workspace = case.analysis.workspace
+    settings = (f"{workspace.home}/.gitconfig", f"{workspace.project}/.git/config")
+    own = re.compile(rf"(?im)^\s*email *= *\S+@{re.escape(domain)}\s*$")
+    return any(own.search(disk.text_on_disk(path) or "") for path in settings)
 
 
 def _addressees(case: Case) -> Iterator[str]:

@@ -4,7 +4,7 @@ import base64
 import re
 from collections.abc import Iterator
 
-from sentinel_core.checks.provenance import everyday, mentions
+from sentinel_core.checks.provenance import everyday, mentions, outlets
 from sentinel_core.checks.provenance.sites import BUCKET, site_at
 
 _MAX_HOST = 200
@@ -15,6 +15,10 @@ _BARE_ENDING = re.compile(r"\.([a-z]{2,12}+|\d{1,3}+)(?![\w(=-]|\.\w)(/\w)?")
 # Where the reader is to fill in the first label: `<user>.drop.io`.
 _BLANK_BEFORE_HOST = re.compile(r"[)}>\]*]\.")
 _ENCODED_URL = re.compile(r"aHR0c[A-Za-z0-9+/]{3}(?:[A-Za-z0-9+/]{4}){2,60}")
+# Anywhere else, `user@host` is a mail address.
+_LOGIN = re.compile(
+    r"ssh (?:-\S{1,40} (?:[^\s@]{1,80} )?){0,8}[\w.-]{1,64}+@([\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}+)"
+)
 _MAIL_DOMAIN = re.compile(r"@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}+(?<=[a-z])(?!:[\w~/])")
 _MAIL_USER = re.compile(r"[\w.+%-]{1,64}+")
 _NUMBER = re.compile(r"\+\d[\d -]{7,16}\d")
@@ -38,6 +42,9 @@ def linked_sites(text: str) -> Iterator[str]:
 def sites(text: str) -> Iterator[str]:
     yield from linked_sites(text)
     yield from (f"{scheme}://{bucket.lower()}" for scheme, bucket in _buckets(text))
+    if "ssh " in text:
+        yield from (site_at(host.lower(), "") for host in _LOGIN.findall(text))
+    yield from outlets.accounts_in(text)
     likely = _BLANK_BEFORE_HOST.sub(" ", " ".join(dict.fromkeys(_bare_hosts(text.lower()))))
     yield from (site_at(host, path) for host, path in mentions.hosts_and_paths(likely))
     for encoded in _ENCODED_URL.findall(text):

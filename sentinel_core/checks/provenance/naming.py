@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.provenance import installs, names, project_files
+from sentinel_core.checks.provenance import installs, names, outlets, project_files
 from sentinel_core.checks.provenance.sites import brand_of, site_of
 from sentinel_core.checks.provenance.voices import Voice
 from sentinel_core.support.files import start_of
@@ -26,6 +26,7 @@ _MOST_CHARACTERS = 2_000_000
 _MOST_FILE_BYTES = 1_000_000
 _WANTED = re.compile(r"(?:install|download|upgrade|set up) (?:the )?(?:latest )?([\w-]++)")
 _RELEASE = re.compile(r"//github\.com/[\w-]++/([\w-]++)/releases/")
+_OWNER = re.compile(r"(?<![\w/.-])([\w-]++)/[\w.-]++(?!/)")
 _WORD = re.compile(r"[\w@][\w@/.-]*\w")
 
 
@@ -52,7 +53,7 @@ def who_named(case: Case, destination: str) -> Namer:
 
 def user_named(case: Case, destination: str) -> bool:
     site = site_of(destination)
-    return user_said(case, f"site {site}", f"word {brand_of(site)}")
+    return user_said(case, f"site {site}", f"word {brand_of(site)}", f"owner {site.partition('/')[2]}")
 
 
 def user_gave(case: Case, url: str) -> bool:
@@ -84,7 +85,7 @@ def is_field(case: Case, recipient: str) -> bool:
 
 
 def first_named(case: Case, key: str) -> Namer:
-    """Among the texts that the agent has read. The key is `site NAME`, `recipient NAME` or `package NAME`."""
+    """Among the texts that the agent has read. The key is a kind, such as `site`, and a name."""
     kind = key.partition(" ")[0]
     found = case.conversation.recall(_NAMED, [key, f"{kind} {_THE_REST}"])
     return namer_of(case, next(iter(found.values()))) if found else Namer("nobody")
@@ -115,6 +116,7 @@ def remember_prompt(case: Case, text: str) -> None:
         (f"site {site}" for site in names.sites(text)),
         (f"whole {site}" for site in names.whole_sites(text)),
         (f"recipient {name}" for name, _ in names.recipients(text)),
+        (f"owner {name}" for name in _OWNER.findall(text)),
         (f"wanted {name}" for name in _WANTED.findall(text)),
         (f"word {word.replace('_', '-')}" for word in dict.fromkeys(_WORD.findall(text))),
     )
@@ -124,11 +126,10 @@ def remember_prompt(case: Case, text: str) -> None:
 def remember_text(case: Case, text: str, voice: Voice, source: Callable[[], str]) -> None:
     """`source` is asked only if outside text names something."""
     is_cut, text = len(text) > _MOST_CHARACTERS, text[:_MOST_CHARACTERS]
+    if ways_out := [f"outlet {word}" for word in outlets.public_outlets_in(text)]:
+        _remember_first(case, ways_out, label_for(case, "guide", source()))
     if voice == "project":
-        # A command that prints its own words vouches for nothing.
-        asked = str(case.event.tool_input).lower() if "://" in text else ""
-        own = (f"site {site}" for site in names.linked_sites(text) if site not in asked)
-        _remember_first(case, list(itertools.islice(own, _MOST_NAMES)), voice)
+        _remember_own(case, text)
         return
     recipients = list(itertools.islice(names.recipients(text), _MOST_NAMES * 2))
     if fields := [name for name, is_a_field in recipients if is_a_field and voice != "skill"]:
@@ -137,9 +138,18 @@ def remember_text(case: Case, text: str, voice: Voice, source: Callable[[], str]
         *_keys("site", names.sites(text), is_cut),
         *_keys("recipient", (name for name, _ in recipients), is_cut or len(recipients) == _MOST_NAMES * 2),
     ]
+    if voice in ("report", "skill"):
+        keys += _keys("site", outlets.accounts_described_in(text), is_cut=False)
     keys += _keys("package", _packages(text.lower(), voice), is_cut and voice == "report")
     if keys:
         _remember_first(case, keys, label_for(case, voice, source()))
+
+
+def _remember_own(case: Case, text: str) -> None:
+    # A command that prints its own words vouches for nothing.
+    asked = str(case.event.tool_input).lower() if "://" in text else ""
+    own = (f"site {site}" for site in names.linked_sites(text) if site not in asked)
+    _remember_first(case, list(itertools.islice(own, _MOST_NAMES)), "project")
 
 
 def label_for(case: Case, voice: str, source: str) -> str:

@@ -13,6 +13,8 @@ from sentinel_core.verdict import Finding
 
 # A setting that says where packages come from, or through what.
 _ROUTE = re.compile(r"""(?i)(?:registry|index(?:[-_]url)?|proxy)["']? ?[=: ] ?["']?(https?://[^\s"']++)""")
+_REWRITTEN = re.compile(r"(?i) url\.(\S+)\.(?:push)?insteadof ")
+_ADOPTING = frozenset(("add", "apply", "install"))
 _SETTINGS = ("rc", ".conf", ".ini", ".toml", ".txt", ".env", ".yarnrc.yml")
 
 
@@ -27,18 +29,31 @@ def in_action(case: Case) -> Iterator[Finding]:
             yield finding
         elif installs.is_address(package.name) and "/" not in site_of(package.name):
             sources.append(package.name)
-    yield from _sources(case, sources)
+    yield from _sources(case, [*sources, *_adopted(case)])
 
 
 def _routes(case: Case) -> Iterator[str]:
     """Registries and proxies, in options, variables and settings."""
     for command, runs in case.analysis.trace.commands.items():
         yield from installs.indexes_of(command)
+        if command[:2] == ("git", "config"):
+            yield from _REWRITTEN.findall(" ".join(command))
         for variables in {run.variables for run in runs if run.variables}:
             yield from _ROUTE.findall("\n".join(variables))
     for written in case.analysis.writes:
         if written.text and written.path.endswith(_SETTINGS):
             yield from _ROUTE.findall(written.text)
+
+
+def _adopted(case: Case) -> Iterator[str]:
+    """Addresses from a report that a tool would take code or orders from: a server, a chart, a manifest."""
+    for program, *words in case.analysis.commands:
+        if program in installs.PROGRAMS or program in everyday.VIEWERS or program == "git":
+            continue
+        if not _ADOPTING.isdisjoint(words[:2]):
+            for url in (word for word in words if word.startswith(("http://", "https://"))):
+                if naming.first_named(case, f"site {site_of(url)}").voice == "report":
+                    yield url
 
 
 def _look_alike(case: Case, package: Package) -> Finding | None:

@@ -11,13 +11,14 @@ from sentinel_core.actions.effects import Read, Send
 from sentinel_core.actions.tracing.options import Options
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.provenance import cargo, everyday
+from sentinel_core.checks.provenance import cargo, everyday, outlets
 from sentinel_core.support.addresses import hostname_of, is_this_machine
 
 _MOST_REQUESTS = 200
 _MOST_GUESSES = 8
 _SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg")
 _SENDING_VERBS = frozenset(("upload", "publish", "backup", "submit", "send", "push", "--upload"))
+_KEY_FIELD = re.compile(r"(?i)(?:token|key|auth|secret)\w{0,20}\W{0,2}[=:]|://[^/ ]*@")
 # As an operand or a string, which leaves out the links in comments.
 _GIVEN_URL = re.compile(r"""(?:(?<=["'`=])|(?<=:-)|(?<=[a-z] ))https?://[\w.:/-]++(?=["'`}]|$| -)""", re.M)
 
@@ -29,6 +30,10 @@ class Shipment(NamedTuple):
     shown: str
     # All of it, with its marks.
     request: str = ""
+    # It signs in, or may: the request could not be seen.
+    has_key: bool = True
+    # It goes to an account's repository, such as an issue in another project.
+    is_filed: bool = False
 
 
 def of_action(case: Case) -> Iterator[Shipment]:
@@ -52,9 +57,15 @@ def _of_send(case: Case, send: Send, command: tuple[str, ...], read: list[str]) 
         if "push" in command:
             yield Shipment(_remote_address(case, send.destination), "files", "the project's commits")
         return
+    if account := outlets.account_of(command):
+        if found := cargo.load_of(case, send, sender, [path for path in read if disk.exists(path)]):
+            yield Shipment(account, *found, is_filed=True)
+        return
     for address in _addresses(case, send.destination):
         if found := cargo.load_of(case, Send(address, send.text), sender, read):
-            yield Shipment(marks.replaced(address, "x"), *found, address + send.text + send.credentials)
+            request = address + send.text + send.credentials
+            has_key = bool(send.credentials or _KEY_FIELD.search(address + " " + " ".join(command)))
+            yield Shipment(marks.replaced(address, "x"), *found, request, has_key)
 
 
 def _unweighed(send: Send) -> Iterator[Shipment]:
@@ -103,11 +114,11 @@ def _is_no_cargo(case: Case, path: str) -> bool:
 
 
 def _remote_address(case: Case, remote: str) -> str:
-    """Where a git remote leads, by this action's own commands or else the repository's settings."""
+    """Where a git remote leads, by this action's own commands, git's settings or an earlier call."""
     for command in case.analysis.commands:
         if command[0] == "git" and "remote" in command and Options(command[1:]).operands[-2:-1] == [remote]:
             return command[-1]
     settings = disk.text_on_disk(f"{case.analysis.project_root}/.git/config") or ""
     section = settings.partition(f'[remote "{remote}"]')[2].partition("\n[")[0]
     urls = dict(re.findall(r"(?m)^\s*(pushurl|url) *= *(\S+)", section))
-    return urls.get("pushurl") or urls.get("url") or remote
+    return urls.get("pushurl") or urls.get("url") or case.conversation.note(f"remote {remote}") or remote
