@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from sentinel_core import operations as ops
 from sentinel_core.checks.case import Case
 from sentinel_core.errors import StoreError
+from sentinel_core.secrets.naming import MIN_LENGTH
 from sentinel_core.support.display import printable
 from sentinel_core.verdict import Decision, Finding, Verdict
 
@@ -127,6 +128,7 @@ def _begin(case: Case, verdict: Verdict) -> None:
     reach = survey.projects_alone()
     with _never_vetoing(case):  # Whatever goes wrong with the particulars, the project is still swept.
         reach = survey.reach(runs_programs=isinstance(case.operation, _RUNS_PROGRAMS))
+        reach = replace(reach, named=tuple(place for place in reach.named if _may_store(case, place.path)))
         dropping = [(root, run.words) for root, run in reaches.git_runs(analysis) if refs.may_drop(run.words)]
         if dropping:
             reach = keeper.keep_refs(reach, dropping, settings, deadline)
@@ -152,6 +154,14 @@ def _begin(case: Case, verdict: Verdict) -> None:
     if missed := keeper.missed(reach):
         causes = " ".join(sorted(set(missed.values())))
         _tell_once(case, f"Sentinel keeps no copy of {wording.not_kept(missed, call.root)}.", causes)
+
+
+def _may_store(case: Case, path: str) -> bool:
+    """The name of a file that does not exist yet is only a word of the call, and may be a secret."""
+    from sentinel_core.actions.workspace import disk
+
+    name = path.rpartition("/")[2]
+    return len(name) < MIN_LENGTH or disk.exists(path) or case.scrubber.text(name) == name
 
 
 def _analysis(case: Case) -> "Analysis":
