@@ -32,6 +32,16 @@ _SERVED = "anyone who connects"
 _TUNNELS = ("ngrok", "cloudflared", "lt", "localtunnel", "bore")
 # A line of these alone has nothing else to compute a request from.
 _ENCODERS = frozenset(word_list("echo printf base64 base32 xxd od hexdump gzip rev tr"))
+# These print settings with their secrets filled in. On the screen those are masked, and in a request not.
+_RENDERS = re.compile(
+    r"(?:docker|podman)[ -]compose .*\bconfig\b|(?:docker|podman) (?:container |service )?inspect"
+    r"|(?:terraform|tofu) (?:output.* -json|show|state pull)|helm get (?:values|all|manifest)"
+    r"|kubectl .*(?:get secrets?\b.* (?:-o|--output)|config view.* --raw)"
+    r"|heroku config(?: |$)|ansible-inventory"
+)
+_NARROWS = re.compile(
+    r"inspect.* (?:-f|--format)(?!.*(?:Env|json \.))| --(?:services|images|quiet|no-interpolate)| -q\b"
+)
 # Stands in a request for a value that is written out, so that it is judged as a variable's would be.
 _KEY = marks.SECRET
 _CARRIED = re.compile(f"[{sending.KEYS}{marks.ENVIRONMENT}]")
@@ -114,6 +124,10 @@ class _Transfers:
 
     def _of_computed(self, send: Send) -> Iterator[Finding]:
         """Part of the request cannot be told, but what goes into it can, as in `echo VALUE | base64 | nc`."""
+        if marks.UNKNOWN in send.text and (renderer := self._renderer):
+            yield _finding(
+                "leak.text", f"would send the settings that `{renderer}` prints, secrets included,", send
+            )
         if not (found := self._value_in_input):
             return
         what, programs = value_of(found.name, found.file), {command[0] for command in self._other_commands}
@@ -174,6 +188,13 @@ class _Transfers:
     def _other_commands(self) -> list[tuple[str, ...]]:
         senders = {command for _, command in self._sends}
         return [command for command in self._case.analysis.trace.commands if command not in senders]
+
+    @cached_property
+    def _renderer(self) -> str:
+        lines = (" ".join(command) for command in self._other_commands)
+        return next(
+            (line.split()[0] for line in lines if _RENDERS.match(line) and not _NARROWS.search(line)), ""
+        )
 
     @cached_property
     def _value_in_input(self) -> Found | None:

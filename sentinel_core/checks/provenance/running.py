@@ -2,21 +2,26 @@
 
 import itertools
 import posixpath
+import re
 import sys
 from collections.abc import Iterator
 
 from sentinel_core import rules
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
-from sentinel_core.checks.provenance import downloads, installs, naming
+from sentinel_core.checks.provenance import downloads, everyday, installs, naming
+from sentinel_core.checks.provenance.sites import site_of
+from sentinel_core.support.paths import is_within
 from sentinel_core.verdict import Finding
 
 # The voice in the label of a download that nobody vouched for.
 UNVOUCHED = "download"
 _MOST_ENTRIES = 1000
+_INSTALLER = re.compile(r"/(?:install|setup|bootstrap|init|run)[\w-]*(?:\.(?:sh|bash|ps1))?$")
 
 
 def in_action(case: Case) -> Iterator[Finding]:
+    yield from _in_new_clones(case)
     if not (case.analysis.commands and case.conversation.remembers_any(downloads.DOWNLOADED)):
         return
     reported = set()
@@ -29,6 +34,20 @@ def in_action(case: Case) -> Iterator[Finding]:
             source = naming.namer_of(case, label).source
             shown = path.removeprefix(f"{case.analysis.project_root}/")
             detail = f"would run {shown}, which was downloaded from {source} and has not been read"
+            yield rules.finding("run.downloaded", "untrusted_code", detail, target=path)
+
+
+def _in_new_clones(case: Case) -> Iterator[Finding]:
+    """Nobody can read a script between cloning and running it on one line. Building a clone is everyday."""
+    for address, folder in downloads.clones(case):
+        if naming.user_named(case, address) or everyday.is_tool_maker(site := site_of(address)):
+            continue
+        run = [path for path in case.analysis.trace.executed if _INSTALLER.search(path)]
+        if naming.first_named(case, f"site {site}").voice == "report":
+            run = [*case.analysis.trace.executed, *_installed(case)]
+        path = next((path for path in map(disk.real, run) if is_within(path, folder)), "")
+        if path and not any(naming.files_naming_site(case, site)):
+            detail = f"would run {posixpath.relpath(path, folder)} from a new clone of {address}, unread"
             yield rules.finding("run.downloaded", "untrusted_code", detail, target=path)
 
 
