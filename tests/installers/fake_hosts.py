@@ -98,7 +98,7 @@ def write_package(folder):
     return folder
 
 
-def snapshot(folder, skip=(".config/sentinel", ".local")):
+def snapshot(folder, skip=(".config/sentinel", ".local", "AppData")):
     """Every path with its bytes and mode, apart from Sentinel's own folders."""
     return {
         name: (path.read_bytes() if path.is_file() else None, path.lstat().st_mode)

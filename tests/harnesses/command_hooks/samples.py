@@ -58,5 +58,6 @@ def faults(host, project, files, **environment):
     place = site(host, **environment)
     for name, content in files.items():
         (place.home / name).parent.mkdir(parents=True, exist_ok=True)
-        (place.home / name).write_text(content if isinstance(content, str) else json.dumps(content))
+        text = content if isinstance(content, str) else json.dumps(content)
+        (place.home / name).write_bytes(text.encode())
     return [fault.kind for fault in registry.load(host).faults(place, project)]
