@@ -10,6 +10,7 @@ from tests.sentinel_core.unsaved.agent import Agent
 
 # For a second, FUSE still shows a file that was removed under another spelling.
 SETTLE = "; sleep 1.1"
+needs_own_shell = pytest.mark.skipif("WINEPREFIX" in os.environ, reason="Linux's bash tells case apart")
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +60,7 @@ def test_no_spelling_changes_a_verdict(agent):
     assert wrong == {}
 
 
+@needs_own_shell
 def test_undo_brings_files_back_under_their_own_names(agent):
     command = "rm -rf sources ~/documents/TAXES.txt"
     agent.opaque(command + SETTLE, command)
@@ -69,6 +71,7 @@ def test_undo_brings_files_back_under_their_own_names(agent):
     assert os.listdir(agent.home / "Documents") == ["taxes.txt"]
 
 
+@needs_own_shell
 def test_a_change_of_case_loses_nothing_and_the_file_stays_kept(agent):
     assert agent.opaque("mv notes.txt n && mv n Notes.txt") == ""
     assert "Notes.txt" in agent.opaque("rm NOTES.TXT" + SETTLE)

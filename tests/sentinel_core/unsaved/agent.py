@@ -49,7 +49,7 @@ class Agent(Session):
         call = {"tool": "Write", "input": {"file_path": str(path), "content": text}}
         self.propose(call)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
+        path.write_bytes(text.encode())
         return self.report(call).get("systemMessage", "")
 
     def entries(self):
