@@ -14,6 +14,7 @@ import pytest
 from harnesses.runtime import client
 from harnesses.runtime.control import evaluator_pid, residence, stop_evaluator
 from installers import engine
+from installers.sites import Machine
 from sentinel_core.checks.hard_rules import CANARY
 from sentinel_core.locations import Locations
 from sentinel_core.policy.edit import set_values
@@ -40,7 +41,8 @@ def places(tmp_path, monkeypatch, request):
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(profile / "AppData/Local"))
     places = Locations.for_user()
     assert places.state.is_relative_to(tmp_path) and places.policy.is_relative_to(tmp_path)
-    engine.install([], places)  # The launcher alone. A process takes long to start under Wine.
+    # The launcher alone. A process takes long to start under Wine.
+    engine.install([], Machine(places, os.environ))
     set_values(places.policy, {"mode": "enforce"})
     yield places
     stop_evaluator(places)
