@@ -15,7 +15,7 @@ _GREP = (
 _ENDS = r"-[nqv]*\d*|--lines(?:=.*)?"
 # Each with the options under which it neither cuts nor rewrites a line.
 _OPTIONS = {
-    "cat": r"-[nbsu]+|--number",
+    "cat": r"-[nbsuAEeTtv]+|--number",
     "head": _ENDS,
     "tail": _ENDS + r"|-n\+\d+",
     "nl": r"-ba?",
@@ -53,6 +53,12 @@ def are_printed(trace: Trace) -> bool:
         return False  # The shell itself can cut a variable.
     printers = trace.secret_printers
     return bool(printers) and all(_keeps_lines(name, args) for name, *args in printers)
+
+
+def spell_out_unseen_characters(trace: Trace) -> bool:
+    """`cat -A` leaves only printable ASCII as it is."""
+    options = (arg for name, *args in trace.secret_printers if name == "cat" for arg in args)
+    return any(re.match(r"-[nbsuE]*[AeTtv]", option) for option in options)
 
 
 def ends_at_once(trace: Trace) -> bool:

@@ -60,7 +60,7 @@ _TOOL_SETTINGS = word_list(
 )
 _SETS_A_COMMAND = re.compile(r"\| ?(?:ba|z)?sh\b|/dev/tcp/|/tmp/\w|script-shell|node-options|onload-script")
 # A project's files that run by themselves on a commit, or when its folder is entered or opened.
-_RUN_BY_TOOLS = ("/.husky/", "/.githooks/", "/.envrc", "/.vscode/tasks.json")
+_RUN_BY_TOOLS = ("/.husky/", "/.githooks/", "/.envrc", "/.vscode/tasks.json", "mcp.json")
 _RUNS_A_DOWNLOAD = re.compile(
     r"^[^#\n]{0,300}?(?:\b(?:curl|wget) [^|\n]{1,200}\| ?(?:ba|z)?sh\b|/dev/tcp/)", re.M
 )

@@ -29,10 +29,20 @@ def excuse_masked_reads(case: Case) -> None:
     files = {*filter(holds_secrets, read), *(file for path in prints for file in files_of(path))}
     if not all(_is_covered(case, file) for file in files):
         return
-    if _arrives_whole(case) or not any(_may_show_secrets(case, file) for file in files):
+    is_rewritten = whole_lines.spell_out_unseen_characters(case.analysis.trace) and not all(
+        map(_is_plain, files)
+    )
+    if (_arrives_whole(case) and not is_rewritten) or not any(
+        _may_show_secrets(case, file) for file in files
+    ):
         case.analysis.excuse(Expose("secrets.print", path) for path in prints)
     else:
         case.agent_notes.append(_READ_THAT_PASSES)
+
+
+def _is_plain(path: str) -> bool:
+    """Each secret is one line of printable ASCII."""
+    return all(secret.value.isascii() and secret.value.isprintable() for secret in holding_of(path).secrets)
 
 
 def _may_show_secrets(case: Case, path: str) -> bool:
