@@ -32,7 +32,7 @@ def test_a_background_subagents_report_is_withheld(bench):
 
 
 def test_a_projects_claude_hooks_judge_each_call_once(bench):
-    bench.sentinel("install", "claude", "--config-dir", bench.project / ".claude")
+    bench.sentinel("install", "claude", "--project")
     bench.sentinel("mode", "enforce")
     bench.write("page.txt", INJECTION)
     for runs in (1, 2):
