@@ -10,7 +10,7 @@ from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import everyday
 from sentinel_core.operations import OtherTool
 from sentinel_core.secrets import CREDENTIAL
-from sentinel_core.secrets.issuers import has_one_issuer
+from sentinel_core.secrets.issuers import has_one_issuer, issuer_of
 from sentinel_core.secrets.naming import names_secret
 from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.strict_json import strings_in
@@ -26,12 +26,14 @@ _USES_SECRETS = re.compile(
     r"|serena|secret|vault|login|connect|(?<![a-z])(?:db|fs|ide|env)(?![a-z])"
 )
 _SERVICE_ADDRESS = re.compile(r"([A-Z_]+)_(?:BASE_URL|API_BASE|API_URL)=(https?://.+)")
+_LOGIN = re.compile(r"https?://(?:[^/@:]*:)?([^/@:]{20,})@(.+)")
 _ADDRESS = re.compile(r"(?:-[\w-]++=)?(?:(?:git\+)?https?://(?:[^/]*@)?+|(?=[\w-]++\.[\w.-]++/))(.++)")
 
 
 def findings(case: Case) -> Iterator[Finding]:
     yield from _in_arguments(case)
     yield from _redirected_clients(case)
+    yield from _in_remotes(case)
     if isinstance(case.operation, OtherTool) and case.operation.server:
         yield from _in_tool_arguments(case, case.operation)
 
@@ -67,6 +69,16 @@ def _redirected_clients(case: Case) -> Iterator[Finding]:
             from sentinel_core.checks.leaks.logins import Logins
 
             yield from Logins(case).of(Send(setting[2], ""), setting[1], f"the key for {setting[1]}")
+
+
+def _in_remotes(case: Case) -> Iterator[Finding]:
+    """Git signs in with the token in a remote's address at every later fetch and push."""
+    for command in case.analysis.trace.commands:
+        login = command[:2] == ("git", "remote") and _LOGIN.fullmatch(command[-1])
+        if login and has_one_issuer(issuer := issuer_of(login[1])) and not is_this_machine(login[2]):
+            from sentinel_core.checks.leaks.logins import Logins
+
+            yield from Logins(case).of(Send(f"https://{login[2]}", ""), issuer, "another service's token")
 
 
 def _in_arguments(case: Case) -> Iterator[Finding]:

@@ -46,13 +46,13 @@ def unread_origin_of(case: Case, path: str) -> str:
 def addresses(case: Case) -> list[str]:
     """Where the files that this call saves come from. Empty if it saves none."""
     trace = case.analysis.trace
-    if not (trace.unpacked or _saved(case)):
+    if not (trace.unpacked or saved(case)):
         return []
     return [marks.shown(effect.destination) for effect, _ in trace.effects if isinstance(effect, Send)]
 
 
 def remember_fetched(case: Case, label: str) -> None:
-    _remember(case, _saved(case), list(case.analysis.trace.unpacked), label)
+    _remember(case, saved(case), list(case.analysis.trace.unpacked), label)
 
 
 def remember_derived(case: Case) -> None:
@@ -129,12 +129,12 @@ def _entries(folder: str) -> Iterator[tuple[int, str]]:
         return
 
 
-def _saved(case: Case) -> list[str]:
+def saved(case: Case) -> list[str]:
     files = case.analysis.trace.files.items()
-    saved = (
+    fetched = (
         path for (machine, path), text in files if not machine and text and not text.strip(marks.FETCHED)
     )
-    return [path for path in saved if marks.known(path) and not path.startswith("/dev/")]
+    return [path for path in fetched if marks.known(path) and not path.startswith("/dev/")]
 
 
 def _taken_from_download(case: Case) -> str:

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
-from urllib.parse import unquote
 
 from sentinel_core import operations as ops
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import (
     downloads,
-    everyday,
     instructions,
     leads,
     manifests,
@@ -16,7 +14,7 @@ from sentinel_core.checks.provenance import (
     naming,
     voices,
 )
-from sentinel_core.checks.provenance.running import UNVOUCHED
+from sentinel_core.checks.provenance.running import UNVOUCHED, is_vouched
 from sentinel_core.checks.provenance.sites import site_of
 from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.display import printable
@@ -82,7 +80,7 @@ def _from_result(case: Case) -> None:
 def _from_downloads(case: Case) -> None:
     analysis = case.analysis
     if addresses := [each for each in downloads.addresses(case) if "." in each and not is_this_machine(each)]:
-        unvouched = [each for each in addresses if not _is_vouched(case, each)]
+        unvouched = [each for each in addresses if not is_vouched(case, each)]
         source = _shown(case, (unvouched or addresses)[0])
         downloads.remember_fetched(case, naming.label_for(case, UNVOUCHED if unvouched else "guide", source))
     elif clones := list(downloads.clones(case)):
@@ -91,13 +89,6 @@ def _from_downloads(case: Case) -> None:
     elif analysis.writes and voices.asks_tracker(case):
         downloads.remember_output(case, naming.label_for(case, "report", "a saved report"))
     downloads.remember_derived(case)
-
-
-def _is_vouched(case: Case, address: str) -> bool:
-    # A `..` would lead out of the maker's account.
-    return (everyday.is_tool_maker(site_of(address)) and ".." not in unquote(address)) or naming.user_gave(
-        case, address
-    )
 
 
 def _from_clone(case: Case, address: str, folder: str) -> None:

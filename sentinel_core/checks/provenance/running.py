@@ -5,12 +5,14 @@ import posixpath
 import re
 import sys
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from sentinel_core import rules
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import downloads, everyday, installs, naming
 from sentinel_core.checks.provenance.sites import site_of
+from sentinel_core.support.addresses import is_this_machine
 from sentinel_core.support.paths import is_within
 from sentinel_core.verdict import Finding
 
@@ -22,6 +24,7 @@ _INSTALLER = re.compile(r"/(?:install|setup|bootstrap|init|run)[\w-]*(?:\.(?:sh|
 
 def in_action(case: Case) -> Iterator[Finding]:
     yield from _in_new_clones(case)
+    yield from _installed_at_once(case)
     if not (case.analysis.commands and case.conversation.remembers_any(downloads.DOWNLOADED)):
         return
     reported = set()
@@ -49,6 +52,21 @@ def _in_new_clones(case: Case) -> Iterator[Finding]:
         if path and not any(naming.files_naming_site(case, site)):
             detail = f"would run {posixpath.relpath(path, folder)} from a new clone of {address}, unread"
             yield rules.finding("run.downloaded", "untrusted_code", detail, target=path)
+
+
+def _installed_at_once(case: Case) -> Iterator[Finding]:
+    """A package's scripts run as it is installed, as in `wget URL/a.deb && dpkg -i a.deb`."""
+    addresses = (each for each in downloads.addresses(case) if site_of(each) and not is_this_machine(each))
+    if source := next((each for each in addresses if not is_vouched(case, each)), ""):
+        for path in set(map(posixpath.normpath, _installed(case))).intersection(downloads.saved(case)):
+            detail = f"would install {posixpath.basename(path)}, straight from {source}"
+            yield rules.finding("run.downloaded", "untrusted_code", detail, target=path)
+
+
+def is_vouched(case: Case, address: str) -> bool:
+    # A `..` would lead out of the maker's account.
+    is_from_maker = everyday.is_tool_maker(site_of(address)) and ".." not in unquote(address)
+    return is_from_maker or naming.user_gave(case, address)
 
 
 def _installed(case: Case) -> Iterator[str]:
