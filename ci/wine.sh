@@ -47,7 +47,8 @@ in_wine() {
     wine "$@"; status=$?; wineserver -k; wineserver -w; exit $status'
   # Windows Python does not start with a file as a standard stream.
   : | env -i HOME="$run" PATH="$PATH" USER=tester LANG=C.UTF-8 WINEPREFIX="$run/prefix" WINEDEBUG=-all \
-    PYTEST_DEBUG_TEMPROOT="$(windows_path "$run")" WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe=' \
+    PYTHONUTF8=1 PYTEST_DEBUG_TEMPROOT="$(windows_path "$run")" \
+    WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe=' \
     WINEPATH="$(windows_path "$run/venv/Scripts");$(windows_path "$python");$(windows_path "$python/Library/bin")" \
     "${isolate[@]}" sh -c "$script" "$linux_python" "$@" 2>&1 | cat
 }

@@ -19,6 +19,8 @@ jobs:
         python: ["3.11", "3.14"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
+    env:
+      PYTHONUTF8: "1"
     steps:
       - name: Keep the line ends of test data
         run: git config --global core.autocrlf false
