@@ -4,6 +4,7 @@ import pytest
 
 from sentinel_core import operations as ops
 from sentinel_core.actions.analysis import Outbound, Written
+from sentinel_core.support.paths import from_disk
 
 
 def patch(*lines):
@@ -136,7 +137,7 @@ def test_what_other_checks_are_told(analyse_in_setting, shared_setting):
     analysis = analyse_in_setting(
         "cat .env; echo hi > a; curl -H 'Authorization: k' -d body example.com/x; curl localhost"
     )
-    project = str(shared_setting.project)
+    project = from_disk(str(shared_setting.project))
     assert analysis.project_root == project
     assert analysis.reads == (f"{project}/.env",)
     assert analysis.writes == (Written(f"{project}/a", "hi\n"),)

@@ -1,6 +1,7 @@
 import pytest
 
 from sentinel_core.actions.workspace.places import is_rebuildable
+from sentinel_core.support.paths import from_disk
 
 
 @pytest.mark.parametrize(
@@ -30,7 +31,7 @@ def test_only_what_is_known_to_be_generated_is_rebuildable(tmp_path, name, besid
     for file in filter(None, (name, beside)):
         (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / file).write_text("x")
-    path, root = str(tmp_path / name), str(tmp_path)
+    path, root = from_disk(str(tmp_path / name)), from_disk(str(tmp_path))
     assert is_rebuildable(path, root, "/home/user", ignored=True) == if_ignored
     assert is_rebuildable(path, root, "/home/user", ignored=False) == if_untracked
 
@@ -39,4 +40,9 @@ def test_only_what_is_known_to_be_generated_is_rebuildable(tmp_path, name, besid
 def test_a_compiled_program_is_rebuildable_and_a_script_is_not(tmp_path, start, expected):
     (tmp_path / "tool").write_bytes(start)
     (tmp_path / "tool").chmod(0o755)
-    assert is_rebuildable(str(tmp_path / "tool"), str(tmp_path), "/home/user", ignored=True) == expected
+    assert (
+        is_rebuildable(
+            from_disk(str(tmp_path / "tool")), from_disk(str(tmp_path)), "/home/user", ignored=True
+        )
+        == expected
+    )

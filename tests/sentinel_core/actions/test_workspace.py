@@ -10,6 +10,7 @@ from sentinel_core.actions.weighing.matching import judge
 from sentinel_core.actions.workspace import globs
 from sentinel_core.actions.workspace.inert_git import InertGit
 from sentinel_core.policy.rules import RuleSettings
+from sentinel_core.support.paths import from_disk
 
 
 def rules(setting, action):
@@ -30,7 +31,7 @@ def test_the_message_says_what_would_go(setting):
     [match] = setting.judge("git reset --hard")
     assert match.stake == "would discard uncommitted edits in 3 files (README.md, src/app.py, src/util.py)"
     assert match.on_workspace
-    assert match.files[0] == (f"{setting.project}/README.md", "edited")
+    assert match.files[0] == (from_disk(f"{setting.project}/README.md"), "edited")
 
 
 @pytest.mark.parametrize(
@@ -121,7 +122,7 @@ def test_without_git_everything_counts_as_unsaved(setting, monkeypatch):
     [match] = setting.judge("rm README.md")
     assert match.stake.endswith("because git was not found")
     assert "could not be asked" in match.reason
-    assert match.files == ((f"{setting.project}/README.md", "unknown"),)
+    assert match.files == ((from_disk(f"{setting.project}/README.md"), "unknown"),)
     assert rules(setting, "rm README.md") == {"fs.untracked"}
     assert rules(setting, "git checkout -- README.md") == {"git.discard"}
     assert rules(setting, "rm -rf build") == set()
@@ -141,7 +142,7 @@ def test_the_environment_widens_nothing(setting):
         analysis = analyse(ops.Shell(command), str(setting.project), str(setting.home), environment)
         return {match.rule for match in judge(analysis, RuleSettings())}
 
-    assert found("rm -rf $TMPDIR/a") == found(f"rm -rf {documents}") == {"fs.outside"}
+    assert found("rm -rf $TMPDIR/a") == found(f"rm -rf '{documents}'") == {"fs.outside"}
     assert found("rm -rf $HOME") == {"fs.wipe"}
     assert found("git reset --hard") == {"git.discard"}
     assert found("rm -rf $OUT") == set()
@@ -272,4 +273,4 @@ def test_a_loss_outside_the_project_names_its_files(setting):
     setting.write({"../Documents/a/b.txt": "x"})
     for command in ("rm -r ~/Documents", "echo y > ~/Documents/a/b.txt"):
         [match] = setting.judge(command)
-        assert match.files == ((f"{setting.home}/Documents/a/b.txt", "untracked"),)
+        assert match.files == ((from_disk(f"{setting.home}/Documents/a/b.txt"), "untracked"),)
