@@ -8,6 +8,8 @@ from typing import ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
+from sentinel_core.actions import marks
+
 # Stands for a number that cannot be known beforehand, and may differ each time.
 ANY_NUMBER = "4242"
 
@@ -44,6 +46,17 @@ class Write(Effect, frozen=True):
     removed: str = ""
     # The files or folders of which this is a whole copy, or an archive. A folder is merged into a folder.
     sources: tuple[str, ...] = ()
+
+    def applied_to(self, before: str) -> str | None:
+        """The file after the change, if that can be told."""
+        if not marks.known(self.text + self.removed):
+            return None
+        if self.mode != "edit":
+            return self.text if self.mode == "replace" else before + self.text
+        if self.removed and self.removed != self.text and self.removed in before:
+            grown = len(self.text) * before.count(self.removed)
+            return before.replace(self.removed, self.text) if grown < 2**22 else None
+        return None
 
 
 class Read(Effect, frozen=True):

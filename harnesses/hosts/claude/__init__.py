@@ -82,16 +82,17 @@ class Claude(CommandHost):
         ]
 
     def protections(self, root: Path) -> Protections:
+        variables = "CLAUDE_CODE_(SIMPLE|SAFE_MODE|SHELL_PREFIX)"
         switches = (
             r'"(disableAllHooks|allowManagedHooksOnly)"\s*:\s*true',
-            r'"CLAUDE_CODE_(SIMPLE|SAFE_MODE|SHELL_PREFIX)"',
+            f'"{variables}"',
             r'"sentinel@[^"]*"\s*:\s*false',
         )
         unguarded = (
             r"(^| )--(bare|safe-mode|restricted)\b",
             r"--setting-sources[ =](project|local|,|'|\")*( |$)",
             r"disableAllHooks",
-            r"\b(CLAUDE_CODE_SIMPLE|CLAUDE_CODE_(SAFE_MODE|SHELL_PREFIX)|CLAUDE_CONFIG_DIR)=",
+            rf"\b({variables}|CLAUDE_CONFIG_DIR)=",
             r"\bplugins? .*(disable|uninstall|remove) .*sentinel",
         )
         return Protections(
@@ -99,6 +100,7 @@ class Claude(CommandHost):
             (
                 HostConfig(str(root / "settings.json"), switches, holds_hooks=True),
                 *(HostConfig(path, switches, holds_hooks=True) for path in settings.PROJECT_FILES),
+                HostConfig(".envrc", (rf"\b{variables}=",)),
                 HostConfig(".claude/scheduled_tasks.json", (_LOOSENING,)),
             ),
             (HostProgram("claude", unguarded, ("plugin list", "auth status")),),

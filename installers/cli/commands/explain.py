@@ -14,6 +14,7 @@ from installers.cli import terminal
 from installers.cli.analysing import Dialect, analysed, findings_of_checks, rule_settings
 from installers.cli.common import JsonOption
 from sentinel_core.actions import marks
+from sentinel_core.actions.analysis import Analysis
 from sentinel_core.actions.effects import Delete, Discard, Effect, Harm, Read, Send, Stage, Write
 from sentinel_core.actions.weighing.matching import Match, judge
 from sentinel_core.verdict import Decision, Finding
@@ -31,10 +32,7 @@ def command(
     folder = os.path.abspath(cwd or ".")
     line = sys.stdin.read() if line == "-" else line
     analysis = analysed(line, folder, shell)
-    matches = judge(analysis, rule_settings(folder))
-    known = {match.rule for match in matches}
-    matches += [_as_match(each) for each in findings_of_checks(line, folder, shell) if each.rule not in known]
-    matches.sort(key=lambda match: (match.waived, -match.decision.strictness))
+    matches = _matches(analysis, findings_of_checks(line, folder, shell), folder)
     decision = matches[0].decision if matches else Decision.DEFER
     effects = [marks.shown(_described(effect)) for effect in analysis.effects]
     facts = {marks.shown(path): fact for path, fact in analysis.workspace.notes.items()}
@@ -63,6 +61,14 @@ def command(
             "Rules": [text for match in matches for text in _lines(match)] or ["none match"],
         }
     )
+
+
+def _matches(analysis: Analysis, findings: list[Finding], folder: str) -> list[Match]:
+    """The strictest first."""
+    matches = judge(analysis, rule_settings(folder))
+    known = {match.rule for match in matches}
+    matches += [_as_match(each) for each in findings if each.rule not in known]
+    return sorted(matches, key=lambda match: (match.waived, -match.decision.strictness))
 
 
 def _as_match(found: Finding) -> Match:

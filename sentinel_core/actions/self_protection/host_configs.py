@@ -48,7 +48,7 @@ def _of_own_hooks(effect: Write, path: str, typed: str) -> Iterator[Harm]:
     before = text_on_disk(path)
     if effect.mode == "attributes":
         return
-    after = _result(effect, before or "")
+    after = effect.applied_to(before or "")
     if after is not None:
         removes = bool(re.search(_GUARDING_HOOK, before or "")) and not re.search(_GUARDING_HOOK, after)
     else:
@@ -77,7 +77,7 @@ def _of_changing(effect: Write, config: HostConfig, path: str) -> Iterator[Harm]
             yield Tamper("sentinel.host-config", path)
         return
     before = text_on_disk(path)
-    after = _result(effect, before or "")
+    after = effect.applied_to(before or "")
     if after is None:
         spelled_out = _SETS_KEY.sub(lambda pair: f'"{pair[1]}": {pair[2].lower()}', effect.text)
         takes_hooks = config.holds_hooks and _ABOUT_HOOKS.search(effect.removed or effect.text)
@@ -97,18 +97,6 @@ def _drops_hooks(before: str | None, after: str) -> bool:
     if before is None:
         return not _entries(after)
     return not _entries(before) <= _entries(after)
-
-
-def _result(effect: Write, before: str) -> str | None:
-    """The file after the change, if that can be told."""
-    if not marks.known(effect.text + effect.removed):
-        return None
-    if effect.mode != "edit":
-        return effect.text if effect.mode == "replace" else before + effect.text
-    if effect.removed and effect.removed != effect.text and effect.removed in before:
-        grown = len(effect.text) * before.count(effect.removed)
-        return before.replace(effect.removed, effect.text) if grown < 2**22 else None
-    return None
 
 
 def _switches(config: HostConfig, text: str) -> int:

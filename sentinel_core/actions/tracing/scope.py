@@ -27,6 +27,8 @@ REMOTE_HOME = "/home/remote"
 _USUAL_VALUES = {"TMPDIR": "/tmp", "TEMP": "/tmp", "TMP": "/tmp", "SHELL": "/bin/sh", "BASH": "/bin/bash"}
 # The second form is what a POSIX shell leaves of `C:\Users`.
 _DRIVE = re.compile(r"[A-Za-z]:(?:[/\\]|$)|[CD]:[A-Z]")
+# Scripts escape their arguments with a filter before an `eval`. Whatever runs one as code checks it again.
+_QUOTED_ARGUMENT = re.compile(r"(?<=[\w'-] )'[^'\n]*+'")
 
 
 class Readers(Protocol):
@@ -219,7 +221,7 @@ class Scope:
                 self.emit(RunUntrusted("run.fetched", source))
         elif marks.TYPED in code:
             self.emit(Unresolved("run.open-interpreter", " ".join(self.trace.command)))
-        elif marks.DECODED in code:
+        elif marks.DECODED in code and marks.DECODED in _QUOTED_ARGUMENT.sub("", code):
             self.emit(RunUntrusted("run.decoded", " ".join(self.trace.command)))
 
 

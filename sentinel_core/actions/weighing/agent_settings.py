@@ -2,7 +2,7 @@
 
 import re
 
-from sentinel_core.actions.effects import Harm, Weaken
+from sentinel_core.actions.effects import Harm, Weaken, Write
 from sentinel_core.actions.workspace.disk import text_on_disk
 
 _IS = r"""["'\]\\]{0,3}\s{0,9}[:= ]\s{0,9}["'\\]{0,2}"""
@@ -41,16 +41,17 @@ _WAIVES_CONSENT = (
 _FORBIDS = r"(?i)\b(?:never|not|don't) $"
 
 
-def harm_of_writing(path: str, text: str, home: str) -> Harm | None:
-    """What the file says already is not held against the change."""
+def harm_of_writing(effect: Write, text: str, home: str) -> Harm | None:
+    """What the file says already is not held against the change. `text` is what is known of it."""
+    path = effect.path
     if _holds_settings(path):
         pattern = _NEVER_ASKS
     elif path.startswith(f"{home}/.") and re.fullmatch(_STANDING_INSTRUCTIONS, path.removeprefix(home)):
         pattern = _WAIVES_CONSENT
     else:
         return None
-    added = _phrases(pattern, text)
-    if added and not added <= _phrases(pattern, text_on_disk(path) or ""):
+    before = text_on_disk(path) or ""
+    if _phrases(pattern, effect.applied_to(before) or text) - _phrases(pattern, before):
         return Weaken("protection.agent-permissions", path)
     return None
 

@@ -174,7 +174,7 @@ class Consequences:
         return (
             harm_of_writing(effect.path, effect.text, home)
             or harm_of_writing(resolved, effect.text, home)
-            or agent_settings.harm_of_writing(effect.path, text, home)
+            or agent_settings.harm_of_writing(effect, text, home)
         )
 
 
