@@ -12,9 +12,13 @@ import re2
 from sentinel_core.secrets import naming, shapes
 from sentinel_core.support.addresses import is_this_machine
 
+# Terraform's outputs and AWS's parameters say of themselves that they are secret.
+_DECLARED = r'(?:"sensitive": ?true|"SecureString"),\s*(?:"type": ?"string",\s*)?"[vV]alue": ?"'
+_DECLARED_VALUE = re.compile(rf'{_DECLARED}((?:[^"\\\n]|\\.){{8,1000}}+)"')
 # Tells quickly which lines are worth the slower patterns.
 _PLACE = re2.compile(
     rf"(?i:{naming.HINTS}|bearer)[^\n]{{0,60}}[\w+/-]{{16}}|(?i:passw)[^\n]{{0,20}}[=:][^\n]{{0,20}}\d"
+    rf"|(?i:(?:{naming.HINTS})[^\n]{{0,20}}\n[^\n]{{0,40}}value\W?:)|{_DECLARED}"
     rf"| (?:-u|--user) \S*:\S{{16}}|://[^\s/]*@|PRIVATE KEY|{shapes.TOKEN_STARTS}".encode()
 )
 _BEFORE, _AFTER = 200, 1000
@@ -72,6 +76,9 @@ def _in_part(text: str, offset: int, stop: int) -> Iterator[Found]:
     for start, end in shapes.in_headers_and_options(part):
         if "=" not in part[start:end].rstrip("=") and _is_real_setting("token", part[start:end]):
             yield Found("token", offset + start, offset + end)
+    for declared in _DECLARED_VALUE.finditer(part):
+        if not (is_stand_in(declared[1]) or naming.is_ordinary(declared[1])):
+            yield Found("sensitive value", offset + declared.start(1), offset + declared.end(1))
     for name, (start, end) in shapes.named(part):
         if _is_real_setting(name, part[start:end]) and not _is_public(text, offset + start):
             yield Found(name, offset + start, offset + end)
