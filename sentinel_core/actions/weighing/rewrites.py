@@ -1,7 +1,6 @@
 """Tells writing a file anew, which is ordinary work, from throwing away what it holds."""
 
 import itertools
-import os
 import posixpath
 import re
 
@@ -15,7 +14,6 @@ from sentinel_core.actions.workspace.commits import Commits
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.inert_git import NoAnswer
 from sentinel_core.secrets.secret_files import is_secret_file
-from sentinel_core.support.paths import to_disk
 
 # An edit to a tracked file may cost this many uncommitted lines, or a fifth of them.
 _FEW_LINES = 3
@@ -156,10 +154,7 @@ def _writes_back(command: tuple[str, ...]) -> bool:
 
 
 def _is_newer(one: str, other: str) -> bool:
-    try:
-        return os.stat(to_disk(one)).st_mtime_ns > os.stat(to_disk(other)).st_mtime_ns
-    except OSError:
-        return False
+    return disk.exists(other) and disk.modified(one) > disk.modified(other)
 
 
 def _is_elided(new: set[str], old: set[str]) -> bool:

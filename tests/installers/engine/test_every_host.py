@@ -116,3 +116,11 @@ def test_an_exported_plugin_that_waits_for_trust_is_a_fault(home, machine, monke
     assert failed()
     hook["trustStatus"] = "trusted"
     assert not failed()
+
+
+@pytest.mark.parametrize("name", ["copilot", "cursor"])
+def test_on_windows_a_host_that_fails_closed_can_fall_back_on_the_standby(name, locations, home):
+    windows = OnWindows(locations.home, locations.policy, locations.state)
+    windows.policy.parent.mkdir(parents=True, exist_ok=True)
+    host, site = registry.load(name), Site(home / "root", home, windows.launcher, windows=True)
+    assert "sentinel-standby" in render(host.files(site)[0], windows, host, site)
