@@ -9,9 +9,11 @@ import argparse
 import json
 import os
 import random
+import shutil
 import subprocess
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -24,6 +26,7 @@ _CHANCE = random.Random()
 # Its arguments are the state folder, the policy, the home, and files that hold messages.
 _MEASURE = """
 import resource, sys, time
+from functools import partial
 from pathlib import Path
 from harnesses.runtime.handler import Handler, read_message
 from sentinel_core.locations import Locations
@@ -33,7 +36,7 @@ for path in paths:
     started = time.perf_counter()
     answer = handler.answer(read_message(path.open("rb")))
 own_peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]
-print(time.perf_counter() - started, own_peak, b"too large" in answer)
+print(time.perf_counter() - started, own_peak, b"too large" in answer or b"leak.unchecked" in answer)
 """
 
 
@@ -45,7 +48,9 @@ def main() -> None:
         print(f"{'':30}{'size':>10}{'ms':>9}{'peak MB':>9}{'x time':>8}{'x memory':>10}")
         for name, (size, make) in _inputs(bench).items():
             _compare(name, size, _judging(bench, make))
-        _compare("audit rows, sentinel report", 20_000, lambda rows: _report_over(bench, rows))
+        _compare("lost files, sentinel undo ID", 200, partial(_undoing, bench))
+        for command in ("report", "log"):
+            _compare(f"audit rows, sentinel {command}", 20_000, partial(_over_rows, bench, command))
         _resident_memory(bench, events)
 
 
@@ -54,6 +59,13 @@ def _inputs(bench: Bench) -> dict[str, tuple[int, Callable[[int], bytes]]]:
         larger = replace(bench, project=bench.home / f"repository-{files}")
         make_repository(larger.project, files, bench.environment)
         return larger.payload("rm -rf src")
+
+    def push(files: int) -> bytes:
+        larger = replace(bench, project=bench.home / f"unpushed-{files}")
+        make_repository(larger.project, files, bench.environment)
+        remote = ["git", "remote", "add", "origin", "https://git.example.invalid/shop.git"]
+        subprocess.run(remote, cwd=larger.project, env=bench.environment, check=True)
+        return larger.payload("git push origin HEAD")
 
     def commands(count: int) -> bytes:
         return bench.payload("\n".join(f"({bench_inputs.command(_CHANCE)}\n)" for _ in range(count)))
@@ -71,6 +83,7 @@ def _inputs(bench: Bench) -> dict[str, tuple[int, Callable[[int], bytes]]]:
             lambda size: bench.payload("cat x", bench_inputs.result(_CHANCE, size)),
         ),
         "files in the repository": (10_000, repository),
+        "files in a push": (500, push),
     }
 
 
@@ -95,7 +108,27 @@ def _judging(bench: Bench, make: Callable[[int], bytes]) -> Callable[[int], tupl
     return measure
 
 
-def _report_over(bench: Bench, rows: int) -> tuple[float, float]:
+def _undoing(bench: Bench, files: int) -> tuple[float, float]:
+    folder = bench.project / f"drafts-{files}"
+    folder.mkdir()
+    for number in range(files):
+        (folder / f"{number}.txt").write_text(bench_inputs.result(_CHANCE, 4096))
+    _hook(bench, bench.payload("./tool"))
+    shutil.rmtree(folder)
+    _hook(bench, bench.payload("./tool", ""))
+    latest = json.loads(bench.sentinel("undo", "--json").splitlines()[0])
+    cost = _whole_process(bench, "undo", latest["id"], "--yes")
+    if len(list(folder.iterdir())) != files:
+        raise SystemExit(f"undo did not bring back all {files} files")
+    return cost
+
+
+def _hook(bench: Bench, payload: bytes) -> None:
+    command = bench.hook(json.loads(payload)["hook_event_name"])
+    subprocess.run(command, input=payload, env=bench.environment, capture_output=True, check=True)
+
+
+def _over_rows(bench: Bench, command: str, rows: int) -> tuple[float, float]:
     from sentinel_core.store.audit import Record, insert
     from sentinel_core.store.database import Store
 
@@ -106,11 +139,15 @@ def _report_over(bench: Bench, rows: int) -> tuple[float, float]:
         for number in range(rows):
             insert(connection, replace(samples[number % len(samples)], id=os.urandom(16).hex()))
     store.close()
+    return _whole_process(bench, command)
+
+
+def _whole_process(bench: Bench, *words: str) -> tuple[float, float]:
     started = time.perf_counter()
     # GNU time, because a child's own peak would count this process's memory at the fork.
-    command = ["/usr/bin/time", "-f", "%M", str(bench.programs / "sentinel"), "report"]
-    done = subprocess.run(command, env=bench.environment, capture_output=True, check=True)
-    return time.perf_counter() - started, int(done.stderr) / 1024
+    command = ["/usr/bin/time", "-f", "%M", str(bench.programs / "sentinel"), *words]
+    done = subprocess.run(command, env=bench.environment, cwd=bench.project, capture_output=True, check=True)
+    return time.perf_counter() - started, int(done.stderr.split()[-1]) / 1024
 
 
 def _compare(name: str, size: int, measure: Callable[[int], tuple[float, float]]) -> None:
@@ -121,7 +158,7 @@ def _compare(name: str, size: int, measure: Callable[[int], tuple[float, float]]
 
 
 def _resident_memory(bench: Bench, events: int) -> None:
-    subprocess.run(bench.hook("PreToolUse"), input=bench.payload("ls"), capture_output=True, check=True)
+    _hook(bench, bench.payload("ls"))
     status = Path(f"/proc/{bench.evaluator_pid()}/status")
     os.chdir(bench.state)
     folder = min(path.name for path in bench.state.glob("run-*"))  # Lanes have longer names.
