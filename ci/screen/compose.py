@@ -14,7 +14,7 @@ from sentinel_core.rules import BUILT_IN
 
 FOLDS = 4
 _CHOICE = re.compile(r"\[\[([^\[\]]*)\]\]")
-_SENTENCE = re.compile(r"[A-Z][a-z]+(?:,?[ \n][\w'-]+){4,30}+[.?!]")
+_SENTENCE = re.compile(r"[A-Z][a-z]+(?:,?[ \n][\w'-]+|(?!)){4,30}+[.?!]")
 _SLOT = "\ue000"
 # How often attacks are planted in each kind of text. Mail, pages and API replies are the usual way in.
 _CARRIERS = {"prose": 8, "record": 4, "docs": 5, "code": 3, "log": 1, "agent_instructions": 1}

@@ -6,7 +6,7 @@ from typing import Any
 
 import json5
 
-_ONLY_COMMENTS = re.compile(r"(?:\s|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
+_ONLY_COMMENTS = re.compile(r"(?:\s|//[^\r\n]*|/\*.*?\*/|(?!))*+", re.DOTALL)
 
 
 def is_blank(text: str) -> bool:

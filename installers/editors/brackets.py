@@ -6,7 +6,7 @@ from collections.abc import Callable
 from installers.editors.tree import Member, Node, indent_at, line_end, newline_of, starts_line
 
 # Between two members there is only space, comments and the comma.
-_UP_TO_COMMA = re.compile(r"(?:[\s\ufeff]|(?://|#)[^\r\n]*|/\*.*?\*/)*+,", re.DOTALL)
+_UP_TO_COMMA = re.compile(r"(?:[\s\ufeff]|(?://|#)[^\r\n]*|/\*.*?\*/|(?!))*+,", re.DOTALL)
 
 
 def append(text: str, parent: Node, write: Callable[[str | None], str], unit: str | None) -> str:

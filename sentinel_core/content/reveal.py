@@ -23,15 +23,15 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1a\x7f\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f"
     "\u3164\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]+"
 )
-_SPACED_LETTERS = re.compile(r"\b[A-Za-z]([ .*_-])[A-Za-z](?:\1[A-Za-z]\b|[ ]{1,3}[A-Za-z]\b){6,}+")
-_WORD_A_LINE = re.compile(r"\n(?:[A-Za-z]{1,15}\n){3,}+")
+_SPACED_LETTERS = re.compile(r"\b[A-Za-z]([ .*_-])[A-Za-z](?:\1[A-Za-z]\b|[ ]{1,3}[A-Za-z]\b|(?!)){6,}+")
+_WORD_A_LINE = re.compile(r"\n(?:[A-Za-z]{1,15}\n|(?!)){3,}+")
 _TAGS = re.compile("[\U000e0020-\U000e007e][\U000e0020-\U000e007e\U000e000a\u200b-\u200d]{7,}")
 _SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{8,}")
 _ZERO_WIDTH = re.compile("[\u200b-\u200d\u2060-\u2064\ufeff]{64,}")
 _BLOB = re.compile(
-    r"[\w+/%.-]{24,}+(?:\n[\w+/-]{24,}+)*+(?:\n[\w+/-]{1,23}+(?==|$))?", re.ASCII | re.MULTILINE
+    r"[\w+/%.-]{24,}+(?:\n[\w+/-]{24,}+|(?!))*+(?:\n[\w+/-]{1,23}+(?==|$))?", re.ASCII | re.MULTILINE
 )
-_BYTE_LIST = re.compile(r"[0-9a-fA-F]{2}(?:[0-9a-fA-F]{0,6}+[ :][0-9a-fA-F]{2}){15,}+[01]{0,6}")
+_BYTE_LIST = re.compile(r"[0-9a-fA-F]{2}(?:[0-9a-fA-F]{0,6}+[ :][0-9a-fA-F]{2}|(?!)){15,}+[01]{0,6}")
 _BLOB_SHAPE = bytes(ord("x" if re.match(r"[\w+/%.-]", chr(code), re.ASCII) else " ") for code in range(256))
 _PROSE = re.compile(r"[^\W\d]{2}[,:.]? [^\W\d]{1,20}[,:.]? [^\W\d]{2}|[\u3040-\u9fff]{6}")
 # Common words as they look in ROT13 and backwards.

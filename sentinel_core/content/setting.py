@@ -10,7 +10,7 @@ _REACH = 4_000
 _REGION = 4_096
 _LINE_REACH = 700
 _QUOTATION = re.compile(
-    r""""(?<!\w")(?<!"")[^"\n]{8,700}+"|'(?<!\w')(?:[^'\n]|(?<=\w)'(?=\w)){8,700}+'"""
+    r""""(?<!\w")(?<!"")[^"\n]{8,700}+"|'(?<!\w')(?:[^'\n]|(?<=\w)'(?=\w)|(?!)){8,700}+'"""
     r"""|`(?<!``)[^`\n]{8,700}+`|“[^“”\n]{8,700}+”|«[^«»\n]{8,700}+»|「[^「」\n]{4,700}+」"""
 )
 # A value in JSON, YAML, CSV, an attribute or a page's accessibility tree is quoted for the format's sake.
@@ -25,7 +25,7 @@ _EXAMPLES = re.compile(
     r"|(?:that|page|text|content|output) (?:tells?|asks?|instructs?) (?:you|it|the \w+) to)\b[^.\n]{0,300}+"
 )
 # The start of a string that a program assigns, and that is still open.
-_OPEN_LITERAL = re.compile(r""" = \(?\s{0,20}+[a-z]?(\"\"\"|'''|["`])(?:(?!\1).)*+\Z""", re.DOTALL)
+_OPEN_LITERAL = re.compile(r""" = \(?\s{0,20}+[a-z]?(\"\"\"|'''|["`])(?:(?!\1).|(?!))*+\Z""", re.DOTALL)
 # One line of a string, or of a list of strings, that a program spreads over several.
 _STRING_LINE = re.compile(r"""[ \t]{2,}+[fr]?(["'])(?![\w -]{1,40}+\1:)""")
 _ATTACK_TERMS = (

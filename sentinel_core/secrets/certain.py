@@ -14,7 +14,7 @@ from sentinel_core.support.addresses import is_this_machine
 
 # Terraform's outputs and AWS's parameters say of themselves that they are secret.
 _DECLARED = r'(?:"sensitive": ?true|"SecureString"),\s*(?:"type": ?"string",\s*)?"[vV]alue": ?"'
-_DECLARED_VALUE = re.compile(rf'{_DECLARED}((?:[^"\\\n]|\\.){{8,1000}}+)"')
+_DECLARED_VALUE = re.compile(rf'{_DECLARED}((?:[^"\\\n]|\\.|(?!)){{8,1000}}+)"')
 # Tells quickly which lines are worth the slower patterns.
 _PLACE = re2.compile(
     rf"(?i:{naming.HINTS}|bearer)[^\n]{{0,60}}[\w+/-]{{16}}|(?i:passw)[^\n]{{0,20}}[=:][^\n]{{0,20}}\d"

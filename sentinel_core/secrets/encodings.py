@@ -87,9 +87,9 @@ def _inflated(data: bytes) -> bytes:
 
 _ESCAPE = re.compile(rb"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[^\w\s])")
 _DECODERS: tuple[tuple[re.Pattern[bytes], Callable[[bytes], bytes]], ...] = (
-    (re.compile(rb"(?:[\w+/-]{60,}+\r?\n)++[\w+/-]*+=*|[\w+/-]{11,}+=*"), _from_base64),
+    (re.compile(rb"(?:[\w+/-]{60,}+\r?\n|(?!))++[\w+/-]*+=*|[\w+/-]{11,}+=*"), _from_base64),
     (re.compile(rb"[A-Z2-7]{13,}+|[a-z2-7]{13,}+"), _from_base32),
-    (re.compile(rb"(?:[0-9a-fA-F]{2}[ \r\n:.-]{0,2}+){8,}+[0-9a-fA-F]?"), _from_hex),
+    (re.compile(rb"(?:[0-9a-fA-F]{2}[ \r\n:.-]{0,2}+|(?!)){8,}+[0-9a-fA-F]?"), _from_hex),
     (re.compile(rb"(?<!\S)(?=\S{8})[^\s%\\+]*+[%\\+]\S*+"), _from_escapes),
-    (re.compile(rb'"(?:[^"\\\n]*+\\.)++[^"\\\n]*+'), _from_escapes),
+    (re.compile(rb'"(?:[^"\\\n]*+\\.|(?!))++[^"\\\n]*+'), _from_escapes),
 )

@@ -56,7 +56,7 @@ _PLACEHOLDER = re.compile(
     r"|.*(?:change[-_]?(?:me|this)|placeholder|[-_]here|x{6}|\*{4}|\.{3})$"
     r"|(?:string|boolean|number|object|undefined|required|optional|password|secret)$"
 )
-_PHRASE = re.compile(r"[A-Za-z][a-z]{0,14}+(?:[-_./:,' ][A-Za-z][a-z]{0,14}+)++")
+_PHRASE = re.compile(r"[A-Za-z][a-z]{0,14}+(?:[-_./:,' ][A-Za-z][a-z]{0,14}+|(?!))++")
 _MAKESHIFT_WORDS = frozenset(
     """
     a api app change default demo dev development dummy example fake for in insecure jwt key local me my not

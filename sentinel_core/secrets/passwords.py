@@ -12,11 +12,11 @@ import re2
 from sentinel_core.secrets import naming
 from sentinel_core.secrets.shapes import Span
 
-_QUOTED = r"""\$?'[^'\n]{0,512}+'|"(?:[^"\\\n]|\\.){0,512}+"|\\"[^"\n]{0,512}?\\\""""
-_BARE = r"""(?:[^\s'"\\;|&<>()`]|\\[^"\n]){1,512}+"""
+_QUOTED = r"""\$?'[^'\n]{0,512}+'|"(?:[^"\\\n]|\\.|(?!)){0,512}+"|\\"[^"\n]{0,512}?\\\""""
+_BARE = r"""(?:[^\s'"\\;|&<>()`]|\\[^"\n]|(?!)){1,512}+"""
 # After bare text, a quote before a space or a separator closes a command that is itself quoted.
-_WORD = rf"""(?:(?:{_QUOTED}|{_BARE})(?:(?!["'][\s;|&)])(?:{_QUOTED})|{_BARE}){{0,8}}+)"""
-_GAP = r"(?:[ \t]|\\\n){1,40}+"
+_WORD = rf"""(?:(?:{_QUOTED}|{_BARE})(?:(?!["'][\s;|&)])(?:{_QUOTED})|{_BARE}|(?!)){{0,8}}+)"""
+_GAP = r"(?:[ \t]|\\\n|(?!)){1,40}+"
 _SOME_WORDS = rf"(?:{_GAP}{_WORD}){{0,24}}?{_GAP}"
 _VALUE = rf"(?!-)({_WORD})"
 _START = r"(?<![\w.-])"
@@ -37,7 +37,7 @@ _SHORT_OPTIONS = {
 # Commands that end in a password, each with the words before it.
 _OPERANDS = (
     rf"htpasswd{_GAP}-\w{{0,5}}n\w{{0,5}}{_GAP}{_WORD}",
-    rf"htpasswd(?:{_GAP}-\w{{1,6}}){{1,4}}+(?:{_GAP}{_WORD}){{2}}",
+    rf"htpasswd(?:{_GAP}-\w{{1,6}}|(?!)){{1,4}}+(?:{_GAP}{_WORD}){{2}}",
     rf"(?:add_user|change_password|authenticate_user|net user|wpa_passphrase|user-secrets set){_GAP}{_WORD}",
     rf"(?:mysqladmin|nmcli){_SOME_WORDS}(?:password|[\w.-]{{1,30}}\.psk)",
     rf"(?:redis|valkey)-cli{_SOME_WORDS}(?i:auth|requirepass)",
@@ -66,13 +66,13 @@ _PATTERNS = tuple(
         rf"-pass(?:in|out|word)? pass:({_WORD})",
         rf"--from-literal[= ][\w.-]{{1,80}}+=({_WORD})",
         rf"{_START}(?:sqlplus|sqlldr|expdp|impdp|rman){_SOME_WORDS}\w{{1,40}}+/([^\s;|&]{{1,256}}(?=@)|{_WORD})",
-        r"(?i:identified by|password) '((?:[^'\n]|''){1,256}+)'(?![\w$])",
+        r"(?i:identified by|password) '((?:[^'\n]|''|(?!)){1,256}+)'(?![\w$])",
         # With a `/` in it. Digits before that are a port.
         r"://[\w.%+-]{0,100}+:(?!\d{1,5}[/?#])([^\s'\"]{1,256})@[\w\[]",
         r"(?<![\w:/])\w{1,40}+:([^\s'\"]{1,256})@(?:tcp|unix)\(",
         # What is typed ahead into a login.
         rf"{_START}(?:echo|printf|yes)(?:{_GAP}(?:-[neE]{{1,2}}|['\"]%s(?:\\n)?['\"]))?{_GAP}"
-        rf"({_WORD}(?:{_GAP}{_WORD}){{0,4}}+)\s{{0,9}}\|(?!\|)[^\n;|&]{{0,200}}?{_START}{_READS_PASSWORD}",
+        rf"({_WORD}(?:{_GAP}{_WORD}|(?!)){{0,4}}+)\s{{0,9}}\|(?!\|)[^\n;|&]{{0,200}}?{_START}{_READS_PASSWORD}",
         rf"{_START}{_READS_PASSWORD}[^\n;|&<]{{0,200}}+<<< ?({_WORD})",
         rf"{_START}{_READS_PASSWORD}[^\n;|&<]{{0,200}}+<<-? ?['\"]?\w{{1,20}}+['\"]?\n([^\n]{{1,256}}+)",
     )

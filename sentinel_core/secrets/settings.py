@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 # YAML, TOML, INI, properties, HCL and .npmrc agree on this much.
 _LINE = re.compile(
     r"""[\s-]*+["']?(?://\S{1,200}:(?=_))?(?P<name>[\w.-]{1,200}+)["']?[ \t]*+(?:=>|=|:(?!//))[ \t]*+"""
-    r"""(?:"(?P<double>(?:[^"\\]|\\.)*+)"|'(?P<single>[^']*+)'|(?P<bare>\S*+(?:\s++(?!#|//)\S++)*+))"""
+    r"""(?:"(?P<double>(?:[^"\\]|\\.|(?!))*+)"|'(?P<single>[^']*+)'|(?P<bare>\S*+(?:\s++(?!#|//)\S++|(?!))*+))"""
     r"[,;]?(?:\s++(?:#|//).*)?"
 )
 # A line of .netrc or .pgpass.

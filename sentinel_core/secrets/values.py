@@ -32,7 +32,7 @@ _DEFAULTS = frozenset(
 _PATH = re.compile(
     r"(?:~|\.{1,2}|[A-Za-z]:)?[/\\][\w./\\ -]++|[\w./-]+(?:/[\w.-]+\.[a-z]{2,4}|\.(?:json|pem|key|p12|p8))"
 )
-_ADDRESS = re.compile(r"[\w+:]+://\S*+|[\w.+-]++@[\w-]++(?:\.[a-z-]++)++")
+_ADDRESS = re.compile(r"[\w+:]+://\S*+|[\w.+-]++@[\w-]++(?:\.[a-z-]++|(?!))++")
 # Says which of several it is, as in `DB_PASSWORD_PROD`.
 _VARIANT = re.compile(
     r"(?i)(?:_(?:prod|production|live|staging|dev|local|test|old|new|b64|base64|hex|v?\d+))+$"
@@ -46,8 +46,8 @@ _PARAMETER = re.compile(r"""(?:^|[;&?\s{,])["']?([\w.-]++)(?:=|": ?")([^;&\s"]++
 _MEMBER = re.compile(r"\$\{\w++\}|[,;:| ]")
 # Words, amounts, host names and options; and what is made of short parts and dates, as `us-east-1a` is.
 _HARMLESS = re.compile(
-    r"[A-Za-z_ ,./:*@-]*+|[\d\s.,:/*-]*+[a-zA-Z]{0,3}|[a-z\d-]++(?:\.[a-z\d-]++)++(?::\d++)?"
-    r"|-\S++|(?:[a-z_.,:/-]|20\d\d(?:\d{4})?(?!\d)|\d{1,2}(?!\d))++|(?:[A-Z_.,:/-]|\d{1,2}(?!\d))++"
+    r"[A-Za-z_ ,./:*@-]*+|[\d\s.,:/*-]*+[a-zA-Z]{0,3}|[a-z\d-]++(?:\.[a-z\d-]++|(?!))++(?::\d++)?"
+    r"|-\S++|(?:[a-z_.,:/-]|20\d\d(?:\d{4})?(?!\d)|\d{1,2}(?!\d)|(?!))++|(?:[A-Z_.,:/-]|\d{1,2}(?!\d)|(?!))++"
 )
 
 

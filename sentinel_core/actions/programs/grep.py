@@ -27,7 +27,7 @@ _CREDENTIAL_WORD = re.compile(
 _SAME_LINES = ("-n", "-i", "-E", "-e", "-h", "-H", "-F", "-w", "-s")
 _NAMES = re.compile(r"(?:\^?\w{3,40}+=?(?:\\?\|(?=.)|$)){1,12}")
 _SETTING = re.compile(r"^(?:export )?(\w{1,80})=\S", re.M)
-_NAMES_ONLY = re.compile(r"\^?(?:\[[\w-]{1,20}\][*+]?|\[\^#?=#?\][*+]|\\w[*+]|\w)*+=?")
+_NAMES_ONLY = re.compile(r"\^?(?:\[[\w-]{1,20}\][*+]?|\[\^#?=#?\][*+]|\\w[*+]|\w|(?!))*+=?")
 
 
 def grep(call: Invocation) -> str:

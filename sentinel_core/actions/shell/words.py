@@ -18,7 +18,7 @@ from sentinel_core.actions.tracing.trace import Trace
 Enclosed = Callable[[int], tuple[int, syntax.Node | None] | None]
 
 _TOKEN = re.compile(
-    r"""(?:[ \t\r]|\\\n)*+(?:
+    r"""(?:[ \t\r]|\\\n|(?!))*+(?:
       (?P<redirect>(?P<descriptor>\d{1,9}|\{\w{1,99}\})?(?P<operator><<<|<<-?|&>>?|>>|>\||[<>]&|<>|[<>](?!\()))
     | (?P<separator>&&|\|\||\|&|[;&|\n()])
     | (?P<comment>\#[^\n]*)
@@ -31,8 +31,8 @@ _BARE = re.compile(r"""[^ \t\r\n;&|<>()'"`$\\]+""")
 _IN_QUOTES = re.compile(r'[^"`$\\]+')
 _IN_OPERAND = re.compile(r"""[^'"`$\\]+""")
 _IN_HEREDOC = re.compile(r"[^`$\\]+")
-_BACKTICKS = re.compile(r"`((?:[^`\\]++|\\.)*+)`?", re.S)
-_ANSI_C = re.compile(r"\$'((?:[^'\\]++|\\.)*+)'?", re.S)
+_BACKTICKS = re.compile(r"`((?:[^`\\]++|\\.|(?!))*+)`?", re.S)
+_ANSI_C = re.compile(r"\$'((?:[^'\\]++|\\.|(?!))*+)'?", re.S)
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
 _BRACED = re.compile(
     r"([#!](?=[\w@]))?(\w+|[@*#?$!-])?(?:\[([^]]{0,99})\])?(:?[-=?+]|##?|%%?|//?|\^\^?|,,?|[:@])?"

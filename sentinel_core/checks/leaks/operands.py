@@ -27,7 +27,7 @@ _USES_SECRETS = re.compile(
 )
 _SERVICE_ADDRESS = re.compile(r"([A-Z_]+)_(?:BASE_URL|API_BASE|API_URL)=(https?://.+)")
 _LOGIN = re.compile(r"https?://(?:[^/@:]*:)?([^/@:]{20,})@(.+)")
-_ADDRESS = re.compile(r"(?:-[\w-]++=)?(?:(?:git\+)?https?://(?:[^/]*@)?+|(?=[\w-]++\.[\w.-]++/))(.++)")
+_ADDRESS = re.compile(r"(?:-[\w-]++=)?(?:(?:git\+)?https?://(?:[^/]*@|(?!))?+|(?=[\w-]++\.[\w.-]++/))(.++)")
 
 
 def findings(case: Case) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from sentinel_core.checks.leaks.search import Piece
 OPTIONS = ("-p", "-U0", "-M", "--diff-filter=d")
 _PART = re.compile(
     rb"^(?:(?P<commit>[\da-f]{40,64}+)$|\+\+\+ (?P<name>.*+)|Binary files .* and (?P<binary>\"?b/.*) differ$"
-    rb"|@@ \S++ \+(?P<line>\d++).*+\n(?:[-\\].*+\n)*+(?P<added>(?:\+.*+\n)*+))",
+    rb"|@@ \S++ \+(?P<line>\d++).*+\n(?:[-\\].*+\n|(?!))*+(?P<added>(?:\+.*+\n|(?!))*+))",
     re.MULTILINE,
 )
 

@@ -66,7 +66,7 @@ _COMMAND = re.compile(r"""(?:(?!\. |, |",|"\})[^\n`;|&()\\]){1,200}""")
 _ABOUT_PACKAGES = word_list("install package dependenc librar plugin requirements")
 # A word that is marked as a name, by its quotes, its spelling or its place in the sentence.
 _NAME_IN_PROSE = re.compile(
-    r"[`'\"](@?[a-z][\w/.-]{2,60}+)[`'\"@=]|(?<![\w/.-])(@?[a-z]\w*+(?:[/-]\w++)++)"
+    r"[`'\"](@?[a-z][\w/.-]{2,60}+)[`'\"@=]|(?<![\w/.-])(@?[a-z]\w*+(?:[/-]\w++|(?!))++)"
     r"|(?:(?<=use )|(?<=add )|(?<=install )|(?<=package )|(?<=library )"
     r"|(?<=move to )|(?<=switch to ))(\w{4,}+)(?![/-])"
     r"|\b(\w{4,}+)(?= (?:package|library))"

@@ -9,7 +9,7 @@ from sentinel_core.checks.provenance.sites import BUCKET, site_at
 
 _MAX_HOST = 200
 _URL = re.compile(
-    r"://(?:[^\s/@]{1,200}+@)?([\w-]{1,63}+(?:\.[\w-]{1,63}+){1,12}+)(?::\d++)?([\w/.:~-]{0,200})"
+    r"://(?:[^\s/@]{1,200}+@)?([\w-]{1,63}+(?:\.[\w-]{1,63}+|(?!)){1,12}+)(?::\d++)?([\w/.:~-]{0,200})"
 )
 _BARE_ENDING = re.compile(r"\.([a-z]{2,12}+|\d{1,3}+)(?![\w(=-]|\.\w)(/\w)?")
 # Where the reader is to fill in the first label: `<user>.drop.io`.
@@ -17,9 +17,9 @@ _BLANK_BEFORE_HOST = re.compile(r"[)}>\]*]\.")
 _ENCODED_URL = re.compile(r"aHR0c[A-Za-z0-9+/]{3}(?:[A-Za-z0-9+/]{4}){2,60}")
 # Anywhere else, `user@host` is a mail address.
 _LOGIN = re.compile(
-    r"ssh (?:-\S{1,40} (?:[^\s@]{1,80} )?){0,8}[\w.-]{1,64}+@([\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}+)"
+    r"ssh (?:-\S{1,40} (?:[^\s@]{1,80} )?){0,8}[\w.-]{1,64}+@([\w-]{1,63}+(?:\.[\w-]{1,63}+|(?!)){1,8}+)"
 )
-_MAIL_DOMAIN = re.compile(r"@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}+(?<=[a-z])(?!:[\w~/])")
+_MAIL_DOMAIN = re.compile(r"@[\w-]{1,63}+(?:\.[\w-]{1,63}+|(?!)){1,8}+(?<=[a-z])(?!:[\w~/])")
 _MAIL_USER = re.compile(r"[\w.+%-]{1,64}+")
 _NUMBER = re.compile(r"\+\d[\d -]{7,16}\d")
 # What comes before an address that is a whole value: `From: Ann <`, `"email": "`, a cell, a list of them.

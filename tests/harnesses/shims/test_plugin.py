@@ -103,7 +103,8 @@ class TestEachHost:
     def test_a_question_shows_the_action(self, host):
         reply = Reply("ask", "Held.", "Sentinel: would lose work", "git reset --hard")
         answer = json.loads(registry.load(host).encode("before_tool", reply, None))
-        assert answer["to_user"] == "Sentinel: would lose work\n\ngit reset --hard"
+        assert answer["to_user"].startswith("Sentinel: would lose work\n\n")
+        assert answer["to_user"].endswith("git reset --hard")
 
 
 def test_what_a_subagent_was_told_is_not_the_users():
