@@ -157,11 +157,13 @@ def _begin(case: Case, verdict: Verdict) -> None:
 
 
 def _may_store(case: Case, path: str) -> bool:
-    """The name of a file that does not exist yet is only a word of the call, and may be a secret."""
+    """Until a file exists, its name is only a word of a command, and may be a secret."""
     from sentinel_core.actions.workspace import disk
 
     name = path.rpartition("/")[2]
-    return len(name) < MIN_LENGTH or disk.exists(path) or case.scrubber.text(name) == name
+    if not isinstance(case.operation, _RUNS_PROGRAMS) or len(name) < MIN_LENGTH or disk.exists(path):
+        return True
+    return case.scrubber.text(name) == name
 
 
 def _analysis(case: Case) -> "Analysis":
