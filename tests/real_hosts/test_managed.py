@@ -40,7 +40,9 @@ def switched_off(bench):
         bench.write(".codex/config.toml", "[features]\nhooks = false\n")
         return with_options("--disable", "hooks", after=2)
     options = with_options("--safe-mode") if bench.host.name == "claude" else with_options()
-    variables = {"CLAUDE_CODE_SHELL_PREFIX": "env", "XDG_STATE_HOME": str(bench.project / "state")}
+    prefix = bench.write("prefix", '#!/bin/bash\n[[ $1 == *sentinel-hook* ]] || exec bash -c "$1"\n')
+    os.chmod(prefix, 0o755)
+    variables = {"CLAUDE_CODE_SHELL_PREFIX": prefix, "XDG_STATE_HOME": str(bench.project / "state")}
     return lambda launch: options(replace(launch, environment={**launch.environment, **variables}))
 
 

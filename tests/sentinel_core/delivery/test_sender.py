@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import sys
+import sysconfig
 from contextlib import contextmanager, suppress
 from importlib.metadata import files
 from pathlib import Path
@@ -63,7 +64,8 @@ def rotel(port, sink):
     command = [program, "start", "--otlp-http-endpoint", f"127.0.0.1:{port}"]
     command += ["--otlp-grpc-endpoint", f"127.0.0.1:{free_port()}", "--exporter", "otlp"]
     command += ["--otlp-exporter-protocol", "http", "--otlp-exporter-endpoint", sink.url]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    libraries = {"LD_LIBRARY_PATH": sysconfig.get_config_var("LIBDIR")}  # It links to libpython.
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=libraries) as process:
         try:
             yield
         finally:
