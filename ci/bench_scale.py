@@ -120,6 +120,7 @@ def _undoing(bench: Bench, files: int) -> tuple[float, float]:
     cost = _whole_process(bench, "undo", latest["id"], "--yes")
     if len(list(folder.iterdir())) != files:
         raise SystemExit(f"undo did not bring back all {files} files")
+    shutil.rmtree(folder)  # Or every later commit would have to search them.
     return cost
 
 

@@ -178,7 +178,8 @@ def _loaded_files(scope: Scope) -> list[str]:
     paths = [
         effect.path
         for effect, command in trace.effects
-        if isinstance(effect, Read) and command and (command[0] in _LOADERS or _feeds_variables(scope))
+        if isinstance(effect, Read) and command and is_dotenv(effect.path)
+        if command[0] in _LOADERS or _feeds_variables(scope)
     ]
     for step in trace.run.chain if trace.run else ():
         line = " ".join(step.words)
