@@ -86,6 +86,8 @@ class Commit(Effect, frozen=True):
     # With pathspecs, these files are committed as they are on disk, and nothing else that is staged.
     only: tuple[str, ...] = ()
     amends: bool = False
+    # A tag, which holds its message and no file.
+    is_tag: bool = False
 
 
 class Push(Effect, frozen=True):

@@ -66,8 +66,9 @@ def _root_of(folder: str, case: Case) -> str:
 
 
 def _in_commit(commit: Commit, repository: Repository, staging: Staging, search: Search) -> list[Hit]:
-    hits = search.hits([Piece("the commit's message", commit.message)])
-    hits += search.hits(_with_members(staging.added_by(commit), repository.root))
+    hits = search.hits([Piece("the message", commit.message)])
+    if not commit.is_tag:
+        hits += search.hits(_with_members(staging.added_by(commit), repository.root))
     return _new(hits, repository, ["HEAD"])
 
 

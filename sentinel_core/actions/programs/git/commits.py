@@ -57,11 +57,19 @@ def commit(call: Subcommand) -> None:
     paths = _EVERYTHING if options.has("-a", "--all") else tuple(options.operands)
     if paths:
         _tell(call, Stage(scope.cwd, paths, "tracked"))
-    files = options.values("-F", "--file")
-    texts = [call.stdin if file == "-" else scope.source_of(file) for file in files]
-    message = "\n".join(filter(None, (*options.values("-m", "--message"), *texts)))
     only = () if options.has("-i", "--include") else tuple(options.operands)
-    _tell(call, Commit(scope.cwd, message, only, options.has("--amend")))
+    _tell(call, Commit(scope.cwd, _message(call, options), only, options.has("--amend")))
+
+
+def tag(call: Subcommand) -> None:
+    if message := _message(call, Options(call.args, "-m -F -u --message --file")):
+        _tell(call, Commit(call.scope.cwd, message, is_tag=True))
+
+
+def _message(call: Subcommand, options: Options) -> str:
+    files = options.values("-F", "--file")
+    texts = [call.stdin if file == "-" else call.scope.source_of(file) for file in files]
+    return "\n".join(filter(None, (*options.values("-m", "--message"), *texts)))
 
 
 def _tell(call: Subcommand, effect: Stage | Commit) -> None:

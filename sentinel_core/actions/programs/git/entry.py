@@ -52,6 +52,7 @@ _HANDLERS: dict[str, Callable[[Subcommand], str | None]] = {
     "submodule": work_tree.submodule,
     "switch": work_tree.switch,
     "symbolic-ref": branches.symbolic_ref,
+    "tag": commits.tag,
     "update-ref": branches.update_ref,
     "worktree": work_tree.worktree,
 }
