@@ -72,6 +72,7 @@ def rotel(port, sink):
             process.kill()
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="the collector has no wheel")
 def test_a_real_collector_gets_everything_through_a_restart(
     collector, propose, set_policy, store, locations, senders
 ):
