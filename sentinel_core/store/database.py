@@ -12,6 +12,13 @@ from typing import Any
 
 from sentinel_core.errors import DiskFull, StoreError
 from sentinel_core.store import schema
+from sentinel_core.store.sqlite_file import (
+    create_private,
+    format_of,
+    inode_of,
+    is_corruption,
+    use_write_ahead_log,
+)
 
 _BUSY_SECONDS = 1.5
 _ROOM_BYTES = 64 * 1024
@@ -46,7 +53,7 @@ class Store:
     def make_sure(self) -> None:
         """Raises `StoreError` unless the database can be read."""
         # A long-lived process would otherwise go on writing to a file that was deleted.
-        if self.path and self._connection and self._inode != _inode_of(self.path):
+        if self.path and self._connection and self._inode != inode_of(self.path):
             self.close()
         self.query("SELECT 1 FROM conversations LIMIT 1")
 
@@ -67,7 +74,7 @@ class Store:
             yield self._connection
         except (sqlite3.DatabaseError, OSError) as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if self.path and code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            if self.path and is_corruption(error):
                 kept = self._set_aside(self.path)
                 raise StoreError(f"{self.path} was corrupt and is kept as {kept.name}; try again") from error
             if self.path and (code == sqlite3.SQLITE_FULL or _has_no_room(self.path)):
@@ -79,19 +86,17 @@ class Store:
     def _open(self) -> sqlite3.Connection:
         if self.path:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # SQLite gives its side files this mode too. Opening an existing file would drop its locks.
-            with suppress(FileExistsError):
-                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
-            self._inode = _inode_of(self.path)
+            create_private(self.path)
+            self._inode = inode_of(self.path)
         connection = sqlite3.connect(
             self.path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
             connection.row_factory = sqlite3.Row
             connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
-            if _version(connection) < schema.VERSION:
+            if format_of(connection) < schema.VERSION:
                 _migrate(connection)
-            if _version(connection) > schema.VERSION:
+            if format_of(connection) > schema.VERSION:
                 raise StoreError(f"{self.path} was written by a newer Sentinel; upgrade Sentinel")
             self._key = connection.execute("SELECT value FROM meta WHERE name = 'key'").fetchone()[0]
         except BaseException:
@@ -101,7 +106,7 @@ class Store:
 
     def _set_aside(self, path: Path) -> Path:
         kept = path.with_name(f"{path.name}.corrupt-{time.time_ns()}")
-        if self._inode == _inode_of(path):  # Otherwise another process has done it.
+        if self._inode == inode_of(path):  # Otherwise another process has done it.
             for suffix in ("-wal", "-shm", ""):
                 with suppress(OSError):
                     os.rename(f"{path}{suffix}", f"{kept}{suffix}")
@@ -119,23 +124,12 @@ def _has_no_room(path: Path) -> bool:
         return False
 
 
-def _inode_of(path: Path) -> int:
-    try:
-        return os.stat(path).st_ino
-    except OSError:
-        return 0
-
-
-def _version(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
-
-
 def _migrate(connection: sqlite3.Connection) -> None:
     """All the missing steps or none, whoever else is opening the file."""
-    _use_write_ahead_log(connection)
+    use_write_ahead_log(connection, _BUSY_SECONDS)
     with connection:
         connection.execute("BEGIN IMMEDIATE")
-        version = _version(connection)
+        version = format_of(connection)
         for step in schema.STEPS[version:]:
             for statement in _statements(step):
                 connection.execute(statement)
@@ -154,16 +148,3 @@ def _statements(script: str) -> Iterator[str]:
         if sqlite3.complete_statement(pending):
             yield pending
             pending = ""
-
-
-def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    give_up = time.monotonic() + _BUSY_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError:
-            # Another process is creating it too, and SQLite does not wait to change the journal mode.
-            if time.monotonic() > give_up:
-                raise
-            time.sleep(0.005)

@@ -3,13 +3,19 @@
 import os
 import sqlite3
 import threading
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from sentinel_core.errors import StoreError
+from sentinel_core.store.sqlite_file import (
+    create_private,
+    format_of,
+    inode_of,
+    is_corruption,
+    use_write_ahead_log,
+)
 
 FORMAT = 1
 # Short, since a hook that misses its deadline would hold the call.
@@ -57,10 +63,7 @@ class IndexFile:
 
     def exists(self) -> bool:
         """Also lets go of a file that has been removed or replaced."""
-        try:
-            inode = os.stat(self.path).st_ino
-        except OSError:
-            inode = 0
+        inode = inode_of(self.path)
         if self._connection and inode != self._inode:
             with self._lock:
                 if not self.path.exists() or self.path.stat().st_ino != self._inode:
@@ -128,7 +131,7 @@ class IndexFile:
         return self._connection
 
     def _failure(self, error: Exception) -> StoreError:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if is_corruption(error):
             self.close()
             for suffix in ("-wal", "-shm", ""):
                 with suppress(OSError):
@@ -139,17 +142,15 @@ class IndexFile:
     def _open(self) -> sqlite3.Connection:
         for folder in (self.path.parent.parent, self.path.parent):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # SQLite gives its side files this mode too. Opening an existing file would drop its locks.
-        with suppress(FileExistsError):
-            os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
+        create_private(self.path)
         self._inode = self.path.stat().st_ino
         connection = sqlite3.connect(
             self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
-            if not _format_of(connection):
+            if not format_of(connection):
                 _create(connection)
-            if _format_of(connection) > FORMAT:
+            if format_of(connection) > FORMAT:
                 raise StoreError(f"{self.path} was written by a newer Sentinel; upgrade Sentinel")
             connection.executescript(
                 "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;"
@@ -161,26 +162,12 @@ class IndexFile:
         return connection
 
 
-def _format_of(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
-
-
 def _create(connection: sqlite3.Connection) -> None:
-    give_up = time.monotonic() + _BUSY_SECONDS
-    while True:
-        try:
-            connection.executescript(
-                "PRAGMA synchronous = OFF; PRAGMA page_size = 2048; PRAGMA auto_vacuum = INCREMENTAL;"
-                " PRAGMA journal_mode = WAL"
-            )
-            break
-        except sqlite3.OperationalError:  # SQLite does not wait for another process to change the journal.
-            if time.monotonic() > give_up:
-                raise
-            time.sleep(0.005)
+    first = "PRAGMA synchronous = OFF; PRAGMA page_size = 2048; PRAGMA auto_vacuum = INCREMENTAL;"
+    use_write_ahead_log(connection, _BUSY_SECONDS, first)
     with connection:
         connection.execute("BEGIN IMMEDIATE")
-        if not _format_of(connection):
+        if not format_of(connection):
             for statement in _SCHEMA:
                 connection.execute(statement)
             connection.execute(f"PRAGMA user_version = {FORMAT}")
