@@ -87,9 +87,6 @@ class CommandLine:
         wanted = names.split("|")
         return [value for name, value in self.options if value and name in wanted]
 
-    def operands_from(self, at: int) -> list[str]:
-        return [self.args[word.at] for word in self.words if word.at >= at and not word.doubtful]
-
     def fits(self, patterns: str) -> bool:
         return self.end_of(patterns) is not None
 
