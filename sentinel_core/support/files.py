@@ -3,16 +3,49 @@
 import errno
 import os
 import stat
+import sys
+from io import BufferedReader
 from pathlib import Path
+
+Stamp = tuple[int, ...]
+
+if sys.platform == "win32":
+    from sentinel_core.support.windows_files import open_shared as _open_to_read
+else:
+
+    def _open_to_read(path: str | Path, follow_links: bool) -> int:
+        # Without O_NONBLOCK, opening a pipe waits for its other end.
+        flags = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
+        return os.open(path, flags if follow_links else flags | os.O_NOFOLLOW)
+
+
+def open_plain(path: str | Path, *, follow_links: bool = True) -> BufferedReader:
+    """For reading, in nobody's way. Raises `OSError` for a pipe or a device too, which might never answer."""
+    # Looked at before it is opened, since merely opening some devices sets them going.
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        raise OSError(errno.EINVAL, "Not a plain file", os.fspath(path))
+    return open(_open_to_read(path, follow_links), "rb")
 
 
 def read_start(path: str | Path, limit: int) -> bytes:
-    """At most `limit` bytes. Raises `OSError` for a pipe or a device too, which might never answer."""
-    status = os.stat(path)
-    if not stat.S_ISREG(status.st_mode):
-        raise OSError(errno.EINVAL, "Not a plain file", os.fspath(path))
-    with open(path, "rb") as file:
+    """At most `limit` bytes."""
+    with open_plain(path) as file:
         return file.read(limit)
+
+
+def stamp_from(status: os.stat_result) -> Stamp:
+    """Changes whenever the file does: no program can set back the ctime, except on Windows."""
+    # A listing gives no inode on Windows, and must give the same stamp as `stat`.
+    inode = 0 if sys.platform == "win32" else status.st_ino
+    return inode, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def stamp_of(path: str | Path) -> Stamp:
+    """Empty for what is not there."""
+    try:
+        return stamp_from(os.stat(path))
+    except (OSError, ValueError):
+        return ()
 
 
 def start_of(path: str | Path, limit: int) -> str:
