@@ -1,7 +1,6 @@
 """Runs the checks, and applies the user's rule settings to whatever they find."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -30,8 +29,10 @@ def examine(case: Case) -> None:
         add(case, [failures.unchecked("content_limit", case.event.stage, limit)])
         names = ["hard_rules", "taint", "unsaved"]
     for name in names:
-        with _failing_closed(name, case):
+        try:
             add(case, _module(name).check(case))
+        except Exception as error:
+            _fail_closed(case, name, error)
 
 
 def after_verdict(case: Case, verdict: Verdict) -> None:
@@ -84,23 +85,21 @@ def _having(step: str) -> list[tuple[str, Callable[..., None]]]:
 
 def _step(step: str, case: Case, *arguments: object) -> None:
     for name, function in _having(step):
-        with _failing_closed(name, case):
+        try:
             function(case, *arguments)
+        except Exception as error:
+            _fail_closed(case, name, error)
 
 
-@contextmanager
-def _failing_closed(name: str, case: Case) -> Iterator[None]:
-    try:
-        yield
-    except StoreError as error:
+def _fail_closed(case: Case, name: str, error: Exception) -> None:
+    # Only the type: an error's text may quote the input.
+    detail = f"the {name} check raised {type(error).__name__}"
+    if isinstance(error, StoreError):
         add(case, [failures.of_store(error)])
-    except Exception as error:
-        # Only the type: an error's text may quote the input.
-        detail = f"the {name} check raised {type(error).__name__}"
-        if name == "content":
-            add(case, [failures.unchecked("assessment_failed", case.event.stage, detail)])
-        else:
-            add(case, [failures.failure("assessment_failed", detail)])
+    elif name == "content":
+        add(case, [failures.unchecked("assessment_failed", case.event.stage, detail)])
+    else:
+        add(case, [failures.failure("assessment_failed", detail)])
 
 
 def _size(event: Event, context: Context) -> int:

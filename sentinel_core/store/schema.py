@@ -139,4 +139,3 @@ CREATE TABLE telemetry_channels (
 """
 
 STEPS = (_FORMAT_1, _FORMAT_2)
-VERSION = len(STEPS)

@@ -19,7 +19,7 @@ def ids(store):
 
 
 def test_a_locked_database_holds_calls_and_loses_no_row_or_taint(judge_event, store, locations, monkeypatch):
-    monkeypatch.setattr(database, "_BUSY_SECONDS", 0.05)
+    monkeypatch.setattr(database.Store, "busy_seconds", 0.05)
     verdicts = [judge_event("tool_before", command="ls")]
     with closing(sqlite3.connect(locations.database)) as other:
         other.execute("BEGIN IMMEDIATE")
