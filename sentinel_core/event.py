@@ -15,6 +15,7 @@ Stage = Literal["ingress", "tool_before", "tool_after", "context", "memory", "eg
 Source = Literal["user", "agent", "external", "unknown"]
 # When a host lets part of a result be replaced: not for a command that is still running, or that has failed.
 Masking = Literal["always", "once_finished", "on_success", "never"]
+_CHOICES = (("stage", get_args(Stage)), ("source", get_args(Source)))
 MAX_NAME_LENGTH = 512
 TERMINAL_FORM = "sentinel"
 # The hook's client gives up at 6 s; this leaves time to record and deliver the verdict.
@@ -32,7 +33,7 @@ class Event(Struct, frozen=True):
     content: str = ""
 
     def __post_init__(self) -> None:
-        for field, allowed in (("stage", get_args(Stage)), ("source", get_args(Source))):
+        for field, allowed in _CHOICES:
             if getattr(self, field) not in allowed:
                 raise InvalidInput(f"`{field}` must be one of {', '.join(allowed)}")
         for field in ("harness", "profile", "session_id", "tool_name"):

@@ -1,7 +1,6 @@
 """What a yes covers: an effect on what was then at stake, and not a command's spelling."""
 
 import hashlib
-import os
 import re
 from collections.abc import Iterable, Iterator
 
@@ -12,6 +11,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.services import database_settings
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
+from sentinel_core.support.files import stamp_of
 from sentinel_core.support.paths import to_disk
 from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding, Run
@@ -61,7 +61,9 @@ def lasts(case: Case, finding: Finding) -> bool:
 
 def _stakes(case: Case, finding: Finding, fingerprint: str) -> Iterator[object]:
     if _is_on_disk(finding):
-        yield from ((finding.rule, path, _state(path)) for path in finding.files or (finding.target,))
+        # A file that has changed since the yes holds something new.
+        for path in finding.files or (finding.target,):
+            yield finding.rule, path, stamp_of(to_disk(path), follow_links=False)
     elif finding.target and finding.runs:
         settings = _addresses(case)
         for run in finding.runs:
@@ -77,15 +79,6 @@ def _is_on_disk(finding: Finding) -> bool:
     is_here = not any(run.machine for run in finding.runs)
     names_path = finding.rule.startswith("fs.") and finding.target.startswith("/")
     return is_here and bool(finding.files or (names_path and disk.exists(finding.target)))
-
-
-def _state(path: str) -> tuple[int, ...]:
-    """A file that has changed since the yes holds something new."""
-    try:
-        status = os.lstat(to_disk(path))
-    except OSError:
-        return ()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _addresses(case: Case) -> str:

@@ -69,13 +69,21 @@ def parse(text: str, path: Path, scope: Scope = "user", system: Layer | None = N
         with naming_rules_of(system):
             policy = msgspec.convert(table, Policy)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = "; it holds a no-break space" if "\N{NO-BREAK SPACE}" in text else ""
-        raise PolicyError(f"{path} is not valid TOML: {error}{hint}") from error
+        raise PolicyError(f"{path} is not valid TOML: {error}{_unseen_cause(text)}") from error
     except msgspec.ValidationError as error:
         from sentinel_core.policy.mistakes import describe
 
         raise PolicyError(f"{path}, {describe(error, text)}") from error
     return Layer(scope, path, policy, tuple(given_keys(table, policy)))
+
+
+def _unseen_cause(text: str) -> str:
+    """What an editor does not show."""
+    if "\N{NO-BREAK SPACE}" in text:
+        return "; it holds a no-break space"
+    if "\r" in text.replace("\r\n", ""):
+        return "; a line ends in a bare CR, so save it with LF or CRLF"
+    return ""
 
 
 @contextmanager

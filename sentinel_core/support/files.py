@@ -40,10 +40,10 @@ def stamp_from(status: os.stat_result) -> Stamp:
     return inode, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def stamp_of(path: str | Path) -> Stamp:
+def stamp_of(path: str | Path, *, follow_links: bool = True) -> Stamp:
     """Empty for what is not there."""
     try:
-        return stamp_from(os.stat(path))
+        return stamp_from(os.stat(path, follow_symlinks=follow_links))
     except (OSError, ValueError):
         return ()
 

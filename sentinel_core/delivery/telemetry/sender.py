@@ -4,7 +4,6 @@ It stays until nothing is due, however long the collector is down. It leaves at 
 taken away, or Sentinel is uninstalled or upgraded.
 """
 
-import os
 import sys
 import time
 from contextlib import suppress
@@ -18,6 +17,7 @@ from sentinel_core.policy.schema import Policy
 from sentinel_core.policy.sources import Policies
 from sentinel_core.store import telemetry
 from sentinel_core.store.database import Store
+from sentinel_core.support.files import stamp_of
 
 _POLL_SECONDS = 0.5
 # Findings come in bursts, and waiting costs less than starting again.
@@ -30,7 +30,8 @@ class Sender:
         self._store = Store(database)
         self._policies = Policies(locations)
         self._had_launcher = locations.launcher.exists()
-        self._code = _code_stamp()
+        # An upgrade rewrites this file, if only with the same number.
+        self._code = stamp_of(version.__file__)
         self._failures = 0
         self._next_try = self._next_renewal = 0.0
 
@@ -56,7 +57,7 @@ class Sender:
     def _policy(self) -> Policy | None:
         """None once this sender is no longer wanted."""
         is_uninstalled = self._had_launcher and not self._locations.launcher.exists()
-        if is_uninstalled or not self._database.exists() or _code_stamp() != self._code:
+        if is_uninstalled or not self._database.exists() or stamp_of(version.__file__) != self._code:
             return None
         resolved = self._policies.resolve()
         return resolved.policy if resolved.telemetry_channel == self._channel else None
@@ -82,14 +83,6 @@ class Sender:
             return False
         self._failures = 0
         return True
-
-
-def _code_stamp() -> int:
-    """An upgrade rewrites the version file, if only with the same number."""
-    try:
-        return os.stat(version.__file__).st_mtime_ns
-    except OSError:
-        return 0
 
 
 def main() -> None:
