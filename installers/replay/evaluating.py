@@ -90,7 +90,7 @@ class ReplayEvaluator(Evaluator):
         case = self._open_case(event, context)
         self._disk.lend(case)
         checking.examine(case)
-        if case.findings or case.masks or case.proposal or not event.tool_name:
+        if case.findings or case.masks or not event.tool_name:
             assessment = conclude(case, started, self._spool, recording=True)
         else:
             assessment = _passed(case)
@@ -101,10 +101,12 @@ def _passed(case: Case) -> Assessment:
     """Most calls and results. Only what they teach is kept, since nobody would read their audit rows."""
     verdict = Verdict(id=case.id, decision=Decision.DEFER, enforced=True)
     pairing.follow_verdict(case, verdict)
-    with case.store.transaction() as connection:
-        case.conversation.save(connection)
-        if case.event.stage == "tool_before":
-            pairing.propose(connection, case, Proposal(case.id, asked=False, carried=case.carried))
+    if case.conversation.has_news or case.carried or case.proposal:
+        with case.store.transaction() as connection:
+            case.conversation.save(connection)
+            pairing.settle(connection, case)
+            if case.event.stage == "tool_before":
+                pairing.propose(connection, case, Proposal(case.id, asked=False, carried=case.carried))
     return Assessment(verdict)
 
 

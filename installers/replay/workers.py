@@ -1,5 +1,6 @@
 """Spreads a large history over the processor's cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,8 @@ from sentinel_core.errors import SentinelError
 # Less than this is done before another process has started.
 _BYTES_PER_WORKER = 2 * 2**20
 _MOST_WORKERS = 8
+# At the usual 700, looking for cycles among the rows of a transcript takes a twentieth of the time.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def batches(transcripts: Sequence[Transcript], setting: Setting, jobs: int | None = None) -> Iterator[Batch]:
@@ -26,6 +29,7 @@ def batches(transcripts: Sequence[Transcript], setting: Setting, jobs: int | Non
 
 def _in_turn(transcripts: Sequence[Transcript], setting: Setting) -> Iterator[Batch]:
     replayer = Replayer(setting)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for transcript in transcripts:
         yield from replayer.batches(transcript)
 

@@ -35,6 +35,7 @@ class Case:
         store: Store,
         locations: Locations,
         protections: Protections,
+        conversation: Conversation | None = None,
     ) -> None:
         self.id = context.event_id or os.urandom(16).hex()
         self.event = event
@@ -44,7 +45,7 @@ class Case:
         self.locations = locations
         self.protections = protections
         self.deadline = context.deadline or time.monotonic() + ALLOWANCE_SECONDS
-        self.conversation = Conversation(store, event.session_ref, printable(event.harness))
+        self.conversation = conversation or Conversation(store, event.session_ref, printable(event.harness))
         # False if the event only stands for input that could not be read.
         self.readable = True
         # A system policy is in force.

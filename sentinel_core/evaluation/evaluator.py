@@ -80,16 +80,18 @@ class Evaluator:
 
     def _open_case(self, event: Event, context: Context) -> Case:
         store, store_error = self._usable_store()
-        earlier: set[str] = set()
-        with suppress(StoreError):  # The checks will meet it too, and report it.
-            earlier = set(Conversation(store, event.session_ref).digests(_PROJECT_FILE).values())
+        conversation = Conversation(store, event.session_ref, printable(event.harness))
+        try:
+            earlier = set(conversation.digests(_PROJECT_FILE).values())
+        except StoreError:  # The checks will meet it too, and report it.
+            earlier = set()
         resolved = self.policies.resolve(context.cwd, map(Path, sorted(earlier)))
         protections = self.protections
         if resolved.policy.notify.command:
             protections += Protections(notices.files(resolved.policy.notify, self.locations.home))
         if resolved.policy.telemetry.endpoint or resolved.policy.network.proxy:
             protections += Protections(private_paths=credentials.files(resolved.policy, self.locations))
-        case = Case(event, context, resolved.policy, store, self.locations, protections)
+        case = Case(event, context, resolved.policy, store, self.locations, protections, conversation)
         case.keeps_copies = self.store.path is not None
         case.channel = resolved.telemetry_channel if self.store.path else ""
         case.has_floor = resolved.system is not None
@@ -170,7 +172,8 @@ def _notify(case: Case, assessment: Assessment) -> None:
 
 def _doubt_forged_prompt(case: Case) -> None:
     """In a host's conversation only its hook speaks for the user: the agent can run `sentinel check` too."""
-    if case.context.hooked:
+    was_hooked = case.conversation.remembers_any(_HOOKED)
+    if case.context.hooked and not was_hooked:
         case.conversation.remember(_HOOKED, [""])
-    elif case.event.source == "user" and case.conversation.remembers_any(_HOOKED):
+    elif was_hooked and not case.context.hooked and case.event.source == "user":
         case.event = replace(case.event, source="agent")

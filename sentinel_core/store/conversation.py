@@ -9,14 +9,13 @@ from typing import Any
 
 from sentinel_core.store import taint
 from sentinel_core.store.database import Store
+from sentinel_core.store.digests import DigestTable
 from sentinel_core.store.taint import Taint
 from sentinel_core.support.lazy import cached_property
 
 TEXT_SECONDS = 24 * 3600
 _GOAL_PROMPTS = 4
 _GOAL_BYTES = 4096
-_SQL_VARIABLES = 900
-_OF_KIND = "SELECT digest, label FROM digests WHERE ref = ? AND kind = ?"
 
 # Labels by digest, by kind.
 Digests = dict[str, dict[bytes, str]]
@@ -72,21 +71,24 @@ class Conversation:
         wanted = {self.store.digest(value): value for value in values}
         unsaved = self._new_digests.get(kind, {})
         labels = {digest: unsaved[digest] for digest in wanted if digest in unsaved}
-        digests = list(wanted)
-        for start in range(0, len(digests), _SQL_VARIABLES):
-            batch = digests[start : start + _SQL_VARIABLES]
-            sql = f"{_OF_KIND} AND digest IN ({_slots(batch)})"
-            labels.update(self.store.query(sql, (self.ref, kind, *batch)))
+        labels.update(self._saved.among(self.ref, kind, list(wanted)))
         return {value: labels[digest] for digest, value in wanted.items() if digest in labels}
 
     def remembers_any(self, kind: str) -> bool:
-        sql = "SELECT 1 FROM digests WHERE ref = ? AND kind = ? LIMIT 1"
-        return bool(self._new_digests.get(kind) or self.store.query(sql, (self.ref, kind)))
+        return bool(self._new_digests.get(kind)) or self._saved.has_any(self.ref, kind)
 
     def digests(self, kind: str) -> dict[bytes, str]:
         """Every digest of one kind with its label, to compare with `store.digest`."""
-        rows = self.store.query(_OF_KIND, (self.ref, kind))
-        return dict(rows) | self._new_digests.get(kind, {})
+        return {**self._saved.of_kind(self.ref, kind), **self._new_digests.get(kind, {})}
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self._new_notes) or any(self._new_digests.values())
+
+    @cached_property
+    def _saved(self) -> DigestTable:
+        self.store.digests.refresh()
+        return self.store.digests
 
     @contextmanager
     def setting_aside(self) -> Iterator[Digests]:
@@ -116,13 +118,8 @@ class Conversation:
                 "REPLACE INTO notes VALUES (?, ?, ?, ?)", (self.ref, name, json.dumps(value), now)
             )
         for kind, digests in self._new_digests.items():
-            rows = ((self.ref, kind, digest, label) for digest, label in digests.items())
-            connection.executemany("INSERT OR IGNORE INTO digests VALUES (?, ?, ?, ?)", rows)
+            self.store.digests.add(connection, self.ref, kind, digests)
 
     def _dated_prompts(self) -> list[tuple[float, str]]:
         oldest = time.time() - TEXT_SECONDS
         return [(when, prompt) for when, prompt in self.note("goal") or () if when > oldest]
-
-
-def _slots(values: list[bytes]) -> str:
-    return ",".join("?" * len(values))

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from sentinel_core.store import schema
+from sentinel_core.store.digests import DigestTable
 from sentinel_core.store.sqlite_file import SqliteFile
 
 
@@ -17,6 +18,7 @@ class Store(SqliteFile):
 
     def __init__(self, path: Path | None = None) -> None:
         super().__init__(path)
+        self.digests = DigestTable(self)
         self._key = b""
 
     def digest(self, value: str) -> bytes:

@@ -67,6 +67,7 @@ def prune(store: Store, limits: Retention, now: float | None = None) -> None:
         )
         for table in ("digests", "notes", "taints", "grants"):
             connection.execute(f"DELETE FROM {table} WHERE ref NOT IN (SELECT ref FROM conversations)")
+        store.digests.forget()
         for table in ("notes", "approvals", "proposals"):
             connection.execute(f"DELETE FROM {table} WHERE time < ?", (clock - TEXT_SECONDS,))
         telemetry.prune(connection, now)

@@ -29,6 +29,7 @@ class SqliteFile:
         self.path = path
         # Counts the times that it was closed. What was seen before then may no longer hold.
         self.generation = 0
+        self.rollbacks = 0
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._inode = 0
@@ -55,8 +56,11 @@ class SqliteFile:
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
                 yield connection
-        except _FAILURES as error:
-            raise self._failure(error) from error
+        except BaseException as error:
+            self.rollbacks += 1
+            if isinstance(error, _FAILURES):
+                raise self._failure(error) from error
+            raise
         finally:
             self._lock.release()
 

@@ -2,6 +2,9 @@ import shutil
 
 import pytest
 
+from sentinel_core.errors import PolicyError
+from sentinel_core.policy.load import load
+
 
 @pytest.fixture
 def installed(locations, set_policy, judge_event):
@@ -63,3 +66,12 @@ def test_pasted_spaces_do_not_disable_a_rule(judge_event, set_policy, project):
     assert judge_event("tool_before", command="make deploy").rules == ("deploy",)
     assert judge_event("tool_before", command="echo > 'my drafts/a'", cwd=project).rules == ("drafts",)
     assert judge_event("tool_before", tool="WebFetch").rules == ("policy.denied-tool",)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [('mode = "shadow"\rlog_details = true\r', "bare CR"), ("mode\u00a0= 1", "no-break")]
+)
+def test_a_fault_that_no_editor_shows_is_named(tmp_path, text, cause):
+    (tmp_path / "policy.toml").write_bytes(text.encode())
+    with pytest.raises(PolicyError, match=cause):
+        load(tmp_path / "policy.toml")
