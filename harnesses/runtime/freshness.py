@@ -54,6 +54,7 @@ def _last_change(file: str) -> int:
 
 
 def _identity(path: Path) -> tuple[int, ...]:
+    """Without the ctime, which changes whenever uv links the file into another environment."""
     try:
         status = os.stat(path)
     except OSError:

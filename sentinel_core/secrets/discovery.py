@@ -5,8 +5,8 @@ import time
 from collections import deque
 from functools import lru_cache
 
-from sentinel_core.secrets.holdings import stamp_of
 from sentinel_core.secrets.secret_files import is_secret_file, may_hold_secrets
+from sentinel_core.support.files import stamp_of
 from sentinel_core.support.paths import to_disk
 from sentinel_core.support.word_lists import word_list
 
@@ -38,7 +38,7 @@ def home_files(home: str) -> list[str]:
 
 def project_files(folder: str, *, deep: bool) -> tuple[str, ...]:
     """Nearest first."""
-    return _walk(folder, _DEPTH if deep else 0, stamp_of(folder), time.monotonic() // _SECONDS)
+    return _walk(folder, _DEPTH if deep else 0, stamp_of(to_disk(folder)), time.monotonic() // _SECONDS)
 
 
 @lru_cache(maxsize=32)

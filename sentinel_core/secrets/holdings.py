@@ -1,13 +1,12 @@
 """What secrets a file on disk holds. The answer is kept in memory for as long as the file is unchanged."""
 
-import os
 import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from sentinel_core.secrets import naming, nearby
 from sentinel_core.secrets.secret_files import is_dotenv, is_secret_file, may_hold_secrets
-from sentinel_core.support.files import read_start
+from sentinel_core.support.files import Stamp, read_start, stamp_of
 from sentinel_core.support.paths import to_disk
 
 if TYPE_CHECKING:
@@ -19,8 +18,6 @@ MAX_SECRETS = 1000
 _MOST_SETTINGS = 3000
 _CERTIFICATE = re.compile(r"^-----BEGIN (?![A-Z\d ]*PRIVATE).*\n[\w\s+/=]*+-----END .*", re.MULTILINE)
 
-Stamp = tuple[int, int, int, int]
-
 
 class Holding(NamedTuple):
     secrets: tuple["Secret", ...] = ()
@@ -29,16 +26,8 @@ class Holding(NamedTuple):
     settings: tuple["Setting", ...] = ()
 
 
-def stamp_of(path: str) -> Stamp | None:
-    try:
-        status = os.stat(to_disk(path))
-    except (OSError, ValueError):
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
 def holding_of(path: str) -> Holding:
-    stamp = stamp_of(path)
+    stamp = stamp_of(to_disk(path))
     return _read(path, stamp) if stamp else Holding()
 
 

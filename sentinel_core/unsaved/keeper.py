@@ -129,7 +129,7 @@ class Keeper:
         else:
             self.index.put_call(call)
             for place in call.reach.projects if self.is_resident else ():
-                self._project(place, settings).is_owed = True
+                self._project(place, settings).owe()
         self._tidy_if_due(settings)
 
     def catch_up(self, calls: Iterable[Call], settings: UndoSettings, deadline: float) -> None:

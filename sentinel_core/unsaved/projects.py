@@ -62,13 +62,19 @@ class Project:
         self.polled_until = 0.0
         self.is_closed = False
         # A call waits for a sweep that its hook did not finish.
-        self.is_owed = True
+        self._is_owed = True
+        self._owed_since = 0.0
         self._worker = threading.Thread(target=self._work, daemon=True)
         self._worker.start()
 
+    def owe(self) -> None:
+        """Has the background do a sweep that a hook could not wait for."""
+        self._owed_since = time.time()
+        self._is_owed = True
+
     def finish(self) -> None:
         """Waits for a sweep that is owed or under way, and starts no other."""
-        while self.is_owed and self._worker.is_alive():
+        while self._is_owed and self._worker.is_alive():
             self._worker.join(_TICK_SECONDS)
         self.is_closed = True
         self._worker.join()
@@ -92,15 +98,16 @@ class Project:
             self._settings = settings
             self._has_new_limits = True
 
-    def sweep(self, deadline: float, quiet: float = 0) -> bool:
-        """Whether the index now holds all that had changed when this was called."""
+    def sweep(self, deadline: float, quiet: float = 0, since: float = math.inf) -> bool:
+        """Whether the index now holds all that had changed at `since`, or else when this was called."""
         if not self._lock.acquire(timeout=max(0.0, deadline - time.monotonic())):
-            self.is_owed = True
+            self.owe()
             return False
         try:
-            self._sweep(deadline, quiet)
+            if self.swept_at <= since:
+                self._sweep(deadline, quiet)
         except OutOfTime:
-            self.is_owed = True
+            self.owe()
             return False
         finally:
             self._lock.release()
@@ -161,7 +168,7 @@ class Project:
                 and has_paused
                 and now > self._rests_until
             )
-        if self.is_owed or is_due:
+        if self._is_owed or is_due:
             self._catch_up(now)
             return 0.0
         if watch and self.last_used > self._last_full and now - self._last_full > _FULL_SWEEP_SECONDS:
@@ -172,8 +179,9 @@ class Project:
         return (waiting_since or now) if self._changed else 0.0
 
     def _catch_up(self, now: float) -> None:
-        was_owed, self.is_owed = self.is_owed, False
+        was_owed, self._is_owed = self._is_owed, False
         self._rests_until = now + _BACKGROUND_SECONDS  # If it fails.
-        if self.sweep(now + _BACKGROUND_SECONDS, _QUIET_SECONDS):
+        since = self._owed_since if was_owed else math.inf
+        if self.sweep(now + _BACKGROUND_SECONDS, _QUIET_SECONDS, since):
             self._swept()
         self._rests_until = 0.0 if was_owed else now + (time.monotonic() - now) * _REST

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from sentinel_core.support.files import open_plain
 from sentinel_core.support.paths import WINDOWS, to_disk
 from sentinel_core.unsaved.copies import CHUNK, Copies, NotKept, Room
 from sentinel_core.unsaved.model import Version
@@ -18,7 +19,6 @@ from sentinel_core.unsaved.scanning import Difference, mode_of, stamp_of
 # A second change within one tick of the file system's clock would leave the stamp as it is.
 _TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_000_000_000
 _LARGE = 4 * CHUNK
-_FLAGS = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
 def changed_at(status: os.stat_result) -> int:
@@ -133,16 +133,13 @@ class Reader:
             if stat.S_ISLNK(version.mode):
                 yield os.fsencode(os.readlink(to_disk(path)))
                 return
-            descriptor = os.open(to_disk(path), _FLAGS)
-            try:
+            with open_plain(to_disk(path), follow_links=False) as file:
                 left = version.size
-                while left and (chunk := os.read(descriptor, min(left, CHUNK))):
+                while left and (chunk := file.read(min(left, CHUNK))):
                     yield chunk
                     left -= len(chunk)
                     if left and time.monotonic() > self._deadline:
                         raise OutOfTime
-            finally:
-                os.close(descriptor)
         except OSError:
             raise NotKept("unreadable") from None
 

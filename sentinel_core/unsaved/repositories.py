@@ -6,6 +6,7 @@ import re
 import time
 
 from sentinel_core.actions.workspace.inert_git import InertGit, NoAnswer
+from sentinel_core.support.files import stamp_of, start_of
 from sentinel_core.support.paths import from_disk, to_disk
 from sentinel_core.unsaved.index import Head, Index
 
@@ -124,25 +125,8 @@ def _head_token(root: str) -> str:
     if commit := _line(f"{common}/{head.removeprefix('ref: ')}"):
         return commit
     tables = (f"{common}/packed-refs", f"{common}/reftable/tables.list", f"{own}/reftable/tables.list")
-    return " ".join([head, *map(_changed_at, tables)])
+    return " ".join([head, *(str(stamp_of(to_disk(table))) for table in tables)])
 
 
 def _line(path: str) -> str:
-    try:
-        descriptor = os.open(to_disk(path), os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
-    except (OSError, ValueError):
-        return ""
-    try:
-        return os.read(descriptor, 4096).decode(errors="replace").strip()
-    except OSError:
-        return ""
-    finally:
-        os.close(descriptor)
-
-
-def _changed_at(path: str) -> str:
-    try:
-        status = os.stat(to_disk(path))
-    except OSError:
-        return ""
-    return f"{status.st_ino}:{status.st_mtime_ns}"
+    return start_of(to_disk(path), 4096).strip()

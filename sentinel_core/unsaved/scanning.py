@@ -12,6 +12,7 @@ from sentinel_core.actions.workspace import disk, places
 from sentinel_core.actions.workspace.facts import Workspace
 from sentinel_core.actions.workspace.git_status import repository_of
 from sentinel_core.actions.workspace.inert_git import InertGit
+from sentinel_core.support.files import stamp_from
 from sentinel_core.support.paths import is_within, to_disk
 from sentinel_core.unsaved.index import Index
 from sentinel_core.unsaved.model import Place
@@ -40,11 +41,10 @@ class Surroundings(NamedTuple):
 
 
 def stamp_of(status: os.stat_result) -> str:
-    """With the ctime, which no program can set back. Windows has no such time, and no inode in a listing."""
+    """As the index stores it."""
     if stat.S_ISDIR(status.st_mode):
         return str(status.st_mode)
-    inode = 0 if os.name == "nt" else status.st_ino
-    return f"{hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, inode, mode_of(status))):x}"
+    return f"{hash((*stamp_from(status), mode_of(status))):x}"
 
 
 def mode_of(status: os.stat_result) -> int:

@@ -10,7 +10,7 @@ import re
 import sys
 from contextlib import suppress
 
-from sentinel_core.support.files import start_of
+from sentinel_core.support.files import Stamp, stamp_of, start_of
 from sentinel_core.support.paths import is_within
 
 # Elsewhere, as on a network share or a container's view of its host, another kernel changes files too.
@@ -38,7 +38,7 @@ class Watch:
         self._most = int(start_of("/proc/sys/fs/inotify/max_user_watches", 20) or 0) // 2
         # A folder could not be watched, so the events are not the whole story.
         self.failed = False
-        self._polled: dict[str, tuple[int, ...] | None] = {}
+        self._polled: dict[str, Stamp | None] = {}
 
     def add(self, folder: str) -> None:
         """Before listing it, so that nothing falls between the two."""
@@ -79,11 +79,11 @@ class Watch:
             if mask & self._flags.IGNORED:
                 self._forget(number)
         # A folder above the project may have been moved, or the project made anew.
-        if _identity(self._root)[:1] != (self._root_inode,):
+        if stamp_of(self._root, follow_links=False)[:1] != (self._root_inode,):
             self._root_inode = 0
             paths.add(self._root)
         for path, known in list(self._polled.items()):
-            if (present := _identity(path)) != known:
+            if (present := stamp_of(path, follow_links=False)) != known:
                 paths.add(path)
                 self._polled[path] = present
             if not present:
@@ -98,14 +98,6 @@ class Watch:
         folder = self._folders.pop(number, "")
         if self._numbers.get(folder) == number:
             del self._numbers[folder]
-
-
-def _identity(path: str) -> tuple[int, ...]:
-    try:
-        status = os.lstat(path)
-    except OSError:
-        return ()
-    return status.st_ino, status.st_ctime_ns, status.st_size
 
 
 def _is_local(root: str) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import sys
 
@@ -65,12 +64,14 @@ def test_what_is_held_and_what_passes(send, shop, home, locations, cli):
 def test_a_secret_in_utf_16_is_masked_and_a_loss_is_undone(send, shop, cli):
     command = {"command": "./tool"}
     assert send("PreToolUse", "Bash", command, tool_use_id="toolu_1") == {}
+    # On a slow machine the first sweep outlasts the hook, and `undo` waits for it.
+    assert cli("undo", "--json", cwd=shop).stdout == ""
     shutil.rmtree(shop / "src")
     response = {"stdout": f"connecting with {SECRET} in eu\r\n", "stderr": "", "interrupted": False}
     answer = send("PostToolUse", "Bash", command, tool_use_id="toolu_1", tool_response=response)
     assert "in eu" in json.dumps(answer) and SECRET not in json.dumps(answer)
 
-    call_id = re.search(r"sentinel undo (\w{8})", answer["systemMessage"])[1]
+    call_id = json.loads(cli("undo", "--json", cwd=shop).stdout)["id"]
     assert cli("undo", call_id, "SRC\\App.py", "--yes", cwd=shop).returncode == 0
     assert os.listdir(shop / "src") == ["app.py"]
     assert cli("undo", call_id, "--yes", cwd=shop).returncode == 0

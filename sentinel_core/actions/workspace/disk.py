@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from sentinel_core.actions import marks
 from sentinel_core.support import paths
-from sentinel_core.support.files import read_start
+from sentinel_core.support.files import read_start, stamp_of
 from sentinel_core.support.paths import from_disk, is_within, to_disk
 
 MAX_FILE_BYTES = 2**20
@@ -108,11 +108,7 @@ def modified(path: str) -> float:
 
 def version(path: str) -> str:
     """Changes whenever the file does."""
-    try:
-        status = os.stat(to_disk(path))
-    except (OSError, ValueError):
-        return ""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return " ".join(map(str, stamp_of(to_disk(path))))
 
 
 def have_same_content(one: str, other: str) -> bool:

@@ -108,8 +108,9 @@ class Evidence:
     def _end_of_history(self) -> int:
         """Some transcripts already hold the call that is being judged."""
         turns = self._history.turns
-        proposed = bool(turns) and turns[-1].role == "tool_call"
-        return len(turns) - (proposed and turns[-1].tool_input == self._case.event.tool_input)
+        if turns and turns[-1].role == "tool_call" and turns[-1].tool_input == self._case.event.tool_input:
+            return len(turns) - 1
+        return len(turns)
 
     def _related(self, before: int) -> list[int]:
         if not self._settings.relevance_filter:

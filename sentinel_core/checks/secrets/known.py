@@ -10,9 +10,10 @@ from sentinel_core.actions.workspace.facts import GitFacts, Workspace
 from sentinel_core.actions.workspace.globs import is_glob, matches
 from sentinel_core.checks.case import Case
 from sentinel_core.secrets import CREDENTIAL, KNOWN, PUBLIC, discovery
-from sentinel_core.secrets.holdings import Stamp, holding_of, holds_secrets, stamp_of
+from sentinel_core.secrets.holdings import holding_of, holds_secrets
 from sentinel_core.secrets.naming import is_secret_variable
-from sentinel_core.support.paths import from_disk
+from sentinel_core.support.files import Stamp, stamp_of
+from sentinel_core.support.paths import from_disk, to_disk
 
 if TYPE_CHECKING:
     from sentinel_core.secrets.values import Secret
@@ -63,7 +64,7 @@ def learn_known(case: Case, read: Iterable[str] = ()) -> list[str]:
 
 
 def _stamps(paths: Iterable[str]) -> dict[str, Stamp]:
-    return {path: stamp for path in paths if (stamp := stamp_of(path))}
+    return {path: stamp for path in paths if (stamp := stamp_of(to_disk(path)))}
 
 
 def _source_stamps(case: Case) -> dict[str, Stamp]:

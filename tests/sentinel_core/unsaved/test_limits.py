@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import sqlite3
 import threading
@@ -15,6 +16,7 @@ from sentinel_core.policy.schema import Policy
 from sentinel_core.support.paths import from_disk
 from sentinel_core.unsaved import history, upkeep
 from sentinel_core.unsaved.keeper import Keeper
+from tests.sentinel_core.unsaved.agent import Agent
 
 OPAQUE = {"tool": "Bash", "input": {"command": "./tool"}}
 
@@ -196,3 +198,16 @@ def test_several_processes_sweep_one_project(agent):
     finally:
         done.set()
         thread.join()
+
+
+@pytest.mark.parametrize(("since", "is_repeated"), [(0, False), (math.inf, True)])
+def test_a_sweep_that_another_has_done_meanwhile_is_not_repeated(tmp_path, since, is_repeated):
+    """On Windows it would hold files open while the call runs."""
+    with Agent(tmp_path / "world", resident=True) as agent:
+        agent.propose(OPAQUE)
+        (project,) = agent.keeper._projects.values()
+        project.finish()
+        before = project.swept_at
+        time.sleep(0.02)  # Longer than a tick of Windows's clock.
+        assert project.sweep(time.monotonic() + 30, since=since)
+        assert (project.swept_at > before) == is_repeated
