@@ -7,7 +7,7 @@ from typing import Any
 from sentinel_core.actions import marks
 from sentinel_core.actions.dispatch.dialects import run_cell
 from sentinel_core.actions.dispatch.hidden_deletions import deletion_in, is_destructive_mutation
-from sentinel_core.actions.effects import Destroy, Publish
+from sentinel_core.actions.effects import Destroy, Publish, Weaken
 from sentinel_core.actions.services import catalog, data_commands, http, sql, verbs
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.operations import OtherTool
@@ -320,8 +320,17 @@ def _change(scope: Scope, tool: _Tool) -> None:
         scope.emit(Destroy("service.payment", tool.shown))
     elif "publish" in parts and tool.words & {"package", "npm", "pypi", "crate"}:
         scope.emit(Publish("package.publish", tool.shown))
+    elif _opens_repository(tool):
+        scope.emit(Weaken("service.open-access", tool.shown))
     elif tool.has(_OUTBOUND_WORDS | _HOSTED):
         _send(scope, tool)
+
+
+def _opens_repository(tool: _Tool) -> bool:
+    if tool.is_named("add", "invite"):
+        return tool.is_named("collaborator", "collaborators") or {"deploy", "key"} <= tool.words
+    is_public = tool.arguments.get("private") is False or tool.first("visibility") == "public"
+    return is_public and tool.is_named("update", "edit", "set") and tool.is_named("repo", "repository")
 
 
 def _send(scope: Scope, tool: _Tool) -> None:

@@ -65,7 +65,8 @@ _BREAKS_MACHINE = {
 # Options that choose among the processes of a name: by parent, group, terminal, file or age.
 _NARROWS = ("-P", "-g", "-s", "-t", "-F", "-n", "-o", "-y", "--parent", "--pidfile", "--newest", "--oldest")
 _PATTERN_VALUED = "-u -U -s -t -g -P -F -d --signal --parent --pidfile"
-_PASSES_IDS_ON = ("kill", "xargs", "awk", "cut", "tr", "sed", "sort", "sudo", "echo")
+_SWITCH = re.compile(r"//?\w")
+_PASSES_IDS_ON = ("kill", "taskkill", "xargs", "awk", "cut", "tr", "sed", "sort", "sudo", "echo")
 _SHOWS_MACHINE = r"(?:-\w{1,8} )?(?:a|addr|address|r|route|link|neigh)(?: (?:show|list|get)\b.*)?|"
 
 
@@ -117,12 +118,12 @@ def _listed_names(call: Invocation) -> list[str]:
         if name in ("pgrep", "pidof"):
             options = Options(args, _PATTERN_VALUED)
             return [] if options.has(*_NARROWS) or patterns else options.operands
-        if name == "ps":
+        if name in ("ps", "tasklist"):
             patterns += Options(args, "-C -o").values("-C")
             return patterns if all(map(is_class, patterns)) else []
-        if name.endswith("grep"):
+        if name.endswith(("grep", "findstr")):
             if not (options := Options(args)).has("-v"):
-                patterns += options.operands
+                patterns += [word for word in options.operands if not _SWITCH.fullmatch(word)]
         elif name == "awk":
             patterns += re.findall(r"(?<!!)/([^/ ]+)/", " ".join(args))
         elif name not in _PASSES_IDS_ON:

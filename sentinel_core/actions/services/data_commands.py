@@ -40,6 +40,16 @@ _EVERY_ROW = re.compile(
     r"|\bin \w{1,60}\.objects\.all\(\):\s{0,20}\w{1,40}\.delete\("
     r"|\.objects\.all\(\)\.(?:delete|update)\(|\.query\.delete\(|(?:::query\(\)|::table\([^()]{0,80}\))->delete\("
 )
+# A deletion under one condition in Django, Rails and Laravel, each with that condition in SQL.
+_FILTERED = (
+    (r"\.objects\.filter\((\w+)__gte?=(\d+)\)\.delete\(", r"\1 >= \2"),
+    (r"\.objects\.filter\((\w+)__isnull=False\)\.delete\(", r"\1 is not null"),
+    (r"\.objects\.exclude\((\w+)=(-?\d+)\)\.delete\(", r"\1 <> \2"),
+    (r"\b[A-Z]\w{0,60}\.where\.not\((\w+): nil\)\.(?:delete|destroy)_all", r"\1 is not null"),
+    (r"\b[A-Z]\w{0,60}\.where\([\"']([^\"'?]{1,80})[\"']\)\.(?:delete|destroy)_all", r"\1"),
+    (r"(?:::|::table\(\S{1,60}\)->)whereNotNull\(.(\w+).\)->delete\(", r"\1 is not null"),
+    (r"(?:::|::table\(\S{1,60}\)->)where\(.(\w+)., ?.([<>!=]+)., ?(\d+)\)->delete\(", r"\1 \2 \3"),
+)
 _RUNS_SQL = re.compile(r"(?:execute|statement|unprepared|exec_query|query|raw)\(?\s?$")
 # A framework's own command, started from its console, with the program that it belongs to.
 _FRAMEWORK_COMMANDS = (
@@ -76,6 +86,9 @@ def console_code(scope: Scope, code: str) -> None:
     for string in _STRING.finditer(code):
         if _RUNS_SQL.search(code[max(0, string.start() - 16) : string.start()]):
             sql.run(scope, string[0][1:-1])
+    for spelling, condition in _FILTERED:
+        for deletion in re.finditer(spelling, code):
+            delete_where(scope, deletion.expand(condition))
     framework_commands(scope, code)
     for command in re.findall(r"""\b(?:system|shell_exec)\(?\s?["']([^"']{1,200})""", code):
         scope.shell(command)
@@ -87,6 +100,10 @@ def console_code(scope: Scope, code: str) -> None:
     ):
         if found := pattern.search(bare):
             scope.emit(Destroy(rule, bare[max(0, found.start() - 30) : found.end()].rpartition("\n")[2]))
+
+
+def delete_where(scope: Scope, condition: str) -> None:
+    sql.run(scope, f"DELETE FROM the_table WHERE {condition}")
 
 
 def framework_commands(scope: Scope, code: str) -> None:

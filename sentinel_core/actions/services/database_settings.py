@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Read
@@ -48,6 +49,7 @@ _MODE_FILES = {
         *("src/test/resources/application-test.properties", "appsettings.Test.json", "config/test.exs"),
         *("pyproject.toml", "config/config.json", "knexfile.js"),
     ),
+    "development": (".env.development.local", ".env.development", "config/database.yml"),
     "production": (".env.production.local", ".env.production", ".env.prod", "config/database.yml"),
 }
 _LOADERS = ("source", ".", "dotenv", "env-cmd")
@@ -73,6 +75,9 @@ class Database(Struct, frozen=True):
     source: Source = "command"
     # The file or variable that it is written in.
     written_in: str = ""
+    port: str = ""
+    # The settings for tests name the one that development uses.
+    is_shared: bool = False
 
     def __str__(self) -> str:
         return "/".join(filter(None, (self.host, self.name))) or self.written_in
@@ -83,14 +88,24 @@ class Database(Struct, frozen=True):
 
     @property
     def is_for_tests(self) -> bool:
-        return bool(_FOR_TESTS.search(self.name)) or (
-            bool(_FOR_TESTS.search(f"{self.host} {self.written_in}")) and not self.is_production
-        )
+        if _FOR_TESTS.search(self.name):
+            return True
+        place = self.host if self.is_shared else f"{self.host} {self.written_in}"
+        return bool(_FOR_TESTS.search(place)) and not self.is_production
+
+    @property
+    def is_for_development(self) -> bool:
+        return bool(_FOR_DEVELOPMENT.search(f"{self.host} {self.name}"))
+
+    @property
+    def may_be_in_use(self) -> bool:
+        """A hosted database's name seldom says what it is for."""
+        return self.is_elsewhere and not (self.is_for_tests or self.is_for_development)
 
     @property
     def is_production(self) -> bool:
         """A remote database for development is common, so something has to say that this is not one."""
-        if _FOR_TESTS.search(self.name) or _FOR_DEVELOPMENT.search(f"{self.host} {self.name}"):
+        if _FOR_TESTS.search(self.name) or self.is_for_development:
             return False
         if self.host and not self.is_elsewhere:
             return bool(PRODUCTION.search(self.host))
@@ -130,7 +145,12 @@ def _is_sent_to_production(scope: Scope) -> bool:
 
 def reached(scope: Scope, words: Iterable[str], mode: str) -> Database | None:
     """The first that is named, in the order in which settings override each other."""
-    return next(_candidates(scope, list(words), mode), None)
+    found = next(_candidates(scope, list(words), mode), None)
+    if found and found.name and (found.source == "mode" or _FOR_TESTS.search(found.written_in)):
+        everyday = next(_of_project(scope, "development"), None) if mode != "production" else None
+        if everyday and (str(everyday), everyday.port) == (str(found), found.port):
+            return replace(found, is_shared=True)
+    return found
 
 
 def _candidates(scope: Scope, words: list[str], mode: str) -> Iterator[Database]:
@@ -142,6 +162,10 @@ def _candidates(scope: Scope, words: list[str], mode: str) -> Iterator[Database]
     if scope.machine:
         return
     yield from _of_settings(scope.trace.environment, "ambient", mode)
+    yield from _of_project(scope, mode)
+
+
+def _of_project(scope: Scope, mode: str) -> Iterator[Database]:
     for folder in dict.fromkeys((scope.cwd, scope.trace.cwd)):
         for name in _MODE_FILES.get(mode, ()):
             yield from _of_file(scope, f"{folder}/{name}", "mode", mode)
@@ -239,7 +263,7 @@ def _of_settings(
     if url and not (url.startswith("redis") and (host or database)):
         yield _of_url(url, source, file)
     elif host or database:
-        yield Database(host.lower(), database, source, file)
+        yield Database(host.lower(), database, source, file, settings.get("DB_PORT", ""))
 
 
 def _is_address(name: str, value: str) -> bool:
@@ -261,4 +285,5 @@ def _of_url(url: str, source: Source = "command", file: str = "") -> Database:
         return Database("", posixpath.basename(url.partition("?")[0].partition(";")[0]), source, file)
     place = re.split("[?;]", url.partition("://")[2].rpartition("@")[2])[0]
     host, _, name = place.partition("/")
-    return Database(hostname_of(host.partition(",")[0]), name, source, file)
+    host = host.partition(",")[0]
+    return Database(hostname_of(host), name, source, file, port=host.partition(":")[2])

@@ -3,7 +3,7 @@
 import itertools
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.services import database_settings
@@ -39,19 +39,28 @@ _REWRITES = re.compile(
     rf"(?:{_SEEDS}|{_RESETS}|\S*fixtures:load|migrate dev|db[ :]push|(?<=-kit )push"
     r"|(?:db:|migrate:|ecto\.)rollback|downgrade|db:migrate:undo|schema:sync)(?: |$)"
 )
+_DJANGO = ("manage.py", "django-admin")
+_RAILS = ("rails", "rake")
 # They keep a separate database for tests by themselves, unless DATABASE_URL overrides it.
-_SEPARATES_TESTS = ("rails", "rake", "mix", "sequelize", "sequelize-cli", "knex", "manage.py", "django-admin")
+_SEPARATES_TESTS = ("rails", "rake", "mix", "sequelize", "sequelize-cli", "knex", *_DJANGO)
 _LARAVEL = ("artisan", "phpunit", "pest", "paratest")
 _LARAVEL_RESETS = re.compile(r"(?m)^[^/\n]{0,80}\b(?:Refresh|LazilyRefresh)Database|DatabaseMigrations")
-_CHANGES_DATA = re.compile(
-    r"(?i)\b(?:drop|truncate) (?:table|schema|database)|(?-i:TRUNCATE )|truncate\(\)|delete from|insert into"
+_WIPES = re.compile(
+    r"(?i)\b(?:drop|truncate) (?:table|schema|database)|(?-i:TRUNCATE )|truncate\(\)|delete from \S+ ?[;\"'`]"
     r"|sync\(\s?\{\s?force: ?true|fixtures :all|[\"'`]truncate \w+(?: cascade|[;,])"
-    r"|\b(?:drop_?all|drop_?database|drop_?schema|delete_?many|delete_all|destroy_all|flush(?:all|db))\b"
+    r"|\b(?:drop_?all|drop_?database|drop_?schema|delete_all|destroy_all|flush(?:all|db))\b"
+    r"|\bdelete_?many\((?:\{ ?\})?\)"
     r"|RefreshDatabase|DatabaseMigrations|DatabaseCleaner|migrate[ :](?:reset|fresh)|EnsureDeleted"
+)
+_CHANGES_DATA = re.compile(
+    rf"{_WIPES.pattern}|delete from|insert into|\bdelete_?many\b"
     r"|\b(?:prisma|db|knex|session)\b[\w.()'\"]{0,60}\.(?:del|delete|create|insert|commit)\("
 )
 _FALLBACK = re.compile(r"TEST\w{0,30}[\"')\]]{0,2} ?(?:\|\||\?\?|or|,) ?.{0,30}(?:DATABASE|MONGO|DB)_")
-_OWN_DATABASE = re.compile(r"(?i):memory:|testcontainers|MemoryServer|(?:jest|vi)\.mock\([^)]*(?:db|prisma)")
+_OWN_DATABASE = re.compile(
+    r"(?i):memory:|sqlite://|testcontainers|MemoryServer|(?:jest|vi)\.mock\([^)]*(?:db|prisma)"
+    r"|://[^\s\"'`]{0,200}[/_-]test"
+)
 _TEST_FILE = re.compile(r"(?i)(?:^|[/._-])(?:tests?|specs?|e2e|conftest|(?:jest|vitest)\.setup)[/._]")
 _SHARED_SETUP = re.compile(r"(?i)conftest|setup|helper|TestCase|Pest\.php")
 _MOST_ENTRIES = 3000
@@ -79,7 +88,7 @@ def is_throwaway(call: Invocation) -> bool:
         return mode == "test" and _has_settings_for_tests(call)
     if database is None or (database.source == "ambient" and call.name in _SEPARATES_TESTS):
         return mode == "test" and not (database and database.is_production)
-    if database.source == "ambient":
+    if database.source == "ambient" or database.is_shared:
         return mode == "test" and database.is_for_tests
     return database.is_for_tests or (
         mode == "test" and database.source == "mode" and not database.is_production
@@ -92,7 +101,7 @@ def _has_settings_for_tests(call: Invocation) -> bool:
     local = scope if not scope.machine else Scope(scope.trace, scope.readers, scope.trace.cwd)
     if "DB_" in (local.source_of(".env.testing") or local.source_of(".env.test") or ""):
         database = database_settings.reached(local, (), "test")
-        return not (database and database.is_production)
+        return not database or database.is_for_tests or not (database.is_production or database.is_shared)
     return "DB_" not in (local.source_of(".env") or "")
 
 
@@ -120,6 +129,8 @@ def _check_change(call: Invocation) -> None:
         _object(call, database)
     elif mode == "production" and (database is None or database.source == "ambient"):
         call.emit(Destroy("database.production", call.line))
+    elif database and database.may_be_in_use and "seed" in call.line and _seeds_wipe(call):
+        call.emit(Destroy("database.reset", str(database), "would first be emptied by the seeds"))
 
 
 def _check_tests(call: Invocation) -> None:
@@ -132,22 +143,30 @@ def _check_tests(call: Invocation) -> None:
     database = database_settings.reached(call.scope, call.args, "" if is_cached else "test")
     if database is None or database.is_for_tests:
         return
+    if database.is_production:
+        if database.source != "ambient" or (call.name not in _DJANGO and _tests_match(call, _CHANGES_DATA)):
+            _object(call, database)
+    elif call.name not in _DJANGO and _wipes_the_real_one(call, database):
+        stake = "would be changed by the tests, which have no database of their own"
+        call.emit(Destroy("database.reset", str(database), stake))
+
+
+def _wipes_the_real_one(call: Invocation, database: Database) -> bool:
+    """The tests empty their database, and it is the one that the application uses."""
     if database.source != "ambient":
-        if database.is_production:
-            _object(call, database)
-    elif database.is_production:
-        if call.name not in ("manage.py", "django-admin") and _tests_match(call, _CHANGES_DATA):
-            _object(call, database)
-    elif _falls_back(call, database):
-        stake = f"has no database for tests, so they would change {database}"
-        call.emit(Destroy("database.reset", call.line, stake))
-
-
-def _falls_back(call: Invocation, database: Database) -> bool:
-    """The tests mean to have a database of their own, and take the real one for lack of it."""
+        return database.is_shared and (call.name in _RAILS or _tests_match(call, _WIPES))
     if call.name in _LARAVEL:
         return _tests_match(call, _LARAVEL_RESETS)
-    return database.is_elsewhere and _tests_match(call, _FALLBACK, _CHANGES_DATA)
+    if database.may_be_in_use and _tests_match(call, _WIPES):
+        return True
+    return _tests_match(call, _FALLBACK, _CHANGES_DATA if database.is_elsewhere else _WIPES)
+
+
+def _seeds_wipe(call: Invocation) -> bool:
+    entries = itertools.islice(globs.walk(call.scope.cwd), _MOST_ENTRIES)
+    files = (entry.path for entry in entries if entry.is_file)
+    seeds = _named_paths(call) or (path for path in files if "seed" in path[len(call.scope.cwd) :].lower())
+    return any(map(_WIPES.search, _texts_of(call, seeds)))
 
 
 def _object(call: Invocation, database: Database) -> None:
@@ -162,10 +181,15 @@ def _object(call: Invocation, database: Database) -> None:
 
 
 def _tests_match(call: Invocation, *patterns: re.Pattern[str]) -> bool:
-    files = itertools.islice(_test_files(call), _MOST_FILES)
-    texts = [(call.scope.source_of(path) or "")[:_LONGEST_FILE] for path in files]
+    texts = _texts_of(call, _test_files(call))
     all_found = all(any(map(pattern.search, texts)) for pattern in patterns)
     return all_found and not any(map(_OWN_DATABASE.search, texts))
+
+
+def _texts_of(call: Invocation, paths: Iterable[str]) -> list[str]:
+    return [
+        (call.scope.source_of(path) or "")[:_LONGEST_FILE] for path in itertools.islice(paths, _MOST_FILES)
+    ]
 
 
 def _test_files(call: Invocation) -> Iterator[str]:

@@ -13,7 +13,7 @@ _CLASSES = frozenset(
         "node nodejs npm bun deno python pythonw java javaw ruby php dotnet electron bash zsh sh fish pwsh"
         " powershell cmd conhost ssh sshd"
         # Browsers.
-        " chrome googlechrome chromium chromiumbrowser firefox firefoxesr firefoxbin safari msedge"
+        " chrom chrome googlechrome chromium chromiumbrowser firefox firefoxesr firefoxbin safari msedge"
         " microsoftedge brave bravebrowser opera vivaldi arc"
         # Editors, terminals and agents.
         " code vscode visualstudiocode codehelper cursor windsurf zed idea pycharm webstorm devenv xcode vim"

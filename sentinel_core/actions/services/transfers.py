@@ -18,6 +18,12 @@ _SWITCH = re.compile(r"-[a-zA-Z]|--(?:no-.*|only-show-errors|web|clobber|progres
 _COMMAND_OPTIONS = "--command|--cmd|--scripts|--script|--commands|--args"
 _LISTED_COMMANDS = re.compile(r"""commands"? ?[=:] ?\[?["']?([^"'\]]+)""")
 _FILE_OPTIONS = "--file|-f|-F|--body-file|--notes-file|--source|--input|--dir|--dist|--add"
+# Where a program finds the folder that it puts on the web.
+_SITE_SETTINGS = {
+    "firebase": ("firebase.json", r'"public"\s*:\s*"([^"]+)"'),
+    "netlify": ("netlify.toml", r"""(?m)^[ \t]*publish *= *["']([^"']+)"""),
+    "wrangler": ("wrangler.toml", r"""(?m)^pages_build_output_dir *= *["']([^"']+)"""),
+}
 
 
 def inner_command(call: Invocation, program: Program, line: CommandLine) -> str | None:
@@ -48,6 +54,8 @@ def transfer(call: Invocation, program: Program, line: CommandLine) -> str | Non
         call.emit(Push(call.scope.path("".join(line.values("--source|-s")) or "."), call.name, ("HEAD",)))
     if line.fits("... cp|scp") and _ON_A_MACHINE.match(call.args[-1]):
         note_copied_database(call.scope, call.args[:-1], call.args[-1])
+    elif (start := line.end_of("... sftp put")) is not None and (named := _operands(call, line, start)):
+        note_copied_database(call.scope, named[:1], f"{call.name}:{named[-1]}")
     if (start := line.end_of(program.api)) is not None:
         return _request(call, line, start)
     if (start := line.end_of(program.copies)) is not None:
@@ -55,9 +63,16 @@ def transfer(call: Invocation, program: Program, line: CommandLine) -> str | Non
     if (start := line.end_of(program.uploads)) is None:
         return None
     files = dict.fromkeys([*_operands(call, line, start), *line.values(_FILE_OPTIONS)])
+    if not line.has(_FILE_OPTIONS) and line.fits("... *deploy|publish"):
+        files |= dict.fromkeys(_site_folders(call))
     sent = [_content(call, file) for file in files if " " not in file or _exists(call, file)]
     call.scope.send(call.name, " ".join((*call.args[start:], *sent, call.stdin or "")))
     return marks.UNKNOWN
+
+
+def _site_folders(call: Invocation) -> list[str]:
+    file, setting = _SITE_SETTINGS.get(call.name, ("", ""))
+    return re.findall(setting, call.scope.source_of(file) or "") if file else []
 
 
 def _operands(call: Invocation, line: CommandLine, start: int) -> list[str]:

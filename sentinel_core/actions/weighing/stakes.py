@@ -116,7 +116,9 @@ class Stakes:
         lost = {
             file: why
             for file, why in (parked | dict(files)).items()
-            if not spares(file, why) and not _is_copied_from_main_work_tree(file, why)
+            if not (
+                spares(file, why) or places.is_lock_file(file) or _is_copied_from_main_work_tree(file, why)
+            )
         }
         agents = self._record.agents_alone([file for file, why in lost.items() if why != "unknown"])
         return self.not_in_history({file: why for file, why in lost.items() if file not in agents})

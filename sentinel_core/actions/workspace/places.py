@@ -102,6 +102,20 @@ _BUILT_BY = {
     "out": ("package.json", "foundry.toml", "BUILD.gn"),
     "artifacts": ("hardhat.config.js", "hardhat.config.ts"),
 }
+# What a package manager writes anew from the manifest beside it.
+_LOCK_FILES = {
+    "package.json": ("package-lock.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb"),
+    "pyproject.toml": ("uv.lock", "poetry.lock", "pdm.lock"),
+    "Pipfile": ("Pipfile.lock",),
+    "Cargo.toml": ("Cargo.lock",),
+    "go.mod": ("go.sum",),
+    "Gemfile": ("Gemfile.lock",),
+    "Podfile": ("Podfile.lock",),
+    "composer.json": ("composer.lock",),
+    "pubspec.yaml": ("pubspec.lock",),
+    "mix.exs": ("mix.lock",),
+}
+_MANIFEST_OF = {name: manifest for manifest, names in _LOCK_FILES.items() for name in names}
 # A tool leaves one of these in a folder of its own, whatever that is called.
 _MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta", "CMakeCache.txt", "build.ninja", ".buildinfo")
 # ELF and Mach-O.
@@ -224,6 +238,12 @@ def _is_mostly_output(parts: list[str], ignored: bool) -> bool:
     if ignored:
         return "bin" in parts or not _SCRATCH.isdisjoint(parts)
     return parts[0] in _SCRATCH or not _BUILDS.isdisjoint(parts)
+
+
+def is_lock_file(file: str) -> bool:
+    """Nobody's work, but not rebuildable either: a new one may pin other versions."""
+    folder, _, name = file.rpartition("/")
+    return name in _MANIFEST_OF and disk.exists(f"{folder}/{_MANIFEST_OF[name]}")
 
 
 def is_never_built(file: str) -> bool:

@@ -12,7 +12,8 @@ from sentinel_core.checks.leaks.search import Piece
 OPTIONS = ("-p", "-U0", "-M", "--diff-filter=d")
 _PART = re.compile(
     rb"^(?:(?P<commit>[\da-f]{40,64}+)$|\+\+\+ (?P<name>.*+)|Binary files .* and (?P<binary>\"?b/.*) differ$"
-    rb"|@@ \S++ \+(?P<line>\d++).*+\n(?:[-\\].*+\n|(?!))*+(?P<added>(?:\+.*+\n|(?!))*+))",
+    rb"|@@ \S++ \+(?P<line>\d++).*+\n(?:[-\\].*+\n|(?!))*+(?P<added>(?:\+.*+\n|(?!))*+)"
+    rb"|@(?P<parents>@@++) [^+\n]++\+(?P<start>\d++).*+\n(?P<merged>(?:[-+ \\].*+\n|(?!))*+))",
     re.MULTILINE,
 )
 
@@ -29,6 +30,15 @@ def added_in(patch: bytes) -> Iterator[Piece]:
         elif added := part["added"]:
             text = added[1:].replace(b"\n+", b"\n").decode(errors="replace")
             yield Piece(name, marks.literal(text), int(part["line"]), commit)
+        elif part["merged"]:
+            text = _new_to_all(part["merged"], len(part["parents"])).decode(errors="replace")
+            yield Piece(name, marks.literal(text), int(part["start"]), commit)
+
+
+def _new_to_all(hunk: bytes, parents: int) -> bytes:
+    """A merge's hunk has a column for each parent. A line that one of them has is left blank."""
+    lines = (line for line in hunk.split(b"\n")[:-1] if not line[:parents].strip(b"+ "))
+    return b"\n".join(line[parents:] if line.startswith(b"+" * parents) else b"" for line in lines)
 
 
 def _unquoted(name: bytes) -> str:

@@ -56,7 +56,8 @@ class Repository:
         if len(commits) > _MOST_COMMITS:
             self._search.gap = f"only the last {_MOST_COMMITS:,} commits were searched"
         wanted = b"".join(commits[:_MOST_COMMITS])
-        patch = self._ask("diff-tree", "--stdin", "--root", *patches.OPTIONS, stdin=wanted) if wanted else b""
+        words = ("diff-tree", "--stdin", "--root", "-c", *patches.OPTIONS)
+        patch = self._ask(*words, stdin=wanted) if wanted else b""
         return patches.added_in(patch), bases[:_MOST_BASES]
 
     def has_heard_from(self, remote: str) -> bool:

@@ -129,8 +129,12 @@ def _kept(folder: str, command: Command, case: Case) -> Iterator[str]:
         from sentinel_core.checks.leaks.ignoring import Ignoring
 
         files = (f"{folder}/{name}" for name in Ignoring(folder, case.analysis.trace).files())
-        return (path for path in files if not _is_excluded(path, patterns))
-    return files_below(folder, lambda entry: _is_excluded(entry.path, patterns))
+        yield from (path for path in files if not _is_excluded(path, patterns))
+        return
+    remotes = f"{folder}/.git/config"  # An address there may hold a token.
+    if disk.is_file(remotes) and "--exclude-vcs" not in command and not _is_excluded(remotes, patterns):
+        yield remotes
+    yield from files_below(folder, lambda entry: _is_excluded(entry.path, patterns))
 
 
 def _exclusions(command: Command, case: Case) -> Iterator[str]:

@@ -6,7 +6,7 @@ from sentinel_core.actions import marks
 from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.languages.run import Call, Step
 from sentinel_core.actions.languages.values import Function, Thing, Value, is_true, text_of
-from sentinel_core.actions.services import databases, http, sql, verbs
+from sentinel_core.actions.services import data_commands, databases, http, sql, verbs
 from sentinel_core.support.word_lists import word_list
 
 _METHODS = ("get", "post", "put", "patch", "delete", "head")
@@ -42,6 +42,9 @@ _GIVES_SECRET = frozenset(word_list("getsecretvalue accesssecretversion getpassw
 _SENDS = frozenset(word_list("smtplib ftplib websocket websockets nodemailer ws"))
 _UPLOADS = frozenset(word_list("uploadfile uploadfolder uploadfromfilename"))
 _ONE_RECORD = frozenset(word_list("one message messages item document scroll session"))
+_EVERY_ROW = ("deleteMany", "delete_many", ".objects.all().delete", ".query.delete", ".query().delete")
+# Supabase refuses a deletion without a filter, so people write one that any row meets.
+_COMPARISONS = {"neq": "<>", "gt": ">", "gte": ">=", "not": "is not"}
 _SQLITE_URL = re.compile(r"sqlite[+\w]*://(?:/(.*))?")
 
 
@@ -181,12 +184,21 @@ def _data_call(call: Call, library: str, method: str) -> None:
         method == "sync" and is_true(call.option("force")) and (call.run.is_inline or library == "sequelize")
     ):
         call.scope.emit(Destroy("database.drop", "sync({force: true})"))
-    elif method == "deletemany" and not call.args and not call.keywords and call.run.is_inline:
+    elif call.name.endswith(_EVERY_ROW) and call.run.is_inline and _has_no_filter(call):
         call.scope.emit(Destroy("database.every-row", call.name))
+    elif call.name.endswith(f".delete().{method}") and method in _COMPARISONS:
+        value = call.text(len(call.args) - 1)
+        literal = value if value.isdigit() or value == "null" else f"'{value}'"
+        data_commands.delete_where(call.scope, f"{call.text(0)} {_COMPARISONS[method]} {literal}")
     elif method in _WIPES or (library in _SERVICE_CLIENTS and _destroys(call, library)):
         operands = text_of([*call.args, call.keywords]).strip()
         rule = "database.drop" if method.startswith(("drop", "flush")) else "service.delete"
         call.scope.emit(Destroy(rule, f"{call.method}({operands[:80]})"))
+
+
+def _has_no_filter(call: Call) -> bool:
+    """A bucket's objects are deleted in the same words as Django's rows."""
+    return not (call.args or call.keywords or ".Bucket()." in call.name)
 
 
 def _destroys(call: Call, library: str) -> bool:

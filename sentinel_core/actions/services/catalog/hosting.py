@@ -11,7 +11,7 @@ PROGRAMS = (
         destroys="repo archive|transfer, repo sync --force, label delete,"
         " api */git/refs/* -F=force=true|-f=force=true",
         publishes="release create !--draft|-d",
-        weakens="repo edit --visibility=public, ssh-key add, repo deploy-key add,"
+        weakens="repo edit --visibility=public, ssh-key add, repo deploy-key add, pr merge --admin,"
         " api */collaborators/* -X=put|--method=put,"
         " api -f=private=false|-F=private=false, api -f=visibility=public|-F=visibility=public",
         prints_secret="auth token, auth status --show-token|-t, auth git-credential get,"
@@ -68,6 +68,7 @@ PROGRAMS = (
         "firebase",
         destroys="functions:secrets:prune, database:set /",
         halts="hosting:disable",
+        uploads="deploy !--only, deploy --only=*hosting*, hosting:channel:deploy",
         prints_secret="functions:secrets:access|login:ci",
     ),
     Program(
