@@ -74,9 +74,9 @@ def is_current(descriptor: int, folder: str) -> bool:
         return False
 
 
-def revoke(folder: str) -> None:
+def revoke(folder: str, name: str = client.LOCK) -> None:
     """Its evaluator takes no further call, finishes what it has begun, and exits."""
     try:  # noqa: SIM105 (importing contextlib would slow the first call)
-        _remove(f"{folder}/{client.LOCK}")
+        _remove(f"{folder}/{name}")
     except OSError:
         pass

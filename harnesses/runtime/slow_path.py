@@ -20,6 +20,8 @@ _MOST_LANES = 4
 _TURN_PAUSE_SECONDS = 0.15 if sys.platform == "win32" else 0.04  # Opening a file costs more there.
 _MOST_LOADING_SECONDS = 20
 _LAST_WORD_SECONDS = 2.5
+_DISMISSAL = "dismissal"
+_DISMISSAL_SECONDS = 0.5
 
 
 class Errand:
@@ -186,14 +188,31 @@ def _may_have_copy(lane: str, mark: bytes) -> bool:
 
 
 def _dismiss_stalled(folder: str) -> None:
-    """Unless it has only just come, for a caller that met the same stall, or is loading on a busy machine."""
+    """Callers that met the same stall take turns, or one could dismiss the successor that another started."""
+    give_up_at = time.monotonic() + _DISMISSAL_SECONDS
     try:
-        age = time.time() - os.stat(f"{folder}/{client.LOCK}").st_mtime
-        allowed = client.PATIENCE_SECONDS - 1 if lock.has_loaded(folder) else _MOST_LOADING_SECONDS
+        while (turn := lock.take(folder, _DISMISSAL)) is None:
+            if time.monotonic() > give_up_at:
+                return
+            time.sleep(0.005)
+        try:
+            if _has_had_its_time(folder):
+                # First, or a caller could queue at it again while the successor is being started.
+                if os.path.lexists(socket := f"{folder}/{client.SOCKET}"):
+                    os.unlink(socket)
+                lock.revoke(folder)
+        finally:
+            lock.revoke(folder, _DISMISSAL)
+            os.close(turn)
     except OSError:
         return
-    if not 0 <= age < allowed:
-        lock.revoke(folder)
+
+
+def _has_had_its_time(folder: str) -> bool:
+    """Not one that has only just come, or is loading on a busy machine."""
+    age = time.time() - os.stat(f"{folder}/{client.LOCK}").st_mtime
+    allowed = client.PATIENCE_SECONDS - 1 if lock.has_loaded(folder) else _MOST_LOADING_SECONDS
+    return not 0 <= age < allowed
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from harnesses.runtime import client, slow_path
 from harnesses.runtime.client import SOCKET
 from harnesses.runtime.control import evaluator_pid, residence, stop_evaluator
 from sentinel_core.checks.hard_rules import CANARY
@@ -118,6 +119,21 @@ def test_a_stall_changes_no_verdict_doubles_no_row_and_signals_nobody(call, hook
     wait_until(lambda: evaluators(locations) == [evaluator_pid(locations)] != [pid])
     assert sorted(codes(store)) == [[]] * 4 + [["installation_test_canary"]]
     assert not taint.tainted(store)
+
+
+def test_nobody_can_queue_at_an_evaluator_that_was_dismissed_for_a_stall(call, locations, monkeypatch):
+    call("ls")
+    pid, folder = evaluator_pid(locations), residence(locations)
+    os.utime(folder / client.LOCK, (0, 0))
+    monkeypatch.chdir(locations.state)
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        slow_path._dismiss_stalled(folder.name)
+        assert client.exchange(folder.name, b"", 1) is None
+        assert list(folder.iterdir()) == []
+    finally:
+        os.kill(pid, signal.SIGCONT)
+    wait_until(lambda: evaluators(locations) == [])
 
 
 def test_a_call_that_is_tried_again_is_recorded_once(locations, store):
