@@ -32,13 +32,15 @@ _ANALYSIS_OVERHEAD = 1000
 _LARGEST_KEPT_CALL = 100_000
 _MOST_KEPT_CHARS = 4_000_000
 
+_Key = tuple[Operation | str, str]
+
 
 class StillDisk:
     """While nothing changes, one analysis serves a call, its result and its repeats."""
 
     def __init__(self) -> None:
         self._git = GitFacts()
-        self._analyses: dict[tuple[Operation, str], Analysis] = {}
+        self._analyses: dict[_Key, Analysis] = {}
         self._kept_chars = 0
         self.context = copy_context()
         self.context.run(SHARED_GIT_FACTS.set, self._git)
@@ -51,7 +53,7 @@ class StillDisk:
             workspace = Workspace(known.workspace.cwd, known.workspace.home, self._git, case.deadline)
             case.analysis = Analysis(trace, workspace)
 
-    def _analysed(self, key: tuple[Operation, str], case: Case) -> Analysis | None:
+    def _analysed(self, key: _Key, case: Case) -> Analysis | None:
         size = sum(map(len, strings_in(case.event.tool_input)))
         if size > _LARGEST_KEPT_CALL:
             return None
@@ -124,9 +126,11 @@ def analysis_made(case: Case) -> Analysis | None:
     return vars(case).get("analysis")
 
 
-def _key(case: Case) -> tuple[Operation, str] | None:
-    if not case.event.tool_name or isinstance(case.operation, OtherTool):  # Its arguments have no hash.
+def _key(case: Case) -> _Key | None:
+    if not case.event.tool_name:
         return None
+    if isinstance(case.operation, OtherTool):  # Its arguments have no hash.
+        return repr(case.operation), case.context.cwd
     return case.operation, case.context.cwd
 
 

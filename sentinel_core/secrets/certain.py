@@ -15,10 +15,12 @@ from sentinel_core.support.addresses import is_this_machine
 # Terraform's outputs and AWS's parameters say of themselves that they are secret.
 _DECLARED = r'(?:"sensitive": ?true|"SecureString"),\s*(?:"type": ?"string",\s*)?"[vV]alue": ?"'
 _DECLARED_VALUE = re.compile(rf'{_DECLARED}((?:[^"\\\n]|\\.|(?!)){{8,1000}}+)"')
+# A counted gap would give RE2 more states than it can keep, and make it eight times slower.
+_GAP = r"[^\n}]*?"
 # Tells quickly which lines are worth the slower patterns.
 _PLACE = re2.compile(
-    rf"(?i:{naming.HINTS}|bearer)[^\n]{{0,60}}[\w+/-]{{16}}|(?i:passw)[^\n]{{0,20}}[=:][^\n]{{0,20}}\d"
-    rf"|(?i:(?:{naming.HINTS})[^\n]{{0,20}}\n[^\n]{{0,40}}value\W?:)|{_DECLARED}"
+    rf"(?i:{naming.HINTS}|bearer){_GAP}[\w+/-]{{16}}|(?i:passw){_GAP}[=:][^\n]*?\d"
+    rf"|(?i:(?:{naming.HINTS}){_GAP}\n{_GAP}value\W?:)|{_DECLARED}"
     rf"| (?:-u|--user) \S*:\S{{16}}|://[^\s/]*@|PRIVATE KEY|{shapes.TOKEN_STARTS}".encode()
 )
 _BEFORE, _AFTER = 200, 1000
