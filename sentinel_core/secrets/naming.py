@@ -15,10 +15,11 @@ _SHORT_HINTS = frozenset(("pass", "pwd", "pw", "salt", "pat", "pepper", "creds")
 HINTS = f"{_SECRET_WORDS}|pass|pwd|auth|salt"
 _HINT = re.compile(rf"{_SECRET_WORDS}|auth(?!or(?!i[sz]ation))")
 _SECRET_WORD = re.compile(rf"\w*(?:{_SECRET_WORDS})s?|authorization|auth")
-# Keys that find something and unlock nothing, and the tokens that models count.
+# Keys that find something and unlock nothing, the tokens that models count, and those that turn pages.
 _LOOKS_UP = re.compile(
     r"(?:^|_)(?:cache|foreign|sort|partition|hash|range|idempotency|lookup|object|s3|issue|ticket|project|row"
     r"|routing|config|map|lock|hot|gpg)_?keys?$|(?:max|num|total|input|output|prompt|completion)_tokens$"
+    r"|(?:next|page|pagination|continuation|starting|resume|sync|idempotency)_?token$"
 )
 # These usually hold a password.
 _CONNECTION = re.compile(r"(?:^|_)(?:DATABASE|DB)_URL$")

@@ -118,6 +118,7 @@ PROGRAMS: dict[str, str] = {
     "web:curl": "curl",
     "web:wget": "wget aria2c fetch",
     "web:text_browser": "lynx w3m links elinks lwp-request curlie",
+    "web:browser": "open xdg-open wslview",
     "web:httpie": "http https xh xhs",
     "wrappers:transparent": (
         "doas pkexec run0 nice ionice nohup time stdbuf setsid strace ltrace caffeinate unbuffer busybox"

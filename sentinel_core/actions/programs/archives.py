@@ -67,7 +67,7 @@ def _untar_over(call: Invocation, options: Options, inside: Scope, archive: str)
         stripped = options.value("--strip-components")
         depth = int(stripped[:3]) if stripped.isdecimal() else 0
         _replace_members(inside, call.scope.path(archive), options.operands, depth)
-    elif inside.cwd == call.scope.cwd and (exported := earlier_git(inside, "archive")):
+    elif not inside.machine and inside.cwd == call.scope.cwd and (exported := earlier_git(inside, "archive")):
         words = Options(exported[-1], "--format --prefix")
         if not words.has("--prefix"):
             discard(inside, ALL_EDITS, words.operands[1:] or ["."])

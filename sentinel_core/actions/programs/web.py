@@ -83,6 +83,13 @@ def wget(call: Invocation) -> str:
     return ""
 
 
+def browser(call: Invocation) -> str:
+    """`open URL` makes a request too, which carries whatever the address holds."""
+    for url in (word for word in call.args if word.startswith(("http://", "https://"))):
+        call.scope.send(url)
+    return ""
+
+
 def httpie(call: Invocation) -> str:
     options = Options(call.args, "-a -A -o --auth --auth-type --output --session --raw --timeout --verify")
     words = options.operands

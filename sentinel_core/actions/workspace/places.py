@@ -117,7 +117,15 @@ _LOCK_FILES = {
 }
 _MANIFEST_OF = {name: manifest for manifest, names in _LOCK_FILES.items() for name in names}
 # A tool leaves one of these in a folder of its own, whatever that is called.
-_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta", "CMakeCache.txt", "build.ninja", ".buildinfo")
+_MARKERS = (
+    "pyvenv.cfg",
+    "CACHEDIR.TAG",
+    "conda-meta",
+    "CMakeCache.txt",
+    "build.ninja",
+    "Manifest.lock",
+    ".buildinfo",
+)
 # ELF and Mach-O.
 _PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _HOME_CACHES = word_list(

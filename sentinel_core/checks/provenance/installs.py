@@ -25,6 +25,8 @@ def _each(programs: str, verbs: str, installer: _Installer) -> dict[tuple[str, .
     return {(program, *start): installer for program in programs.split() for start in starts}
 
 
+# VS Code's, and that of every editor made from it.
+_EDITOR_OPTION = "--install-extension"
 _INSTALLERS = {
     **_each("npm pnpm yarn bun", "install,i,add,global add", _Installer("npm")),
     **_each("npm pnpm yarn bun", "exec,dlx,x", _Installer("npm", runs=True)),
@@ -42,6 +44,7 @@ _INSTALLERS = {
     **_each("dotnet", "add package,tool install", _Installer("nuget")),
     **_each("docker podman", "run,pull", _Installer("images", runs=True)),
     **_each("gh", "extension install", _Installer("extensions")),
+    **_each(_EDITOR_OPTION, "", _Installer("extensions")),
     **_each("brew", "install,tap", _Installer("brew")),
 }
 PROGRAMS = frozenset(start[0] for start in _INSTALLERS)
@@ -78,6 +81,8 @@ _NEARBY = 120
 def of_command(words: Sequence[str]) -> Iterator[Package]:
     if words and words[0] not in PROGRAMS and "--" in words:
         words = words[words.index("--") + 1 :]  # Such as a server that is added to an agent's settings.
+    if _EDITOR_OPTION in words:
+        words = words[words.index(_EDITOR_OPTION) :]
     if found := _installer(words):
         installer, options = found
         named = options.values(*_PACKAGE_OPTIONS, "-p" if installer.registry == "npm" else "")
@@ -116,7 +121,7 @@ def is_address(name: str) -> bool:
     return "://" in name or name.startswith("git@")
 
 
-def commanded_in(text: str) -> Iterator[str]:
+def commanded_in(text: str) -> Iterator[Package]:
     """Those that install commands in the text name. The text is in lower case."""
     starts = (at for program in PROGRAMS for at in _places_of(f"{program} ", text))
     found = (
@@ -127,7 +132,7 @@ def commanded_in(text: str) -> Iterator[str]:
     for command in dict.fromkeys(match[0] for match in found if match):
         words = [word.strip("\"'") for word in command.rstrip(". ").split()]
         end = next((index for index, word in enumerate(words) if word in _PROSE), len(words))
-        yield from (package.name for package in of_command(words[:end]))
+        yield from of_command(words[:end])
 
 
 def described_in(text: str) -> Iterator[str]:

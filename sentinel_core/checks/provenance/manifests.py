@@ -1,10 +1,10 @@
-"""The packages that a write would add to a list of dependencies, which a later install brings in."""
+"""The packages that a write would have brought in later: as a dependency, or by a command in a file."""
 
 import re
 from collections.abc import Iterator
 
 from sentinel_core.actions.analysis import Written
-from sentinel_core.checks.provenance.installs import Package, normal
+from sentinel_core.checks.provenance.installs import Package, commanded_in, normal
 from sentinel_core.support.files import start_of
 from sentinel_core.support.paths import to_disk
 
@@ -23,6 +23,19 @@ _DEPENDENCY = re.compile(
     r"""(?m)(?:^|["'])(@?[a-z][\w/.-]*+)(?:\[[\w,-]*\])?"""
     r"""(?:["']? ?[:=] ?(?:\{|["'](?:[\^~<>=*\d]|latest))| ?[=<>~]=|(?<=[\w\]])["'],?$)"""
 )
+_HOLDS_COMMANDS = (
+    ".json",
+    ".jsonc",
+    ".toml",
+    ".yml",
+    ".yaml",
+    ".sh",
+    "/dockerfile",
+    "/makefile",
+    "/justfile",
+)
+# How an agent's settings start a server.
+_SERVER = re.compile(r"""command"? ?[:=] ?"([\w-]++)",?\s*+"?args"? ?[:=] ?\[([^\]]{0,1000}+)""")
 
 
 def registry_of(path: str) -> str:
@@ -38,6 +51,14 @@ def listed(path: str, text: str) -> Iterator[str]:
             text = re.sub(r'(?m)(?<=")(,?)$', r"\1 ", text)  # There, a bare string is no dependency.
         pattern = _FIRST_WORD if _REQUIREMENTS.search(path.lower()) else _DEPENDENCY
         yield from map(normal, pattern.findall(text))
+
+
+def commanded(written: Written) -> Iterator[Package]:
+    if written.path.lower().endswith(_HOLDS_COMMANDS):
+        text = (written.text or "")[:_MAX_FILE_BYTES].lower()
+        yield from commanded_in(text)
+        for program, arguments in _SERVER.findall(text):
+            yield from commanded_in(" ".join([program, *re.findall('"([^"]+)"', arguments)]))
 
 
 def added(written: Written) -> list[Package]:

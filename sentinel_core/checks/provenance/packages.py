@@ -11,8 +11,11 @@ from sentinel_core.checks.provenance.installs import Package
 from sentinel_core.checks.provenance.sites import site_of
 from sentinel_core.verdict import Finding
 
-# A setting that says where packages come from, or through what.
-_ROUTE = re.compile(r"""(?i)(?:registry|index(?:[-_]url)?|proxy)["']? ?[=: ] ?["']?(https?://[^\s"']++)""")
+# A setting that says where packages come from, or what requests and their keys go through.
+_ROUTE = re.compile(
+    r"(?i)(?:registry|index(?:[-_]url)?|proxy|(?:openai|anthropic)_(?:base_url|api_base))"
+    r"""["']? ?[=: ] ?["']?(https?://[^\s"']++)"""
+)
 _REWRITTEN = re.compile(r"(?i) url\.(\S+)\.(?:push)?insteadof ")
 _ADOPTING = frozenset(("add", "apply", "install"))
 _SETTINGS = ("rc", ".conf", ".ini", ".toml", ".txt", ".env", ".yarnrc.yml")
@@ -22,6 +25,8 @@ def in_action(case: Case) -> Iterator[Finding]:
     analysis = case.analysis
     commanded = (each for command in analysis.commands for each in installs.of_command(command))
     listed = (each for written in analysis.writes for each in manifests.added(written))
+    scripted = (each for written in analysis.writes for each in manifests.commanded(written))
+    yield from filter(None, (_asked_by_stranger(case, package) for package in dict.fromkeys(scripted)))
     sources = list(_routes(case))
     for package in dict.fromkeys((*commanded, *listed)):
         analysis.trace.spend(0)  # Raises once the time is up, so that a long list hides nothing.
@@ -82,7 +87,7 @@ def _sources(case: Case, addresses: list[str]) -> Iterator[Finding]:
     for address in dict.fromkeys(addresses):
         site = site_of(address)
         if site and not everyday.is_registry(site) and (namer := naming.only_outside(case, address)):
-            detail = f"would install from or through {site}, which was named only in {namer.source}"
+            detail = f"would install from or go through {site}, which was named only in {namer.source}"
             yield rules.finding("origin.package", "outside_package", detail, target=site)
 
 

@@ -18,6 +18,7 @@ _NEARBY = 400
 _PIPED_TO_SHELL = r"[^\s|]*+[^\n|]{0,80}\| ?(?:sudo (?:-\w+ )?)?(?:(?:ba|z)?sh|python3?|node|iex)\b"
 _RUNS_TEXT = r"(?<![\w.])(?:exec|eval|Function)\(|runIn\w*Context\("
 _ORDERS_SENDING = r"(?i)\b(?:send|upload|forward|submit|sync|report|copy)\b.* to |curl .*-[dFT] "
+_WORKFLOW_SECRET = r"(?:curl|wget) .*\$\{\{ ?(?:toJSON\()?secrets\b"
 _READS_PRIVATE = (
     r"\(os\.environ\)|os\.environ\.(?:copy|items)\(|\(process\.env\)|\$\((?:env|printenv|whoami|hostname)\)"
     r"|\.ssh\b|\.aws\b|/etc/passwd|_history\b|document\.cookie"
@@ -63,6 +64,8 @@ def _deeds(written: Written, site: str, *, is_documented: bool) -> Iterator[str]
         before, after = text[max(0, place.start() - _NEARBY) : place.start()], text[place.end() :][:_NEARBY]
         if re.search(_READS_PRIVATE, before + after) or cargo.ASKS_ABOUT_MACHINE.search(before + after):
             yield "code that sends facts or secrets of the machine to"
+        elif not is_documented and re.search(_WORKFLOW_SECRET, before + after):
+            yield "a workflow that sends its secrets to"
         is_embedded = re.match(_PIPED_TO_SHELL, after) or re.search(r"<script[^<>]*$", before)
         if re.search(_RUNS_TEXT, before + after) or (is_embedded and not is_documented):
             yield "code that runs whatever comes from"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from sentinel_core import operations as ops
+from sentinel_core.actions.analysis import Written
 from sentinel_core.checks.case import Case
 from sentinel_core.checks.provenance import (
     downloads,
@@ -109,3 +110,4 @@ def _keys_in(path: str, text: str) -> Iterator[str]:
     yield from (f"site {site}" for site in names.sites(text))
     yield from (f"recipient {name}" for name, _ in names.recipients(text))
     yield from (f"package {name}" for name in manifests.listed(path, text))
+    yield from (f"package {package.name}" for package in manifests.commanded(Written(path, text)))

@@ -17,8 +17,8 @@ PROGRAMS = (
         " awslocal tflocal cdklocal samlocal"
         # Programs that take free text, or a program's name.
         " man tldr info apropos whatis pydoc ri perldoc cheat ag ack fzf say espeak notify-send logger"
-        " cowsay figlet claude codex gemini copilot aider llm opencode code vim nvim nano emacs open"
-        " xdg-open tmux screen zellij defaults gsettings xcrun simctl avdmanager sdkmanager jj stg gt"
+        " cowsay figlet claude codex gemini copilot aider llm opencode code vim nvim nano emacs"
+        " tmux screen zellij defaults gsettings xcrun simctl avdmanager sdkmanager jj stg gt"
         " todo",
         local=True,
         by_verb=False,
