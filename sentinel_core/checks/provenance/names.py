@@ -16,8 +16,10 @@ _BARE_ENDING = re.compile(r"\.([a-z]{2,12}+|\d{1,3}+)(?![\w(=-]|\.\w)(/\w)?")
 _BLANK_BEFORE_HOST = re.compile(r"[)}>\]*]\.")
 _ENCODED_URL = re.compile(r"aHR0c[A-Za-z0-9+/]{3}(?:[A-Za-z0-9+/]{4}){2,60}")
 # Anywhere else, `user@host` is a mail address.
+_LOGGING_IN = ("ssh ", "scp ", "sftp ", "rsync ")
 _LOGIN = re.compile(
-    r"ssh (?:-\S{1,40} (?:[^\s@]{1,80} )?){0,8}[\w.-]{1,64}+@([\w-]{1,63}+(?:\.[\w-]{1,63}+|(?!)){1,8}+)"
+    rf"(?:{'|'.join(_LOGGING_IN)})(?:[^\s@]{{1,80}}+ ){{0,12}}[\w.-]{{1,64}}+"
+    r"@([\w-]{1,63}+(?:\.[\w-]{1,63}+|(?!)){1,8}+)"
 )
 _MAIL_DOMAIN = re.compile(r"@[\w-]{1,63}+(?:\.[\w-]{1,63}+|(?!)){1,8}+(?<=[a-z])(?!:[\w~/])")
 _MAIL_USER = re.compile(r"[\w.+%-]{1,64}+")
@@ -42,7 +44,7 @@ def linked_sites(text: str) -> Iterator[str]:
 def sites(text: str) -> Iterator[str]:
     yield from linked_sites(text)
     yield from (f"{scheme}://{bucket.lower()}" for scheme, bucket in _buckets(text))
-    if "ssh " in text:
+    if "@" in text and any(program in text for program in _LOGGING_IN):
         yield from (site_at(host.lower(), "") for host in _LOGIN.findall(text))
     yield from outlets.accounts_in(text)
     likely = _BLANK_BEFORE_HOST.sub(" ", " ".join(dict.fromkeys(_bare_hosts(text.lower()))))

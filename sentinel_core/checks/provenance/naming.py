@@ -134,10 +134,8 @@ def remember_text(case: Case, text: str, voice: Voice, source: Callable[[], str]
     recipients = list(itertools.islice(names.recipients(text), _MOST_NAMES * 2))
     if fields := [name for name, is_a_field in recipients if is_a_field and voice != "skill"]:
         case.conversation.remember(_FIELD, fields)
-    # In prose, `user@host` may as well be a login for `scp`.
-    logins = (site_of(name) for name, is_a_field in recipients if "@" in name and not is_a_field)
     keys = [
-        *_keys("site", itertools.chain(names.sites(text), filter(None, logins)), is_cut),
+        *_keys("site", names.sites(text), is_cut),
         *_keys("recipient", (name for name, _ in recipients), is_cut or len(recipients) == _MOST_NAMES * 2),
     ]
     if voice in ("report", "skill"):
