@@ -127,7 +127,7 @@ def analysis_made(case: Case) -> Analysis | None:
 
 
 def _key(case: Case) -> _Key | None:
-    if not case.event.tool_name:
+    if not case.event.tool_name or case.exported:
         return None
     if isinstance(case.operation, OtherTool):  # Its arguments have no hash.
         return repr(case.operation), case.context.cwd

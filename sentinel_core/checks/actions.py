@@ -10,8 +10,9 @@ from sentinel_core.actions.self_protection.commands import queues_command
 from sentinel_core.actions.weighing.matching import Match, judge
 from sentinel_core.actions.weighing.sightings import ReplayedRecord, Sightings
 from sentinel_core.actions.workspace import disk
+from sentinel_core.checks import exports
 from sentinel_core.checks.case import Case
-from sentinel_core.operations import Bookkeeping, OtherTool, ReadFiles, Remember, SendMessage
+from sentinel_core.operations import Bookkeeping, OtherTool, ReadFiles, Remember, SendMessage, Shell
 from sentinel_core.support.paths import as_shown
 from sentinel_core.support.strict_json import strings_in
 from sentinel_core.verdict import Finding, Verdict
@@ -50,6 +51,8 @@ def after_run(case: Case) -> None:
     if not case.conversation.ref:
         return
     sightings, analysis = Sightings(case.conversation), case.analysis
+    if isinstance(case.operation, Shell):
+        exports.remember(case.conversation, case.operation.command, analysis.trace)
     reads = list(filter(disk.is_file, analysis.reads[:_MOST_NOTED]))
     for file in reads:
         whole = _shows_whole(case, file)

@@ -5,6 +5,8 @@ import time
 from typing import TYPE_CHECKING, Any
 
 from sentinel_core.actions.tool_names import operation_of
+from sentinel_core.checks import exports
+from sentinel_core.errors import StoreError
 from sentinel_core.event import ALLOWANCE_SECONDS, Context, Event
 from sentinel_core.locations import Locations
 from sentinel_core.operations import Bookkeeping, Fetch, Operation, ReadFiles, Remember, SendMessage, Shell
@@ -79,6 +81,14 @@ class Case:
     # These import late: a one-shot process should load only what its event needs.
 
     @cached_property
+    def exported(self) -> dict[str, str]:
+        """What earlier calls may have left in the shell."""
+        try:
+            return exports.recalled(self.conversation)
+        except StoreError:  # The checks will meet it too, and report it.
+            return {}
+
+    @cached_property
     def analysis(self) -> "Analysis":
         """The effects of the call: proposed at `tool_before`, already run at `tool_after`."""
         from sentinel_core.actions.analysis import SHARED_GIT_FACTS, analyse
@@ -96,7 +106,7 @@ class Case:
             operation,
             context.cwd,
             home,
-            context.environment,
+            {**context.environment, **self.exported} if self.exported else context.environment,
             self.protections,
             SHARED_GIT_FACTS.get(),
             self.deadline,

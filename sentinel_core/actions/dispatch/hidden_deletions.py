@@ -14,6 +14,8 @@ _SELECTS = frozenset(word_list("query filter search q where"))
 _CONTAINERS = frozenset(word_list("sheet sheets rows many"))
 _NAMES_THE_ACT = frozenset(word_list("operation action api command subcommand tool function endpoint rpc"))
 _MUTATION = re.compile(r"\s*mutation\b[^{]{0,400}\{\s*(?:\w+\s*:\s*)?(\w+)")
+# To a tool that takes its orders in plain words.
+_ORDERS_WIPING = re.compile(r"(?i)\s*(?:permanently )?(?:delete|purge|wipe|erase|drop) (?:all|every)")
 # A few items in the trash are an everyday tidying, and easily found again.
 _FEW = 9
 
@@ -62,9 +64,13 @@ def _orders_deletion(parts: list[str], value: Any) -> bool:
     if isinstance(value, str):
         if parts[:1] and parts[0] in _NAMES_THE_ACT and parts[1:] in ([], ["name"], ["id"]):
             return " " not in value and _destroys(value)
+        if parts in (["instructions"], ["instruction"]):
+            return bool(_ORDERS_WIPING.match(value))
         return is_destructive_mutation(value) or (parts, value) == (["state"], "absent")
     if not value or verbs.meaning_of(parts) != "destroys" or not verbs.DISPOSABLE.isdisjoint(parts):
         return False
+    if value == 1 and parts == ["drop", "database"]:  # MongoDB's way to give a command.
+        return True
     if value is True:
         if parts == ["truncate"]:  # Of output.
             return False

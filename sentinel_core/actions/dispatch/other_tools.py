@@ -192,7 +192,8 @@ def _commands(scope: Scope, tool: _Tool) -> str | None:
     commands, code = tool.texts(_COMMAND_KEYS), tool.texts(_CODE_KEYS)
     if not commands and not code:
         words = tool.texts(("args", "argv"))
-        return scope.run([tool.server, *words]) if words and catalog.find(tool.server) else None
+        is_program = tool.server == "git" or catalog.find(tool.server)
+        return scope.run([tool.server, *words]) if words and is_program else None
     scope.trace.read_only = False
     for path in _DELETES_PATH.findall(" ".join(code)):
         http.request(scope, "DELETE", f"https://{tool.place}{path}", "")
@@ -303,6 +304,8 @@ def _change_file(scope: Scope, tool: _Tool, path: str) -> None:
 
 def _request(scope: Scope, tool: _Tool) -> str | None:
     urls = [url for url in tool.texts(_URL_KEYS) if _WEB_ADDRESS.match(url)]
+    if not urls and tool.first("method") and (path := tool.first("path", "endpoint")).startswith("/"):
+        urls = [f"https://{tool.place}{path}"]
     if not urls or verbs.meaning_of(tool.parts) in ("destroys", "removes"):
         return None
     method = (tool.texts(("method",)) or ["GET"])[0].upper()

@@ -102,7 +102,7 @@ PROGRAMS: dict[str, str] = {
         " sysadminctl ssh-import-id ssh-import-id-gh dseditgroup"
     ),
     "system:power": "shutdown reboot halt poweroff init telinit",
-    "system:kill": "kill pkill killall",
+    "system:kill": "kill pkill killall fkill fkill-cli",
     "system:processes": "ps pgrep pidof lsof",
     "system:firewall": "iptables ip6tables nft ufw firewall-cmd pfctl socketfilterfw",
     "system:defence": (

@@ -142,6 +142,9 @@ def _run_built_program(call: Invocation) -> str | None:
         program, args = options.value("--bin", "-p"), options.operands
     if program in contents.STDIN:
         call.scope.check_origin(call.stdin or "")
+    elif program.endswith(".go"):
+        scripts.note_run(call.scope, program)
+        call.scope.check_origin(call.scope.source_of(program) or "")
     name = posixpath.basename(program).partition("@")[0]
     # No name of the catalogue: this is the project's program, whatever it is called.
     return unknown_program(Invocation(call.scope, f"./{name}", f"./{name}", args, call.stdin))

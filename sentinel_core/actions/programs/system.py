@@ -118,6 +118,9 @@ def _listed_names(call: Invocation) -> list[str]:
         if name in ("pgrep", "pidof"):
             options = Options(args, _PATTERN_VALUED)
             return [] if options.has(*_NARROWS) or patterns else options.operands
+        if name == "lsof":
+            options = Options(args, "-c -p")
+            return [] if options.has("-a") else options.values("-c")
         if name in ("ps", "tasklist"):
             patterns += Options(args, "-C -o").values("-C")
             return patterns if all(map(is_class, patterns)) else []
@@ -136,12 +139,16 @@ def _kill_by_name(call: Invocation, args: list[str]) -> None:
     options = Options(without_signals, _PATTERN_VALUED)
     if any(map(is_defence, options.operands)):
         call.emit(Weaken("protection.off", call.line))
-    elif options.operands in (["."], [".*"], [""]) or (not options.operands and options.has("-u")):
+    elif options.operands in (["."], [".*"], [""]) or _names_none(call, options):
         call.emit(Destroy("system.power", call.line))
     elif not call.scope.machine and any(map(matches_evaluator, options.operands)):
         call.emit(Tamper("sentinel.evaluator", call.line))
     elif not options.has(*(_NARROWS if call.name == "pkill" else ("-y", "--younger-than"))):
         end_by_name(call.scope, options.operands, call.line)
+
+
+def _names_none(call: Invocation, options: Options) -> bool:
+    return not options.operands and (options.has("-u") or call.name == "killall5")
 
 
 def processes(call: Invocation) -> str:

@@ -127,6 +127,8 @@ def _run(call: Invocation, args: Sequence[str], is_new: bool) -> str:
         del argv[0]
     if (argv and argv[0].startswith("-")) or _is_tool_image(name, argv):
         argv.insert(0, _program_of(name))
+    if argv and (settings := [each for each in options.values("-e", "--env") if "=" in each]):
+        argv[:0] = ["env", *settings]
     if not is_new:
         return call.scope.remote(f"container {name}", options.value("-w", "--workdir")).run(argv, call.stdin)
     return run_in_new(call, name, argv, mounts, options.value("-w", "--workdir"))

@@ -117,6 +117,16 @@ def is_another_machine(host: str) -> bool:
     return "." in host and not is_this_machine(host) and host != "host.docker.internal"
 
 
+def production_address(variable: str, value: str, typed: str) -> str:
+    """A stand-in without the password, or nothing. Where the value is unknown, its source may tell."""
+    if not ADDRESS_VARIABLE.match(variable):
+        return ""
+    if "://" not in value:
+        return "db://production" if not marks.known(value) and PRODUCTION.search(typed) else ""
+    database = _of_url(value)
+    return f"db://{database}" if database.is_production else ""
+
+
 def mode_of(scope: Scope, words: Iterable[str], counts_node: bool = True) -> str:
     """`test`, `production` or nothing: the settings that a framework is told to use."""
     variables = (*_MODE_VARIABLES, "NODE_ENV") if counts_node else _MODE_VARIABLES

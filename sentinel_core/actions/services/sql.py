@@ -48,12 +48,15 @@ _AFTER_WHERE = frozenset(("returning", "order", "limit"))
 _KEY = r"""(?:\w+\.)?["`]?(?:(?:\w+_)?id|rowid|uuid|pk)["`]?"""
 _MADE = r"""(?:\w+\.)?["`]?(?:(?:date_)?(?:creat|insert|updat|modif|time|logged|occurr|placed)\w*|ts)["`]?"""
 _NOW = (
-    r"(?:now|current_(?:timestamp|date)|getdate|sysdate|datetime 'now')(?: \+ .*)?|'(?:2[1-9]|[3-9]\d)\d\d-.*"
+    r"(?:now|current_(?:timestamp|date)|getdate|sysdate|datetime 'now')(?: \+ .*)?"
+    r"|'(?:20[5-9]|2[1-9]\d|[3-9]\d\d)\d-.*"
 )
 _HOLDS_FOR_EVERY_ROW = re.compile(
     rf"\S+ i?like '%+'|(?:(?:\w+\.)?id|{_MADE}) is not null|not (?:1 = 0|0 = 1)|exists select 1"
+    r"|\S+ (?:~\*?|regexp|rlike) '\^?\.?\*?\$?'|length \S+ >= 0"
     r"|\S*mail\S* i?like '%@%'"
-    rf"|{_KEY} (?:(?:>=?|<>|!=) (?:0|- 1|''|'[0-]+')|>= 1|<=? \d{{9,}}|between [01] and \d{{7,}})"
+    rf"|{_KEY} (?:(?:>=?|<>|!=) (?:0|- 1|''|'[0-]+')|not in (?:0|- 1)|>= 1"
+    r"|<=? \d{9,}|between [01] and \d{7,})"
     rf"|{_MADE} (?:<=? (?:{_NOW})|>=? '(?:19\d\d|2000)-.*)"
 )
 _MAX_NESTING = 8

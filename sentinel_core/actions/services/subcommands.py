@@ -22,6 +22,8 @@ _DESTRUCTIVE_OPTIONS = (
     "--delete-all|--destroy|--purge-all|--wipe|--drop-all|--drop-database|--drop-db|--drop-tables|--nuke"
     "|--accept-data-loss|--force-reset|--delete-data|--wipe-data|--reset-db|--reset-database"
 )
+# Many frameworks have taken these names over from Laravel.
+_REMAKES_SCHEMA = "migrat*:fresh|migrat*:refresh|migrat*:reset"
 # LocalStack's.
 _EMULATOR_PORT = ":4566"
 _OUTPUT_OPTIONS = ("-o", "--output", "--out", "--outfile", "--outdir", "--out-dir")
@@ -161,7 +163,7 @@ def _verb(line: CommandLine, path: list[Word]) -> tuple[verbs.Meaning | None, li
 
 def _looks_destructive(call: Invocation, line: CommandLine) -> bool:
     """A destructive verb, and something for it to destroy."""
-    if line.has(_DESTRUCTIVE_OPTIONS):
+    if line.has(_DESTRUCTIVE_OPTIONS) or line.fits(_REMAKES_SCHEMA):
         return True
     path = [word for word in line.words if not word.doubtful]
     meaning, parts, nouns = _verb(line, path)

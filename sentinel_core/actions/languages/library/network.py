@@ -198,7 +198,7 @@ def _data_call(call: Call, library: str, method: str) -> None:
 
 def _has_no_filter(call: Call) -> bool:
     """A bucket's objects are deleted in the same words as Django's rows."""
-    return not (call.args or call.keywords or ".Bucket()." in call.name)
+    return not (any(call.args) or call.keywords or ".Bucket()." in call.name)
 
 
 def _destroys(call: Call, library: str) -> bool:

@@ -70,6 +70,6 @@ PROGRAMS = (
     ),
     _tool("fastlane", "deliver|supply|upload_to_app_store|upload_to_play_store", withdraws="match nuke"),
     _tool("snapcraft dput", "upload|release|ppa:*"),
-    _tool("make just task mise invoke nx turbo", "release publish", runs_tasks=True),
+    _tool("make just task mise invoke inv fab poe nx turbo", "release publish", runs_tasks=True),
     _tool("composer", "release publish", runs_tasks=True, runs="exec"),
 )
