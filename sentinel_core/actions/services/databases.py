@@ -213,5 +213,5 @@ def redis(call: Invocation) -> str:
 def drop_database(call: Invocation) -> None:
     """`dropdb` and `dropuser`"""
     options = Options(call.args, "-h -p -U --host --port --username --maintenance-db")
-    if options.operands and not options.has("--help") and not options.operands[0].endswith("_test"):
+    if options.operands and not options.has("--help") and not sql.is_test_database(options.operands[0]):
         call.emit(Destroy("database.drop", call.line))

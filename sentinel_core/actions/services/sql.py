@@ -63,6 +63,11 @@ _MAX_NESTING = 8
 _INSERT_WORDS = 20
 
 
+def is_test_database(name: str) -> bool:
+    """As Rails and Django name theirs."""
+    return name.endswith("_test") or name.startswith("test_")
+
+
 def run(scope: Scope, text: str, backslashes: bool = False, file: str = "") -> bool:
     """Emit what the statements would lose. True if they only read."""
     reads_only = marks.known(text)
@@ -196,7 +201,7 @@ def _is_throwaway(head: str, rest: list[str], new_tables: set[str]) -> bool:
         return bool(names) and names[0] in new_tables
     if names and new_tables.issuperset(names):
         return True
-    return rest[0] == "database" and rest[-1].strip('`"').endswith("_test")
+    return rest[0] == "database" and is_test_database(rest[-1].strip('`"'))
 
 
 def _drops_data(head: str, rest: list[str]) -> bool:

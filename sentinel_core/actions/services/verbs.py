@@ -36,7 +36,7 @@ DISPOSABLE = frozenset(
         " config configure components label labels tag tags reaction reactions assignee assignees reviewer"
         " reviewers breakpoint breakpoints cookie cookies tab tabs selection filter filters highlight todo"
         " todos temp tmp package packages dependency dependencies toolchain worktree line lines symbol text"
-        " import imports"
+        " import imports pending"
     )
 )
 # What holds data or serves users, whichever program manages it.
