@@ -4,8 +4,9 @@ import base64
 import re
 import time
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import re2
 
@@ -15,14 +16,8 @@ from sentinel_core.support.addresses import is_this_machine
 # Terraform's outputs and AWS's parameters say of themselves that they are secret.
 _DECLARED = r'(?:"sensitive": ?true|"SecureString"),\s*(?:"type": ?"string",\s*)?"[vV]alue": ?"'
 _DECLARED_VALUE = re.compile(rf'{_DECLARED}((?:[^"\\\n]|\\.|(?!)){{8,1000}}+)"')
-# A counted gap would give RE2 more states than it can keep, and make it eight times slower.
-_GAP = r"[^\n}]*?"
-# Tells quickly which lines are worth the slower patterns.
-_PLACE = re2.compile(
-    rf"(?i:{naming.HINTS}|bearer){_GAP}[\w+/-]{{16}}|(?i:passw){_GAP}[=:][^\n]*?\d"
-    rf"|(?i:(?:{naming.HINTS}){_GAP}\n{_GAP}value\W?:)|{_DECLARED}"
-    rf"| (?:-u|--user) \S*:\S{{16}}|://[^\s/]*@|PRIVATE KEY|{shapes.TOKEN_STARTS}".encode()
-)
+# Counting gives RE2 more states than it can keep, and makes it eight times slower on source code.
+_ANY_GAP, _SHORT_GAP = r"[^\n]*?", r"[^\n]{0,60}"
 _BEFORE, _AFTER = 200, 1000
 _SHORTEST_KEY = 20
 _SHORTEST_PASSWORD = 10
@@ -48,11 +43,25 @@ class Found(NamedTuple):
     end: int
 
 
+@cache
+def _places(gap: str) -> Any:
+    """Tells quickly which lines are worth the slower patterns."""
+    return re2.compile(
+        rf"(?i:{naming.HINTS}|bearer){gap}[\w+/-]{{16}}|(?i:passw){gap}[=:]{gap}\d"
+        rf"|(?i:(?:{naming.HINTS}){gap}\n{gap}value\W?:)|{_DECLARED}"
+        rf"| (?:-u|--user) \S*:\S{{16}}|://[^\s/]*@|PRIVATE KEY|{shapes.TOKEN_STARTS}".encode()
+    )
+
+
 def found_in(text: str) -> Iterator[Found]:
     """In order, without overlaps. Placeholders, documented examples and public keys are left out."""
     data = text.encode("ascii", "replace")  # One byte for each character.
     searched = done = 0
-    while place := _PLACE.search(data, searched):
+    gap = _ANY_GAP
+    while place := _places(gap).search(data, searched):
+        if gap == _ANY_GAP and place.end() - place.start() > _AFTER:
+            gap = _SHORT_GAP  # Its lines are so long that nearly all of it would be looked at.
+            continue
         start = max(done, data.rfind(b"\n", max(0, place.start() - _BEFORE), place.start()) + 1)
         start = max(start, place.start() - _BEFORE)
         line_end = data.find(b"\n", place.end(), place.end() + _AFTER)

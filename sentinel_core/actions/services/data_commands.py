@@ -103,7 +103,7 @@ def console_code(scope: Scope, code: str) -> None:
 
 
 def delete_where(scope: Scope, condition: str) -> None:
-    sql.run(scope, f"DELETE FROM the_table WHERE {condition}")
+    sql.run(scope, f"DELETE FROM records WHERE {condition}")
 
 
 def framework_commands(scope: Scope, code: str) -> None:

@@ -67,3 +67,9 @@ def test_no_value_or_password_reaches_the_disk(tmp_path):
     stored = b"".join(path.read_bytes() for path in session.locations.state.iterdir() if path.is_file())
     assert b"twine upload" in stored and b"sesame" not in stored
     assert KEY.lower().encode() not in stored.lower()
+
+
+def test_of_a_merge_only_the_lines_that_no_parent_has_are_read():
+    patch = b"+++ b/g\n@@@ -1,1 -1,2 +1,4 @@@\n +ours\n+ theirs\n- gone\n++new\n++\n"
+    (piece,) = patches.added_in(patch)
+    assert (piece.name, piece.first_line, piece.text.split("\n")) == ("g", 1, ["", "", "new", ""])

@@ -82,3 +82,9 @@ def test_a_token_is_found_once_wherever_it_stands(pieces, data):
 )
 def test_a_keys_own_service(name, host, is_own):
     assert issuers.is_named_for(name, host) == is_own
+
+
+def test_a_very_long_line_hides_nothing():
+    filler = "a key, some words " * 200
+    text = f"{filler}postgres://app:Zq8vN2xLr5@db.shop.io {filler} api_token={BODY}\n"
+    assert values(text) == ["Zq8vN2xLr5", BODY]
