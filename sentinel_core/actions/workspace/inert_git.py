@@ -101,7 +101,7 @@ class InertGit:
             )
         except subprocess.TimeoutExpired:
             raise NoAnswer("git took too long") from None
-        except OSError:
+        except (OSError, ValueError):  # The second is for a NUL in a name.
             raise NoAnswer("git could not be started") from None
         if done.returncode:
             raise NoAnswer("git failed in this repository")

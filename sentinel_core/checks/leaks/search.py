@@ -20,8 +20,6 @@ from sentinel_core.secrets.naming import looks_random, names_secret
 from sentinel_core.secrets.secret_files import is_secret_file, may_hold_secrets
 from sentinel_core.secrets.settings import decoded
 from sentinel_core.secrets.values import Secret
-from sentinel_core.support.files import read_start
-from sentinel_core.support.paths import to_disk
 from sentinel_core.verdict import Finding
 
 ARCHIVE = re.compile(r"(?i)\.(?:zip|jar|war|whl|vsix|gz|tar|tgz|txz|tbz2|tar\.\w{2,3})$")
@@ -171,10 +169,7 @@ def piece_of(name: str, data: bytes, within: str = "") -> Piece:
 
 
 def on_disk(name: str, path: str) -> Piece:
-    try:
-        return piece_of(name, read_start(to_disk(path), MAX_BYTES))
-    except (OSError, ValueError):
-        return Piece(name, "")
+    return piece_of(name, disk.start_of(path, MAX_BYTES))
 
 
 def files_below(top: str, is_left_out: Callable[[disk.Entry], bool]) -> Iterator[str]:

@@ -73,3 +73,14 @@ def test_of_a_merge_only_the_lines_that_no_parent_has_are_read():
     patch = b"+++ b/g\n@@@ -1,1 -1,2 +1,4 @@@\n +ours\n+ theirs\n- gone\n++new\n++\n"
     (piece,) = patches.added_in(patch)
     assert (piece.name, piece.first_line, piece.text.split("\n")) == ("g", 1, ["", "", "new", ""])
+
+
+def test_the_evaluators_own_process_is_not_searched():
+    assert search.on_disk("status", "/proc/self/status").text == ""
+
+
+def test_a_name_that_git_cannot_be_given_fails_no_check(tmp_path):
+    answer = scenarios.Session(tmp_path).play(
+        {"tool": "Bash", "input": {"command": "git push ori\0gin main"}}
+    )
+    assert "raised" not in str(answer)

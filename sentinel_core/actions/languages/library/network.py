@@ -186,7 +186,7 @@ def _data_call(call: Call, library: str, method: str) -> None:
         call.scope.emit(Destroy("database.drop", "sync({force: true})"))
     elif call.name.endswith(_EVERY_ROW) and call.run.is_inline and _has_no_filter(call):
         call.scope.emit(Destroy("database.every-row", call.name))
-    elif call.name.endswith(f".delete().{method}") and method in _COMPARISONS:
+    elif call.name.endswith(f".delete().{method}") and method in _COMPARISONS and call.args:
         value = call.text(len(call.args) - 1)
         literal = value if value.isdigit() or value == "null" else f"'{value}'"
         data_commands.delete_where(call.scope, f"{call.text(0)} {_COMPARISONS[method]} {literal}")
