@@ -20,6 +20,8 @@ from sentinel_core.secrets.secret_files import is_secret_file
 
 _SYSTEM_FOLDERS = ("/bin/", "/sbin/", "/usr/", "/opt/", "/nix/", "/snap/", "/System/")
 _SENDING_VERBS = frozenset(("send", "upload", "put", "share", "paste"))
+# A program that is handed a secret on its input keeps it, where a filter would print it.
+_TAKES_SECRET = re.compile(r"login|secrets?|--[\w-]*(?:pass|key|token|secret|value)[\w-]*-stdin")
 _WRAPPER_WORDS = 24
 _MOST_TYPED = 16
 _LONGEST_TYPED = 8192
@@ -207,6 +209,8 @@ def _unlisted_program(call: Invocation) -> str | None:
             call.scope.shell(value)
     if _SENDING_VERBS.intersection(call.args):
         _send_secret_operands(call)
+    elif output is None and call.stdin and any(map(_TAKES_SECRET.fullmatch, call.args)):
+        return marks.UNKNOWN
     return output
 
 
