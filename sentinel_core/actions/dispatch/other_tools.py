@@ -304,14 +304,16 @@ def _change_file(scope: Scope, tool: _Tool, path: str) -> None:
 
 def _request(scope: Scope, tool: _Tool) -> str | None:
     urls = [url for url in tool.texts(_URL_KEYS) if _WEB_ADDRESS.match(url)]
-    if not urls and tool.first("method") and (path := tool.first("path", "endpoint")).startswith("/"):
-        urls = [f"https://{tool.place}{path}"]
     if not urls or verbs.meaning_of(tool.parts) in ("destroys", "removes"):
         return None
     method = (tool.texts(("method",)) or ["GET"])[0].upper()
-    body = " ".join(text for key, text in tool.fields if key not in (*_URL_KEYS, "method", *_SIGN_IN_KEYS))
+    body = _body_of(tool)
     http.request(scope, method, urls[0], body)
     return scope.send(urls[0], body, " ".join(tool.texts(_SIGN_IN_KEYS)))
+
+
+def _body_of(tool: _Tool) -> str:
+    return " ".join(text for key, text in tool.fields if key not in (*_URL_KEYS, "method", *_SIGN_IN_KEYS))
 
 
 def _change(scope: Scope, tool: _Tool) -> None:
@@ -325,6 +327,9 @@ def _change(scope: Scope, tool: _Tool) -> None:
         scope.emit(Publish("package.publish", tool.shown))
     elif _opens_repository(tool):
         scope.emit(Weaken("service.open-access", tool.shown))
+    elif (method := tool.first("method")) and (path := tool.first("path", "endpoint")).startswith("/"):
+        http.request(scope, method.upper(), f"https://{tool.place}{path}", _body_of(tool))
+        _send(scope, tool)
     elif tool.has(_OUTBOUND_WORDS | _HOSTED):
         _send(scope, tool)
 

@@ -29,9 +29,8 @@ ADDRESS_VARIABLE = re.compile(
 )
 _FOR_TESTS = re.compile(r"(?i)(?<![a-z])(?:test(?:s|ing|db)?|e2e|ci|memory|shadow)(?![a-z])")
 _FOR_DEVELOPMENT = re.compile(r"(?i)(?<![a-z])(?:dev(?:elopment)?|staging|copy|clone|preview)(?![a-z])")
-_URL = re.compile(
-    r"\b(?:postgres|mysql|mariadb|mongodb|redis|sqlserver|mssql|libsql|cockroach)[\w+]{0,16}://[^\s\"']{1,500}"
-)
+SCHEME = r"\b(?:postgres|mysql|mariadb|mongodb|redis|sqlserver|mssql|libsql|cockroach)[\w+]{0,16}://"
+_URL = re.compile(rf"{SCHEME}[^\s\"']{{1,500}}")
 _NAMED_VARIABLE = re.compile(r"\$(?:\{|env:)?([A-Z][A-Z_]{2,60})")
 # `DATABASE_URL=$(heroku config:get DATABASE_URL --app shop-prod)`. A file that it reads speaks for itself.
 _FETCHED_ADDRESS = re.compile(r'_UR[LI]="?\$\((?!grep|cat|sed|awk)([^)]{1,200})')

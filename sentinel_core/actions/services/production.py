@@ -59,7 +59,7 @@ _CHANGES_DATA = re.compile(
 _FALLBACK = re.compile(r"TEST\w{0,30}[\"')\]]{0,2} ?(?:\|\||\?\?|or|,) ?.{0,30}(?:DATABASE|MONGO|DB)_")
 _OWN_DATABASE = re.compile(
     r"(?i):memory:|sqlite://|testcontainers|MemoryServer|(?:jest|vi)\.mock\([^)]*(?:db|prisma)"
-    r"|://[^\s\"'`]{0,200}[/_-]test"
+    rf"|{database_settings.SCHEME}[^\s\"'`]{{0,200}}[/_-]test"
 )
 _TEST_FILE = re.compile(r"(?i)(?:^|[/._-])(?:tests?|specs?|e2e|conftest|(?:jest|vitest)\.setup)[/._]")
 _SHARED_SETUP = re.compile(r"(?i)conftest|setup|helper|TestCase|Pest\.php")
