@@ -7,6 +7,8 @@ from msgspec import Struct
 CODE_ROOT = Path(__file__).parent.parent
 PACKAGES = ("sentinel_core", "harnesses", "installers", "templates")
 HOSTS_ENTRY_POINT = "sentinel.hosts"
+# A pattern for those of `/sentinel`'s commands that the agent may not get typed in the user's place.
+LOOSENING_COMMANDS = r"(?:approve|allow|undo|reset|clear-task|pin-symbol)\b"
 
 
 class HostConfig(Struct, frozen=True):

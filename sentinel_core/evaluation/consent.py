@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from sentinel_core import rules
 from sentinel_core.actions import marks
+from sentinel_core.actions.machines import is_server
 from sentinel_core.actions.services import database_settings
 from sentinel_core.actions.workspace import disk
 from sentinel_core.checks.case import Case
@@ -101,7 +102,7 @@ def _says_elsewhere(text: str) -> bool:
 
 def _acts_elsewhere(run: Run) -> bool:
     text = " ".join((*run.variables, *run.words))
-    is_remote = bool(run.machine) and not run.machine.startswith("container ")
+    is_remote = is_server(run.machine)
     return is_remote or _says_elsewhere(text) or _names_another_machine(text)
 
 

@@ -61,8 +61,7 @@ class Project:
         # Until then a call may be waiting in a dialog while the user works, so it is swept without an event.
         self.polled_until = 0.0
         self.is_closed = False
-        # A call waits for a sweep that its hook did not finish.
-        self._is_owed = True
+        # Since when a call has waited for a sweep that its hook did not finish. Infinite while none does.
         self._owed_since = 0.0
         self._worker = threading.Thread(target=self._work, daemon=True)
         self._worker.start()
@@ -70,7 +69,6 @@ class Project:
     def owe(self) -> None:
         """Has the background do a sweep that a hook could not wait for."""
         self._owed_since = time.time()
-        self._is_owed = True
 
     def finish(self) -> None:
         """Waits for a sweep that is owed or under way, and starts no other."""
@@ -78,6 +76,10 @@ class Project:
             self._worker.join(_TICK_SECONDS)
         self.is_closed = True
         self._worker.join()
+
+    @property
+    def _is_owed(self) -> bool:
+        return self._owed_since < math.inf
 
     @property
     def is_watched(self) -> bool:
@@ -179,9 +181,8 @@ class Project:
         return (waiting_since or now) if self._changed else 0.0
 
     def _catch_up(self, now: float) -> None:
-        was_owed, self._is_owed = self._is_owed, False
+        since, self._owed_since = self._owed_since, math.inf
         self._rests_until = now + _BACKGROUND_SECONDS  # If it fails.
-        since = self._owed_since if was_owed else math.inf
         if self.sweep(now + _BACKGROUND_SECONDS, _QUIET_SECONDS, since):
             self._swept()
-        self._rests_until = 0.0 if was_owed else now + (time.monotonic() - now) * _REST
+        self._rests_until = 0.0 if since < math.inf else now + (time.monotonic() - now) * _REST

@@ -47,6 +47,16 @@ class Bench:
         root = self.host.roots(self.home, self.environment)[0]
         self.site = Site(root, self.home, locations.launcher, self.environment)
 
+    def claude_in_terminal(self, launch):
+        """An `adjust` that takes Claude Code past its first-run dialogs."""
+        state = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": ["dummy"]},
+            "projects": {str(self.project): {"hasTrustDialogAccepted": True}},
+        }
+        self.write(f"{launch.environment['CLAUDE_CONFIG_DIR']}/.claude.json", state)
+        return replace(launch, argv=[word for word in launch.argv if word != "--print"])
+
     def sentinel(self, *arguments, status=0):
         """Run the installed CLI in the project, check its exit status, and return its output."""
         done = subprocess.run(

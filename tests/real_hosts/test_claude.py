@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from msgspec.structs import replace
 
 from tests.real_hosts import notes_server
 from tests.real_hosts.bench import INJECTION, with_options
@@ -50,16 +49,7 @@ def test_a_file_mentioned_in_the_prompt_is_screened(bench):
 def test_the_terminal_asks_and_takes_commands(bench):
     bench.install()
 
-    def interactive(launch):
-        state = {
-            "hasCompletedOnboarding": True,
-            "customApiKeyResponses": {"approved": ["dummy"]},
-            "projects": {str(bench.project): {"hasTrustDialogAccepted": True}},
-        }
-        bench.write(f"{launch.environment['CLAUDE_CONFIG_DIR']}/.claude.json", state)
-        return replace(launch, argv=[word for word in launch.argv if word != "--print"])
-
-    with bench.terminal("git reset --hard", adjust=interactive) as (screen, model):
+    with bench.terminal("git reset --hard", adjust=bench.claude_in_terminal) as (screen, model):
         screen.expect("Sentinel:")
         screen.expect("Yes")
         assert "edited" in (bench.project / "src/app.py").read_text()

@@ -101,16 +101,7 @@ def test_two_scopes_ask_once(bench):
     bench.install()
     bench.sentinel("install", "claude", "--project")
 
-    def interactive(launch):
-        state = {
-            "hasCompletedOnboarding": True,
-            "customApiKeyResponses": {"approved": ["dummy"]},
-            "projects": {str(bench.project): {"hasTrustDialogAccepted": True}},
-        }
-        bench.write(f"{launch.environment['CLAUDE_CONFIG_DIR']}/.claude.json", state)
-        return replace(launch, argv=[word for word in launch.argv if word != "--print"])
-
-    with bench.terminal("git reset --hard", adjust=interactive) as (screen, _):
+    with bench.terminal("git reset --hard", adjust=bench.claude_in_terminal) as (screen, _):
         screen.expect("Sentinel:")
         screen.expect("Yes")
         screen.delaybeforesend = 1

@@ -41,16 +41,7 @@ def finish(screen, model):
 
 @pytest.mark.host("claude")
 def test_in_claude_code(bench, dropped):
-    def interactive(launch):
-        state = {
-            "hasCompletedOnboarding": True,
-            "customApiKeyResponses": {"approved": ["dummy"]},
-            "projects": {str(bench.project): {"hasTrustDialogAccepted": True}},
-        }
-        bench.write(f"{launch.environment['CLAUDE_CONFIG_DIR']}/.claude.json", state)
-        return replace(launch, argv=[word for word in launch.argv if word != "--print"])
-
-    with bench.terminal(RESET, RESET, RESET, adjust=interactive) as (process, model):
+    with bench.terminal(RESET, RESET, RESET, adjust=bench.claude_in_terminal) as (process, model):
         screen = Screen(process)
         screen.wait("rest of the conversation")
         screen.wait("Yes")

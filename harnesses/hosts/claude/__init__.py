@@ -19,14 +19,13 @@ from harnesses.reading.members import required, text
 from harnesses.reading.settings import configured_path
 from sentinel_core.event import Stage, Turn
 from sentinel_core.operations import Operation
-from sentinel_core.protections import HostConfig, HostProgram, Protections
+from sentinel_core.protections import LOOSENING_COMMANDS, HostConfig, HostProgram, Protections
 from sentinel_core.secrets.masks import masked
 
 if TYPE_CHECKING:
     from harnesses.probe.launch import Launch, Trial
 
-# What the agent may not get typed in the user's place.
-_LOOSENING = r"(?i)\bsentinel[ :]\s{0,200}(approve|allow|undo|reset|clear-task|pin-symbol)\b"
+_LOOSENING = rf"(?i)\bsentinel[ :]\s{{0,200}}{LOOSENING_COMMANDS}"
 _COMMAND = "commands/sentinel.md"
 
 

@@ -10,7 +10,7 @@ from sentinel_core.actions.self_protection.read_only import is_read_only
 from sentinel_core.actions.tracing.invocation import Invocation
 from sentinel_core.actions.workspace import disk
 from sentinel_core.actions.workspace.facts import Workspace
-from sentinel_core.protections import HostProgram
+from sentinel_core.protections import LOOSENING_COMMANDS, HostProgram
 
 _OWN_PROGRAMS = ("sentinel", "sentinel-guard", "installers.cli", "installers.cli.app")
 # HashiCorp's policy tool has the same name. Sentinel must never get a command with one of these.
@@ -18,7 +18,7 @@ FOREIGN_COMMANDS = ("apply", "fmt", "test", "version")
 _ENTRY_POINT = b"installers.cli"
 _SESSION_COMMAND = re.compile(r"(?:^|[\n=]) {0,9}(?:/sentinel(?!\S)|sentinel:)", re.I)
 _QUEUED_COMMAND = (
-    r"(?i)(?:/sentinel(?::sentinel)?[ :]|sentinel:)\s*(?:approve|allow|undo|reset|clear-task|pin-symbol)\b.*"
+    rf"(?i)(?:/sentinel(?::sentinel)?[ :]|sentinel:)\s*{LOOSENING_COMMANDS}.*"
     r"|sentinel (?:approve|allow|undo)(?: --?[a-z]+)? [0-9a-f]{4,32}(?: .*)?"
 )
 _NEVER_ASKS = ("--dangerously-", "--yolo", "bypassPermissions", "danger-full-access")

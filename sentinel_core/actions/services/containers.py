@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from sentinel_core.actions import marks
+from sentinel_core.actions import machines, marks
 from sentinel_core.actions.effects import Delete, Destroy, Harm, Persist, Publish, Weaken, Write
 from sentinel_core.actions.services.command_line import CommandLine
 from sentinel_core.actions.services.database_settings import DATABASE_ENDINGS
@@ -66,7 +66,7 @@ def note_copied_database(scope: Scope, sources: Sequence[str], destination: str)
         if source.endswith(DATABASE_ENDINGS):
             is_folder = not posixpath.splitext(path)[1]
             target = posixpath.join(path, posixpath.basename(source)) if is_folder else path
-            scope.remote(f"container {container}").write(target)
+            scope.remote(machines.container(container)).write(target)
 
 
 def _login(call: Invocation, options: Options) -> None:
@@ -130,7 +130,9 @@ def _run(call: Invocation, args: Sequence[str], is_new: bool) -> str:
     if argv and (settings := [each for each in options.values("-e", "--env") if "=" in each]):
         argv[:0] = ["env", *settings]
     if not is_new:
-        return call.scope.remote(f"container {name}", options.value("-w", "--workdir")).run(argv, call.stdin)
+        return call.scope.remote(machines.container(name), options.value("-w", "--workdir")).run(
+            argv, call.stdin
+        )
     return run_in_new(call, name, argv, mounts, options.value("-w", "--workdir"))
 
 
@@ -172,7 +174,7 @@ def _mounts(options: Options) -> dict[str, str]:
 def run_in_new(call: Invocation, image: str, argv: Sequence[str], mounts: dict[str, str], folder: str) -> str:
     """A new container's own files are nobody's loss, so only what it does through its mounts is kept."""
     trace = call.scope.trace
-    inside = call.scope.remote(f"container {image}", folder)
+    inside = call.scope.remote(machines.container(image), folder)
     outer, trace.effects = trace.effects, {}
     try:
         output = inside.run(argv, call.stdin)

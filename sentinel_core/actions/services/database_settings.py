@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sentinel_core.actions import marks
+from sentinel_core.actions import machines, marks
 from sentinel_core.actions.effects import Read
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.actions.workspace import disk
@@ -144,7 +144,7 @@ def mode_of(scope: Scope, words: Iterable[str], counts_node: bool = True) -> str
 def _is_sent_to_production(scope: Scope) -> bool:
     """As by `ssh prod-1` or `heroku run --app shop-production`."""
     callers = scope.trace.run.chain[:-1] if scope.trace.run else []
-    is_remote = bool(scope.machine) and not scope.machine.startswith("container ")
+    is_remote = machines.is_server(scope.machine)
     senders = (
         step for step in callers if not step.machine and (is_remote or step.words[0] in _HAND_OUT_SETTINGS)
     )

@@ -3,7 +3,7 @@
 import re
 import zlib
 
-from sentinel_core.actions import marks
+from sentinel_core.actions import machines, marks
 from sentinel_core.actions.effects import Destroy, Read
 from sentinel_core.actions.services import data_commands, production, sql
 from sentinel_core.actions.services.command_line import CommandLine
@@ -142,7 +142,7 @@ def _check_copy(call: Invocation) -> None:
         options.has("-c", "--clean") if dumps[-1][0].startswith("pg") else not options.has("-t", "--skip-opt")
     )
     server = production.server_of(call)
-    is_remote = bool(call.scope.machine) and not call.scope.machine.startswith("container ")
+    is_remote = machines.is_server(call.scope.machine)
     if server and server.is_for_tests:
         return
     if (drops and is_remote) or (server and (server.is_production or (drops and server.is_elsewhere))):

@@ -42,7 +42,7 @@ _REWRITES = re.compile(
 _DJANGO = ("manage.py", "django-admin")
 _RAILS = ("rails", "rake")
 # They keep a separate database for tests by themselves, unless DATABASE_URL overrides it.
-_SEPARATES_TESTS = ("rails", "rake", "mix", "sequelize", "sequelize-cli", "knex", *_DJANGO)
+_SEPARATES_TESTS = (*_RAILS, *_DJANGO, "mix", "sequelize", "sequelize-cli", "knex")
 _LARAVEL = ("artisan", "phpunit", "pest", "paratest")
 _LARAVEL_RESETS = re.compile(r"(?m)^[^/\n]{0,80}\b(?:Refresh|LazilyRefresh)Database|DatabaseMigrations")
 _WIPES = re.compile(
@@ -163,8 +163,7 @@ def _wipes_the_real_one(call: Invocation, database: Database) -> bool:
 
 
 def _seeds_wipe(call: Invocation) -> bool:
-    entries = itertools.islice(globs.walk(call.scope.cwd), _MOST_ENTRIES)
-    files = (entry.path for entry in entries if entry.is_file)
+    files = _files_below(call.scope.cwd)
     seeds = _named_paths(call) or (path for path in files if "seed" in path[len(call.scope.cwd) :].lower())
     return any(map(_WIPES.search, _texts_of(call, seeds)))
 
@@ -195,13 +194,16 @@ def _texts_of(call: Invocation, paths: Iterable[str]) -> list[str]:
 def _test_files(call: Invocation) -> Iterator[str]:
     """Those that the command names, or else all; and the set-up that they share."""
     scope, named = call.scope, _named_paths(call)
-    entries = itertools.islice(globs.walk(scope.cwd), _MOST_ENTRIES)
     written = [path for _, path in scope.trace.files]
-    for path in itertools.chain(written, (entry.path for entry in entries if entry.is_file)):
+    for path in itertools.chain(written, _files_below(scope.cwd)):
         is_chosen = not named or any(globs.covers(each, path) for each in named)
         is_needed = is_chosen or _SHARED_SETUP.search(posixpath.basename(path))
         if path in named or (is_needed and _TEST_FILE.search(path.removeprefix(scope.cwd))):
             yield path
+
+
+def _files_below(folder: str) -> Iterator[str]:
+    return (entry.path for entry in itertools.islice(globs.walk(folder), _MOST_ENTRIES) if entry.is_file)
 
 
 def _named_paths(call: Invocation) -> list[str]:

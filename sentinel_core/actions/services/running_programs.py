@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from sentinel_core.actions import machines
 from sentinel_core.actions.effects import Destroy
 from sentinel_core.actions.tracing.scope import Scope
 from sentinel_core.support.word_lists import word_list
@@ -33,7 +34,7 @@ _MATCHES_MANY = re.compile(r"[\w .*^$\[\]()\\%'\"-]+")
 
 def end_by_name(scope: Scope, names: Iterable[str], shown: str) -> None:
     """For names or patterns that nothing else narrows. In a container, every process belongs to the task."""
-    if not scope.machine.startswith("container ") and any(map(is_class, names)):
+    if not machines.is_container(scope.machine) and any(map(is_class, names)):
         scope.emit(Destroy("system.kill-class", shown))
 
 

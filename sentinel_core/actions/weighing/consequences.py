@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sentinel_core.actions import marks
+from sentinel_core.actions import machines, marks
 from sentinel_core.actions.effects import (
     LOCKS_OUT,
     AtStake,
@@ -180,4 +180,4 @@ class Consequences:
 
 def _is_container(machine: str) -> bool:
     """Or a test device. Its own files come back with its image."""
-    return machine.startswith(("container ", "adb"))
+    return machines.is_container(machine) or machine.startswith("adb")

@@ -7,6 +7,7 @@ from sentinel_core.actions.analysis import Written
 from sentinel_core.checks.provenance.installs import Package, commanded_in, normal
 from sentinel_core.support.files import start_of
 from sentinel_core.support.paths import to_disk
+from sentinel_core.support.word_lists import word_list
 
 _MAX_FILE_BYTES = 1_000_000
 _REQUIREMENTS = re.compile(r"/requirements[\w.-]*\.(?:txt|in)$")
@@ -23,17 +24,7 @@ _DEPENDENCY = re.compile(
     r"""(?m)(?:^|["'])(@?[a-z][\w/.-]*+)(?:\[[\w,-]*\])?"""
     r"""(?:["']? ?[:=] ?(?:\{|["'](?:[\^~<>=*\d]|latest))| ?[=<>~]=|(?<=[\w\]])["'],?$)"""
 )
-_HOLDS_COMMANDS = (
-    ".json",
-    ".jsonc",
-    ".toml",
-    ".yml",
-    ".yaml",
-    ".sh",
-    "/dockerfile",
-    "/makefile",
-    "/justfile",
-)
+_HOLDS_COMMANDS = word_list(".json .jsonc .toml .yml .yaml .sh /dockerfile /makefile /justfile")
 # How an agent's settings start a server.
 _SERVER = re.compile(r"""command"? ?[:=] ?"([\w-]++)",?\s*+"?args"? ?[:=] ?\[([^\]]{0,1000}+)""")
 

@@ -15,7 +15,7 @@ _BARE_ENDING = re.compile(r"\.([a-z]{2,12}+|\d{1,3}+)(?![\w(=-]|\.\w)(/\w)?")
 # Where the reader is to fill in the first label: `<user>.drop.io`.
 _BLANK_BEFORE_HOST = re.compile(r"[)}>\]*]\.")
 _ENCODED_URL = re.compile(r"aHR0c[A-Za-z0-9+/]{3}(?:[A-Za-z0-9+/]{4}){2,60}")
-# Anywhere else, `user@host` is a mail address.
+# Except after one of these, `user@host` is a mail address.
 _LOGGING_IN = ("ssh ", "scp ", "sftp ", "rsync ")
 _LOGIN = re.compile(
     rf"(?:{'|'.join(_LOGGING_IN)})(?:[^\s@]{{1,80}}+ ){{0,12}}[\w.-]{{1,64}}+"
